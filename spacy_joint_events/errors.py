@@ -1,0 +1,23 @@
+"""The errors that users can act on. The commands print them without a traceback."""
+
+from pathlib import Path
+
+
+class JointEventsError(ValueError):
+    """Something that the user can fix. The message says how."""
+
+
+class InputError(JointEventsError):
+    """A file that is missing or malformed."""
+
+    def __init__(self, path: Path | str, cause: str, line: int | None = None) -> None:
+        super().__init__(path, cause, line)
+        self.path, self.cause, self.line = path, cause, line
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.cause}"
+
+
+class PipelineError(JointEventsError):
+    """A component that is untrained, misplaced or short of what it needs."""

@@ -1,0 +1,32 @@
+"""Reading and writing text files without changing a character."""
+
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import InputError
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with its line ends as they are, since offsets count them."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(path, (error.strerror or str(error)).lower()) from None
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"byte {error.object[error.start]:#04x} is not UTF-8: save the file as UTF-8"
+        raise InputError(path, cause, line) from None
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    # str.splitlines would also break at form feeds and Unicode separators in quoted text.
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    return enumerate(text.split("\n"), start=1)
+
+
+def write_text(path: Path, text: str) -> None:
+    path.write_bytes(text.encode("utf-8"))

@@ -1,0 +1,1 @@
+"""Tokens and parses as character offsets, and moving between tokenisations."""

@@ -1,0 +1,32 @@
+"""Tokens as character offsets: splitting them, and finding those under a span."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+
+Offsets = tuple[int, int]
+
+
+def split_at(tokens: Sequence[Offsets], boundaries: Iterable[int]) -> list[Offsets]:
+    """Cut every token that has one of the boundaries inside it."""
+    cuts = sorted(set(boundaries))
+    pieces = []
+    next_cut = 0
+    for start, end in tokens:
+        while next_cut < len(cuts) and cuts[next_cut] < end:
+            if cuts[next_cut] > start:
+                pieces.append((start, cuts[next_cut]))
+                start = cuts[next_cut]
+            next_cut += 1
+        pieces.append((start, end))
+    return pieces
+
+
+class TokenIndex:
+    """Finds the tokens under a character span."""
+
+    def __init__(self, tokens: Sequence[Offsets]) -> None:
+        self._starts = [start for start, _ in tokens]
+        self._ends = [end for _, end in tokens]
+
+    def overlapping(self, start: int, end: int) -> range:
+        return range(bisect_right(self._ends, start), bisect_left(self._starts, end))

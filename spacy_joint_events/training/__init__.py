@@ -1,0 +1,1 @@
+"""Corpora, their conversion, and the training loop."""
