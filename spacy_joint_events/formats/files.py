@@ -30,3 +30,22 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 def write_text(path: Path, text: str) -> None:
     path.write_bytes(text.encode("utf-8"))
+
+
+def companion(path: Path, suffix: str) -> Path | None:
+    """The file beside `path` with the same stem and this suffix, in either case."""
+    candidates = (path.with_suffix(suffix), path.with_suffix(suffix.upper()))
+    return next((candidate for candidate in candidates if candidate.is_file()), None)
+
+
+def text_files(folder: Path) -> list[Path]:
+    """The .txt files in a folder and below it, hidden ones left out."""
+    if not folder.is_dir():
+        raise InputError(folder, "not a folder" if folder.exists() else "no such folder")
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() == ".txt"
+        and path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )

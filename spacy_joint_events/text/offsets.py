@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 Offsets = tuple[int, int]
 
+_JOINERS = "-\u2010\u2011\u2013/"
+
 
 def split_at(tokens: Sequence[Offsets], boundaries: Iterable[int]) -> list[Offsets]:
     """Cut every token that has one of the boundaries inside it."""
@@ -30,3 +32,15 @@ class TokenIndex:
 
     def overlapping(self, start: int, end: int) -> range:
         return range(bisect_right(self._ends, start), bisect_left(self._starts, end))
+
+
+def entity_cuts(text: str, spans: Iterable[Offsets]) -> set[int]:
+    """Where to cut tokens for these entities: `IL-2` in `IL-2-induced` frees `induced` too."""
+    cuts = set()
+    for start, end in spans:
+        cuts |= {start, end}
+        if start and text[start - 1] in _JOINERS:
+            cuts.add(start - 1)
+        if end < len(text) and text[end] in _JOINERS:
+            cuts.add(end + 1)
+    return cuts

@@ -1,0 +1,1 @@
+"""The BioNLP shared task's scoring of events."""

@@ -1,0 +1,54 @@
+"""Section 4.1: the most probable world of a sentence."""
+
+from collections.abc import Iterator, Sequence, Set
+from functools import partial
+
+import numpy as np
+
+from ..inference.cutting_planes import Grounding, Limits, Solution, map_state, violations
+from ..inference.logic import Atom
+from ..learning.weights import Scores
+from .candidates import Candidates
+from .closed_form import ClosedForm
+from .network import Network
+from .schema import Schema
+
+
+class Decoder:
+    def __init__(self, schema: Schema, network: Network, limits: Limits) -> None:
+        self.network, self.limits = network, limits
+        self._closed_form = ClosedForm.of(schema, network)
+
+    def decode(self, candidates: Candidates, scores: Scores, penalties: Sequence[float]) -> Solution:
+        """`penalties` has the weight of each soft formula."""
+        ground = partial(self.ground, candidates, penalties)
+        hints = []
+        if self._closed_form:
+            # The optimum of a relaxation is the optimum, if it violates nothing.
+            relaxed = self._closed_form.solve(candidates, scores)
+            if not any(violations(ground, relaxed)):
+                return Solution(relaxed)
+            hints.append(relaxed)
+        values = scores.tolist()
+        by_atom = {atom: values[place] for atom, place in candidates.places().items()}
+        return map_state(by_atom, ground, self.limits, hints)
+
+    def ground(
+        self, candidates: Candidates, penalties: Sequence[float], atoms: Set[Atom]
+    ) -> Iterator[Grounding]:
+        world = candidates.world(atoms)
+        for formula in self.network.hard.values():
+            for clause in formula(world):
+                yield clause, None
+        for formula, penalty in zip(self.network.soft.values(), penalties, strict=True):
+            for clause in formula(world) if penalty else ():
+                yield clause, penalty
+
+    def soft_violations(self, candidates: Candidates, atoms: Set[Atom]) -> Scores:
+        """How often a world violates each soft formula."""
+        world = candidates.world(atoms)
+        counts = [
+            sum(clause.shortfall(atoms) for clause in set(formula(world)))
+            for formula in self.network.soft.values()
+        ]
+        return np.array(counts, np.float64)

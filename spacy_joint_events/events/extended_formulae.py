@@ -1,0 +1,123 @@
+"""Local formulae beyond the paper's: context, parts of paths, and the argument's side."""
+
+from collections.abc import Iterator
+
+from ..learning.features import Observed
+from .local_formulae import link_templates, token_templates
+from .observed import Tokens
+from .observed_pairs import Pairs
+
+EXTENDED = "extended"
+
+
+@token_templates.formula(EXTENDED)
+def lexicon_entry(i: Tokens) -> Iterator[Observed]:
+    """What the corpus knows of the word, so that rare clues behave like common ones."""
+    yield from (i.kind, i.clue_strength, i.site_strength, i.suffix)
+    yield i.kind & i.clue_strength
+    yield i.clue_strength & i.clue_frequency
+    yield i.kind & i.pos
+    yield i.stem & i.pos
+
+
+@token_templates.formula(EXTENDED)
+def neighbours(i: Tokens) -> Iterator[Observed]:
+    for offset in (-2, -1, 1, 2):
+        near = i.neighbour(offset)
+        yield near.stem
+        yield i.stem & near.stem
+        if abs(offset) == 1:
+            yield i.kind & near.stem
+            yield i.stem & near.pos
+    yield i.stem & i.neighbour(1).stem & i.neighbour(2).stem
+
+
+@token_templates.formula(EXTENDED)
+def nearby_words(i: Tokens) -> Iterator[Observed]:
+    """ "mRNA" a few words away turns expression into transcription."""
+    near = i.window(-5, 5)
+    yield _faint(near.stem)
+    yield _faint(i.kind & near.stem)
+
+
+@token_templates.formula(EXTENDED)
+def dependents(i: Tokens) -> Iterator[Observed]:
+    for parse in i.parses:
+        d, other = i.dep(parse)
+        yield d
+        yield i.stem & d
+        yield i.stem & (d & other.stem)
+        yield i.stem & (d & other.kind)
+        yield i.kind & (d & other.stem)
+        yield i.kind & (d & other.kind)
+
+
+@link_templates.formula(EXTENDED)
+def both_ends(link: Pairs) -> Iterator[Observed]:
+    i, j = link.source, link.target
+    yield from (i.stem, j.stem, j.kind, j.clue_strength, j.site_strength)
+    yield i.kind & j.kind
+    yield i.stem & j.kind
+    yield i.kind & j.stem
+    yield i.stem & j.stem
+
+
+@link_templates.formula(EXTENDED)
+def whole_path(link: Pairs) -> Iterator[Observed]:
+    i, j = link.source, link.target
+    for path in link.paths:
+        yield path.labelled & i.kind
+        yield path.labelled & i.kind & j.protein
+        yield path.labelled & i.kind & j.kind
+        yield path.labelled & i.stem & j.protein
+        yield path.lexicalised
+        yield path.lexicalised & i.kind
+        yield path.typed & i.kind & j.protein
+        yield path.outline
+        yield path.outline & i.kind & i.pos
+        yield path.outline & i.stem
+        yield path.length
+        yield path.length & i.kind & j.protein
+
+
+@link_templates.formula(EXTENDED)
+def parts_of_path(link: Pairs) -> Iterator[Observed]:
+    """Most long paths are seen once, but their parts recur."""
+    i, j = link.source, link.target
+    for path in link.paths:
+        yield path.first_edge & i.stem
+        yield path.first_edge & i.kind & i.pos
+        yield path.last_edge & j.kind
+        yield path.first_edge & path.last_edge & i.kind
+        yield path.edges
+        yield path.edges & i.kind
+        into, inner, out = path.walks
+        yield into & out
+        yield inner.stem
+        yield into & inner.stem & out
+        yield inner.stem & out
+        yield i.kind & inner.stem
+        yield (i.kind & j.protein) & inner.kind
+        yield j.protein & (inner.clue_strength & out)
+
+
+@link_templates.formula(EXTENDED)
+def word_order(link: Pairs) -> Iterator[Observed]:
+    """What still holds when the parse is wrong."""
+    i, j = link.source, link.target
+    yield link.distance
+    yield link.distance & i.kind & j.protein
+    yield link.direction & i.word
+    yield link.direction & link.entities_between & j.protein
+    yield link.direction & link.clues_between & j.protein
+    yield (link.direction & i.kind) & link.phrase(3)
+    yield (link.direction & i.stem) & link.phrase(3)
+    yield _faint(link.direction & link.between(8).stem)
+    for offset in (-1, 1):
+        yield j.neighbour(offset).stem & j.protein
+        yield j.neighbour(offset).stem & i.kind & link.direction
+
+
+def _faint(premise: Observed) -> Observed:
+    # A bag has many members, and at full strength would drown the rest.
+    return premise.scaled([0.5] * len(premise.keys))

@@ -1,0 +1,170 @@
+"""Table 1: the observed predicates of tokens, for many sentences at once."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from ..learning.features import Indices, Observed, expand, key_of, keys_of
+from .lexicon import Lexicon
+from .sentences import Sentence
+from .words import after_hyphen, stem
+
+_PRECISION_STEPS = (0.0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7)
+
+
+class TokenTable:
+    """The tokens of some sentences in a row, and a last blank one that stands for no token."""
+
+    def __init__(self, sentences: Sequence[Sentence], lexicon: Lexicon) -> None:
+        self.sentences = sentences
+        self.parses = range(len(sentences[0].trees))
+        lengths = [len(sentence.words) for sentence in sentences]
+        self.starts = np.cumsum([0, *lengths, 1])
+        self.blank = sum(lengths)
+        self.sentence_of = np.repeat(np.arange(len(sentences) + 1), [*lengths, 1])
+
+        words = [word for sentence in sentences for word in sentence.words] + [""]
+        # Names of entities are masked: what happens to a protein doesn't depend on which it is.
+        masked = list(words)
+        self.is_entity = np.zeros(len(words), bool)
+        for start, sentence in zip(self.starts.tolist(), sentences, strict=False):
+            for token in sentence.inside_entities:
+                masked[start + token] = " name"
+            for token, entity in sentence.entities.items():
+                masked[start + token] = words[start + token] = f" {entity.type}"
+                self.is_entity[start + token] = True
+        self.forms = np.array([_forms(word) for word in masked], np.uint64).T
+        self.tags = keys_of([tag for sentence in sentences for tag in sentence.tags] + [""])
+        self.is_stop_word = np.array([word in STOP_WORDS for word in words])
+
+        entries = {word: lexicon.look_up(word) for word in set(words)}
+        clue, site, usual, count = zip(*(entries[word] for word in words), strict=True)
+        self.clue_precision, self.site_precision = np.array(clue), np.array(site)
+        self.clue_count = np.array(count)
+        self.kinds = np.where(self.is_entity, self.forms[0], keys_of(usual))
+
+    def tokens(self, index: Indices) -> "Tokens":
+        return Tokens(self, index)
+
+    @cached_property
+    def edges(self) -> list[tuple[Indices, Indices, Indices]]:
+        """For each parse: where each token's edges start, and their far ends and keys."""
+        tables = []
+        for parse in self.parses:
+            steps = [own for sentence in self.sentences for own in sentence.graphs[parse].steps]
+            counts = [*map(len, steps), 0]
+            flat = np.array([step for own in steps for step in own], np.int64).reshape(-1, 3)
+            ends = flat[:, 0] + np.repeat(self.starts[self.sentence_of], counts)
+            tables.append((np.cumsum([0, *counts]), ends, flat[:, 1]))
+        return tables
+
+
+@lru_cache(maxsize=2**16)
+def _forms(word: str) -> tuple[int, ...]:
+    last = after_hyphen(word)
+    return tuple(map(key_of, (word, stem(word), last, stem(last), word[-3:])))
+
+
+class Tokens:
+    """One token for each candidate or, with `rows`, any number for each."""
+
+    def __init__(self, table: TokenTable, index: Indices, rows: Indices | None = None) -> None:
+        self.table, self.index, self.rows = table, index, rows
+        self.parses = table.parses
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def _observe(self, column: NDArray[np.generic]) -> Observed:
+        return Observed.of(column[self.index], self.rows)
+
+    @cached_property
+    def true(self) -> Observed:
+        """Holds of every token. Its weight is a bias."""
+        return Observed.of(np.zeros(len(self)), self.rows)
+
+    @cached_property
+    def word(self) -> Observed:
+        return self._observe(self.table.forms[0])
+
+    @cached_property
+    def stem(self) -> Observed:
+        return self._observe(self.table.forms[1])
+
+    @cached_property
+    def pos(self) -> Observed:
+        return self._observe(self.table.tags)
+
+    @property
+    def hyphen(self) -> Observed:
+        return self._observe(self.table.forms[2])
+
+    @property
+    def hyphen_stem(self) -> Observed:
+        return self._observe(self.table.forms[3])
+
+    @property
+    def suffix(self) -> Observed:
+        return self._observe(self.table.forms[4])
+
+    @property
+    def protein(self) -> Observed:
+        return self._observe(self.table.is_entity)
+
+    @cached_property
+    def dictionary(self) -> Observed:
+        """dict(i, d), over the clues, the locations and the stop words."""
+        table = self.table
+        columns = table.clue_precision, table.site_precision, table.is_stop_word
+        members, names = np.nonzero(np.stack([column[self.index] for column in columns], axis=1))
+        return Observed.of(names, members if self.rows is None else self.rows[members])
+
+    @property
+    def genia(self) -> Observed:
+        """The token's precision as a clue, as a real value."""
+        return self.true.scaled(self.table.clue_precision[self.index])
+
+    @cached_property
+    def kind(self) -> Observed:
+        """An entity's type, or else the event type that the word is most often a clue of."""
+        return self._observe(self.table.kinds)
+
+    @cached_property
+    def clue_strength(self) -> Observed:
+        """The clue precision in steps."""
+        return self._stepped(self.table.clue_precision, _PRECISION_STEPS)
+
+    @property
+    def site_strength(self) -> Observed:
+        return self._stepped(self.table.site_precision, _PRECISION_STEPS)
+
+    @property
+    def clue_frequency(self) -> Observed:
+        return self._stepped(self.table.clue_count, (1, 2, 5, 20))
+
+    def _stepped(self, column: NDArray[np.generic], steps: Sequence[float]) -> Observed:
+        return Observed.of(np.searchsorted(steps, column[self.index]), self.rows)
+
+    def dep(self, parse: int) -> tuple[Observed, "Tokens"]:
+        """The label and direction of each dependency of a token, and its other end."""
+        bounds, ends, keys = self.table.edges[parse]
+        edges, rows = expand(bounds[self.index], bounds[self.index + 1] - bounds[self.index])
+        rows = rows if self.rows is None else self.rows[rows]
+        return Observed.of(keys[edges], rows), Tokens(self.table, ends[edges], rows)
+
+    def neighbour(self, offset: int) -> "Tokens":
+        """The token so many places on, or the blank one outside the sentence."""
+        table = self.table
+        index = np.clip(self.index + offset, -1, table.blank)
+        inside = table.sentence_of[index] == table.sentence_of[self.index]
+        return Tokens(table, np.where(inside, index, table.blank), self.rows)
+
+    def window(self, first: int, last: int) -> "Tokens":
+        """The sentence's tokens from `first` to `last` places on, both included."""
+        sentences = self.table.sentence_of[self.index]
+        starts = np.maximum(self.index + first, self.table.starts[sentences])
+        stops = np.minimum(self.index + last + 1, self.table.starts[sentences + 1])
+        return Tokens(self.table, *expand(starts, np.maximum(stops - starts, 0)))

@@ -1,0 +1,105 @@
+"""A sentence's candidates with their features: what is scored, decoded and learned from."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..inference.cutting_planes import Solution
+from ..inference.logic import Atom
+from ..learning.features import FeatureRows, Indices
+from ..learning.mira import Mistake
+from ..learning.weights import Scores, SparseVector, Weights, gradient_of, score_rows
+from . import extended_formulae as extended_formulae  # Adds to the templates below.
+from .candidates import Candidates
+from .decoding import Decoder
+from .local_formulae import link_templates, token_templates
+from .observed import TokenTable
+from .observed_pairs import Pairs
+
+
+@dataclass(frozen=True)
+class Problem:
+    candidates: Candidates
+    clue_features: FeatureRows
+    site_features: FeatureRows
+    link_features: FeatureRows
+
+    def _by_table(self, flat: Scores) -> Iterator[tuple[FeatureRows, Scores]]:
+        features = self.clue_features, self.site_features, self.link_features
+        return zip(features, self.candidates.tables(flat), strict=True)
+
+    def scores(self, weights: Weights) -> Scores:
+        flat = np.zeros(self.candidates.size)
+        for features, table in self._by_table(flat):
+            table[:] = score_rows(weights, features, table.shape[1])
+        return flat
+
+    def gradients(self, coefficients: Scores, size: int) -> list[SparseVector]:
+        return [gradient_of(rows, table, size) for rows, table in self._by_table(coefficients)]
+
+    def solve(self, decoder: Decoder, weights: Weights, scores: Scores) -> Solution:
+        return decoder.decode(self.candidates, scores, weights[: len(decoder.network.soft)].tolist())
+
+
+def ground_problems(
+    table: TokenTable, candidates: Sequence[Candidates], groups: Sequence[str]
+) -> Iterator[Problem]:
+    """Ground the local formulae for all the table's sentences in one go."""
+
+    def in_table(tokens: Iterable[Iterable[int]]) -> Indices:
+        by_sentence = zip(table.starts.tolist(), tokens, strict=False)
+        return np.array([start + token for start, own in by_sentence for token in own], np.intp)
+
+    clues = table.tokens(in_table(each.arguments for each in candidates))
+    sites = table.tokens(in_table(each.sites for each in candidates))
+    links = Pairs(
+        table,
+        in_table((i for i, _ in each.links) for each in candidates),
+        in_table((j for _, j in each.links) for each in candidates),
+    )
+    features = (
+        token_templates.ground("event", clues, groups),
+        token_templates.ground("site", sites, groups),
+        link_templates.ground("role", links, groups),
+    )
+    firsts = np.zeros(3, int)
+    for each in candidates:
+        stops = firsts + np.array([len(each.arguments), len(each.sites), len(each.links)])
+        yield Problem(each, *(rows[a:b] for rows, a, b in zip(features, firsts, stops, strict=True)))
+        firsts = stops
+
+
+class LinkInstance:
+    """A problem with its gold world, under the loss FP + alpha * FN over ground atoms."""
+
+    def __init__(
+        self, problem: Problem, gold: Set[Atom], decoder: Decoder, *, alpha: float, margin: bool
+    ) -> None:
+        self._problem, self._decoder, self._alpha, self._margin = problem, decoder, alpha, margin
+        # Aim at as much of gold as the candidates and the hard formulae allow: no weights
+        # could reach the rest.
+        places = problem.candidates.places()
+        wanted = np.full(problem.candidates.size, -1e3)
+        wanted[[places[atom] for atom in gold if atom in places]] = 1
+        no_penalties = [0.0] * len(decoder.network.soft)
+        self._gold = decoder.decode(problem.candidates, wanted, no_penalties).atoms
+        self._gold_places = [places[atom] for atom in self._gold]
+
+    def mistake(self, weights: Weights) -> Mistake | None:
+        problem, candidates = self._problem, self._problem.candidates
+        difference = np.zeros(candidates.size)
+        difference[self._gold_places] = 1
+        scores = problem.scores(weights)
+        if self._margin:
+            scores += np.where(difference, -self._alpha, 1.0)
+        decoded = problem.solve(self._decoder, weights, scores).atoms
+        if decoded == self._gold:
+            return None
+        difference[[candidates.place(atom) for atom in decoded]] -= 1
+        violated = self._decoder.soft_violations
+        penalties = violated(candidates, decoded) - violated(candidates, self._gold)
+        direction = problem.gradients(difference, len(weights))
+        direction.append(SparseVector(np.arange(len(penalties)), penalties))
+        loss = len(decoded - self._gold) + self._alpha * len(self._gold - decoded)
+        return Mistake(loss, SparseVector.total(direction))

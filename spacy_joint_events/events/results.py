@@ -1,0 +1,85 @@
+"""From the events of decoded sentences to the annotation of their document."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, product
+
+from ..learning.weights import Scores
+from .annotation import Annotation, EventRecord, Filler, Mention, fresh_ids
+from .assembly import MAX_EVENTS_PER_CLUE
+from .candidates import Candidates
+from .links import TokenEvent
+from .predicates import event, event_type, role
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """A sentence's events, each after those that it contains."""
+
+    candidates: Candidates
+    scores: Scores
+    events: Sequence[TokenEvent]
+    exact: bool
+
+    def confidence(self, found: TokenEvent) -> float:
+        """The logistic of the score of the event's own atoms. It ranks, and is no probability."""
+        atoms = [event(found.clue), event_type(found.clue, found.type)]
+        atoms += [role(found.clue, argument.token, argument.role) for argument in found.arguments]
+        total = sum(self.scores[self.candidates.place(atom)] for atom in atoms)
+        return (1 + math.tanh(total / 8)) / 2
+
+
+def annotate(text: str, entities: Sequence[Mention], sentences: Sequence[Decoded]) -> Annotation:
+    builder = _Builder(entities)
+    inexact = [each.candidates.sentence.span for each in sentences if not builder.add(each)]
+    return Annotation(text, entities, builder.sites, builder.events, inexact=inexact)
+
+
+class _Builder:
+    def __init__(self, entities: Sequence[Mention]) -> None:
+        self.sites: list[Mention] = []
+        self.events: list[EventRecord] = []
+        taken = [entity.id for entity in entities]
+        self._mention_ids, self._event_ids = fresh_ids("T", taken), fresh_ids("E", taken)
+
+    def add(self, decoded: Decoded) -> bool:
+        """Add one event for each choice among the nested ones. False if the result is inexact."""
+        sentence, schema = decoded.candidates.sentence, decoded.candidates.schema
+        exact = decoded.exact and decoded.candidates.complete
+        mentions: dict[int, Mention] = {}
+        by_clue: dict[int, list[EventRecord]] = defaultdict(list)
+
+        def mention(token: int, kind: str, is_site: bool = False) -> Mention:
+            if token not in mentions:
+                mentions[token] = Mention(next(self._mention_ids), kind, *sentence.tokens[token])
+                self.sites += [mentions[token]] * is_site
+            return mentions[token]
+
+        for found in decoded.events:
+            siblings = by_clue[found.clue]
+            if len(siblings) == MAX_EVENTS_PER_CLUE:
+                exact = False
+                continue
+            trigger = mention(found.clue, found.type)
+            options = []
+            for argument in found.arguments:
+                if site_type := schema.slots[found.type][argument.role].site_type:
+                    targets = [(mention(argument.token, site_type, is_site=True).id, 1.0)]
+                elif argument.token in sentence.entities:
+                    targets = [(sentence.entities[argument.token].id, 1.0)]
+                else:
+                    targets = [(child.id, child.score) for child in by_clue[argument.token]]
+                options.append([(Filler(argument.role, t, argument.number), s) for t, s in targets])
+            room = MAX_EVENTS_PER_CLUE - len(siblings)
+            exact &= math.prod(map(len, options)) <= room
+            own_score = decoded.confidence(found)
+            for choice in islice(product(*options), room):
+                fillers = tuple(filler for filler, _ in choice)
+                score = round(own_score * math.prod(score for _, score in choice), 4)
+                name = next(self._event_ids)
+                record = EventRecord(name, found.type, trigger, fillers, found.modifications, score)
+                siblings.append(record)
+                self.events.append(record)
+        return exact

@@ -1,0 +1,93 @@
+"""Section 2: one tokenisation for the entities and every parse, cut into sentences."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..text.carry import carry_parse
+from ..text.offsets import Offsets, TokenIndex, entity_cuts, split_at
+from ..text.parses import Parse
+from .annotation import Mention
+from .graph import Graph, Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    """Tokens count from zero. `entities` has each entity at its head token."""
+
+    tokens: Sequence[Offsets]
+    words: Sequence[str]
+    tags: Sequence[str]
+    trees: Sequence[Tree]
+    entities: dict[int, Mention] = field(default_factory=dict)
+    inside_entities: set[int] = field(default_factory=set)
+
+    @property
+    def span(self) -> Offsets:
+        return self.tokens[0][0], self.tokens[-1][1]
+
+    @cached_property
+    def graphs(self) -> list[Graph]:
+        return [Graph(tree, self.words) for tree in self.trees]
+
+    def highest_first(self, tokens: Iterable[int]) -> list[int]:
+        """By depth in the first parse, and from the right, where English names have their head."""
+        heads = self.trees[0].heads
+        among = set(tokens)
+
+        def depth(token: int) -> int:
+            steps = 0
+            while heads[token] != token and heads[token] in among:
+                token, steps = heads[token], steps + 1
+            return steps
+
+        return sorted(among, key=lambda token: (depth(token), -token))
+
+
+def split_sentences(
+    text: str, entities: Sequence[Mention], parses: Sequence[Parse], *, keep_all: bool = False
+) -> list[Sentence]:
+    """The sentences that have an entity, on the first parse's tokens cut at the entities."""
+    words = [token for token in parses[0].tokens if not text[token[0] : token[1]].isspace()]
+    tokens = split_at(words, entity_cuts(text, ((e.start, e.end) for e in entities)))
+    carried = [carry_parse(text, parse, tokens) for parse in parses]
+    index = TokenIndex(tokens)
+    # Short entities come first, so that of two nested ones the inner keeps its head.
+    by_length = sorted(entities, key=lambda entity: entity.end - entity.start)
+    placed = [(entity, index.overlapping(entity.start, entity.end)) for entity in by_length]
+    unbreakable = {token for _, covered in placed for token in covered[1:]}
+    starts = [run.start for run in carried[0].sentences if run.start not in unbreakable]
+    runs = list(zip(starts, [*starts[1:], len(tokens)], strict=False))
+
+    run_index = TokenIndex(runs)
+    members: list[list[tuple[Mention, range]]] = [[] for _ in runs]
+    for entity, covered in placed:
+        if covered:
+            members[run_index.overlapping(covered.start, covered.stop)[0]].append((entity, covered))
+    return [
+        _sentence(text, carried, first, end, inside)
+        for (first, end), inside in zip(runs, members, strict=True)
+        if inside or keep_all
+    ]
+
+
+def _sentence(
+    text: str, parses: list[Parse], first: int, end: int, entities: list[tuple[Mention, range]]
+) -> Sentence:
+    tokens = parses[0].tokens[first:end]
+    trees = [
+        Tree(
+            [h - first if first <= h < end else i for i, h in enumerate(parse.heads[first:end])],
+            parse.labels[first:end],
+        )
+        for parse in parses
+    ]
+    words = [text[start:stop].lower() for start, stop in tokens]
+    sentence = Sentence(tokens, words, parses[0].tags[first:end], trees)
+    for entity, covered in entities:
+        own = range(covered.start - first, covered.stop - first)
+        sentence.inside_entities.update(own)
+        free = [token for token in sentence.highest_first(own) if token not in sentence.entities]
+        if free:
+            sentence.entities[free[0]] = entity
+    return sentence

@@ -1,0 +1,1 @@
+"""MAP inference over boolean atoms. It knows no task."""

@@ -1,0 +1,91 @@
+"""Cutting-plane inference (Riedel 2008): ground only the clauses that a solution violates."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
+
+from .ilp import Program, SolverLimit
+from .logic import Atom, Clause
+
+# A clause, with its penalty if it is soft.
+Grounding = tuple[Clause, float | None]
+# Given the true atoms, yields at least the clauses that they violate, each once.
+Grounder = Callable[[Set[Atom]], Iterable[Grounding]]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The work that one problem may take. The clock is a last resort behind the counts."""
+
+    rounds: int = 100
+    clauses: int = 10_000
+    nodes: int = 1_000
+    seconds: float = 5.0
+
+
+@dataclass(frozen=True)
+class Solution:
+    atoms: frozenset[Atom]
+    exact: bool = True
+
+
+def violations(ground: Grounder, atoms: Set[Atom]) -> Iterator[Grounding]:
+    return (grounding for grounding in ground(atoms) if grounding[0].shortfall(atoms))
+
+
+def map_state(
+    scores: Mapping[Atom, float],
+    ground: Grounder,
+    limits: Limits,
+    hints: Iterable[Set[Atom]] = (),
+) -> Solution:
+    """The best world. Past the limits, a good one that keeps the hard clauses.
+
+    Each program drops only constraints and penalties, so its optimum bounds the true
+    one, and is the true one once it violates nothing new. What the `hints` violate is
+    grounded at the start, which saves rounds.
+    """
+    deadline = time.monotonic() + limits.seconds
+    program = Program(scores, max_nodes=limits.nodes, max_seconds=limits.seconds)
+    grounded: set[Grounding] = set()
+
+    def cut(atoms: Set[Atom]) -> bool:
+        before = len(grounded)
+        for clause, penalty in violations(ground, atoms):
+            if penalty is not None and penalty < 0:
+                raise ValueError("A soft clause can cost a world, never reward it.")
+            if (clause, penalty) not in grounded:
+                if len(grounded) >= limits.clauses:
+                    raise SolverLimit
+                grounded.add((clause, penalty))
+                program.add(clause, penalty)
+        return len(grounded) > before
+
+    atoms: Set[Atom] = {atom for atom, score in scores.items() if score > 0}
+    try:
+        for world in [atoms, *hints]:
+            cut(world)
+        for _ in range(limits.rounds):
+            if grounded:
+                atoms = program.solve()
+            if not cut(atoms):
+                return Solution(frozenset(atoms))
+            if time.monotonic() > deadline:
+                break
+    except SolverLimit:
+        pass
+    repaired = (_repair(world, scores, ground) for world in [atoms, *hints])
+    return Solution(max(repaired, key=lambda world: sum(scores[a] for a in world)), exact=False)
+
+
+def _repair(world: Set[Atom], scores: Mapping[Atom, float], ground: Grounder) -> frozenset[Atom]:
+    """Drop the weakest atoms of violated hard clauses until none is left to drop."""
+    atoms = set(world)
+    while True:
+        before = len(atoms)
+        for clause, penalty in ground(frozenset(atoms)):
+            if penalty is None and (shortfall := clause.shortfall(atoms)):
+                offenders = [atom for atom in clause.negative if atom in atoms]
+                atoms.difference_update(sorted(offenders, key=scores.__getitem__)[:shortfall])
+        if len(atoms) == before:
+            return frozenset(atoms)

@@ -1,0 +1,96 @@
+"""The integer linear program behind MAP inference."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from .logic import Atom, Clause
+
+_TOLERANCE = 1e-6
+
+
+class SolverLimit(Exception):
+    """The solver ran out of nodes or time before it proved an optimum."""
+
+
+class Program:
+    """Maximise the scores of the true atoms, less the penalties of violated soft clauses.
+
+    Atoms that have no score are false. Only atoms that some clause names become
+    variables: any other is true just when its score is positive.
+    """
+
+    def __init__(self, scores: Mapping[Atom, float], *, max_nodes: int, max_seconds: float) -> None:
+        self._scores = scores
+        self._clauses: list[tuple[Clause, float | None]] = []
+        self._gainful = {atom for atom, score in scores.items() if score > 0}
+        self._relaxation = _Solver("GLOP", scores, max_seconds)
+        self._max_nodes, self._max_seconds = max_nodes, max_seconds
+
+    def add(self, clause: Clause, penalty: float | None = None) -> None:
+        """A hard clause, or a soft one with its penalty for each missing literal."""
+        self._clauses.append((clause, penalty))
+        self._relaxation.add(clause, penalty)
+
+    def solve(self) -> set[Atom]:
+        """The true atoms of an optimum. An integral optimum of the LP is one of the ILP."""
+        values = self._relaxation.solve()
+        if any(_TOLERANCE < value < 1 - _TOLERANCE for value in values.values()):
+            integer = _Solver("SCIP", self._scores, self._max_seconds, self._max_nodes)
+            for clause, penalty in self._clauses:
+                integer.add(clause, penalty)
+            values = integer.solve()
+        chosen = {atom for atom, value in values.items() if value > 0.5}
+        return chosen | (self._gainful - values.keys())
+
+
+class _Solver:
+    def __init__(
+        self, name: str, scores: Mapping[Atom, float], max_seconds: float, max_nodes: int = 0
+    ) -> None:
+        # Imported late, because spacy.blank() imports every registered component.
+        from ortools.linear_solver import pywraplp
+
+        self._scores = scores
+        self._variables: dict[Atom, Any] = {}
+        self._solver = pywraplp.Solver.CreateSolver(name)
+        self._solver.SetTimeLimit(int(1000 * max_seconds))
+        self._objective = self._solver.Objective()
+        self._objective.SetMaximization()
+        self._integer = not name.startswith("GLOP")
+        self._parameters = pywraplp.MPSolverParameters()
+        if self._integer:
+            self._parameters.SetDoubleParam(self._parameters.RELATIVE_MIP_GAP, 0.0)
+            self._solver.SetSolverSpecificParametersAsString(f"limits/nodes = {max_nodes}")
+        else:
+            # Presolving would throw away the basis of the round before.
+            self._parameters.SetIntegerParam(
+                self._parameters.PRESOLVE, self._parameters.PRESOLVE_OFF
+            )
+
+    def add(self, clause: Clause, penalty: float | None) -> None:
+        coefficients = Counter(clause.positive)
+        coefficients.subtract(clause.negative)
+        row = self._solver.RowConstraint(
+            clause.needed - len(clause.negative), self._solver.infinity(), ""
+        )
+        for atom, coefficient in coefficients.items():
+            variable = self._variables.get(atom)
+            if variable is None:
+                if atom not in self._scores:
+                    continue
+                variable = self._variables[atom] = self._solver.Var(0, 1, self._integer, "")
+                self._objective.SetCoefficient(variable, self._scores[atom])
+            row.SetCoefficient(variable, coefficient)
+        if penalty is not None:
+            shortfall = self._solver.NumVar(0, self._solver.infinity(), "")
+            self._objective.SetCoefficient(shortfall, -penalty)
+            row.SetCoefficient(shortfall, 1)
+
+    def solve(self) -> dict[Atom, float]:
+        status = self._solver.Solve(self._parameters)
+        if status == self._solver.INFEASIBLE:
+            raise ValueError("The hard formulae contradict each other.")
+        if status != self._solver.OPTIMAL:
+            raise SolverLimit
+        return {atom: variable.solution_value() for atom, variable in self._variables.items()}

@@ -1,0 +1,1 @@
+"""Hashed linear models and their learner. They know no task."""

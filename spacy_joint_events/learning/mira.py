@@ -1,0 +1,64 @@
+"""Averaged 1-best MIRA (Crammer and Singer 2003)."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .weights import RESERVED, SparseVector, Weights
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """`direction` is the gold structure's features less those of the decoded one."""
+
+    loss: float
+    direction: SparseVector
+
+
+class Instance(Protocol):
+    """All that a learner sees of a task: features, decoding and loss in one step."""
+
+    def mistake(self, weights: Weights) -> Mistake | None:
+        """Decode with these weights. None if that gives the gold structure."""
+
+
+class Mira:
+    """Moves the weights just enough for gold to beat the decoded structure by its loss.
+
+    The reserved weights are penalties, and stay at zero or above.
+    """
+
+    def __init__(self, weights: Weights, max_step: float = np.inf) -> None:
+        self.weights = weights.copy()
+        self.max_step = max_step
+        self.steps = 0
+        # The sum of all changes, each times the number of steps that came before it.
+        self.delayed_changes: NDArray[np.float64] = np.zeros(len(weights))
+
+    def learn(self, instance: Instance) -> float:
+        """Take one step, and return the loss before it."""
+        mistake = instance.mistake(self.weights)
+        if mistake:
+            self._correct(mistake)
+        self.steps += 1
+        return mistake.loss if mistake else 0.0
+
+    def _correct(self, mistake: Mistake) -> None:
+        indices, values = mistake.direction.indices, mistake.direction.values
+        current = self.weights[indices]
+        norm = values @ values
+        shortfall = mistake.loss - values @ current
+        if norm > 0 and shortfall > 0:
+            moved = current + min(self.max_step, shortfall / norm) * values
+            moved[(indices < RESERVED) & (moved < 0)] = 0
+            self.weights[indices] = moved
+            self.delayed_changes[indices] += self.steps * (moved - current)
+
+    def averaged(self) -> Weights:
+        """The mean of the weights after each step."""
+        average = (self.weights - self.delayed_changes / max(self.steps, 1)).astype(np.float32)
+        # Rounding can leave a penalty a hair below zero.
+        np.maximum(average[:RESERVED], 0, out=average[:RESERVED])
+        return average

@@ -1,0 +1,57 @@
+"""One flat array of weights. A feature's weights for its labels lie side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .features import FeatureRows, Indices, expand
+
+Weights = NDArray[np.float32]
+Scores = NDArray[np.float64]
+
+# The first weights are never hashed to: a task can give them a meaning and a sign.
+RESERVED = 256
+
+
+@dataclass(frozen=True)
+class SparseVector:
+    indices: Indices
+    values: NDArray[np.float64]
+
+    @classmethod
+    def total(cls, vectors: Sequence["SparseVector"]) -> "SparseVector":
+        """The sum, with each index once."""
+        indices, places = np.unique(
+            np.concatenate([vector.indices for vector in vectors]), return_inverse=True
+        )
+        values = np.concatenate([vector.values for vector in vectors])
+        return cls(indices, np.bincount(places, values, len(indices)).astype(np.float64))
+
+
+def score_rows(weights: Weights, rows: FeatureRows, labels: int) -> Scores:
+    """Each candidate's score for each label."""
+    scores = np.zeros((len(rows), labels))
+    if labels and len(rows.keys):
+        step = weights.itemsize
+        windows: Weights = np.ndarray(
+            (len(weights) - labels + 1, labels), weights.dtype, weights, strides=(step, step)
+        )
+        products = windows[_slots(rows.keys, len(weights), labels)] * rows.values[:, None]
+        filled = rows.bounds[1:] > rows.bounds[:-1]
+        scores[filled] = np.add.reduceat(products, rows.bounds[:-1][filled])
+    return scores
+
+
+def gradient_of(rows: FeatureRows, coefficients: Scores, size: int) -> SparseVector:
+    """The gradient of sum(coefficients * score_rows(weights)) for `size` weights."""
+    candidates, labels = np.nonzero(coefficients)
+    first = rows.bounds[candidates]
+    entries, owners = expand(first, rows.bounds[candidates + 1] - first)
+    slots = _slots(rows.keys[entries], size, coefficients.shape[1]) + labels[owners]
+    return SparseVector(slots, rows.values[entries] * coefficients[candidates, labels][owners])
+
+
+def _slots(keys: NDArray[np.uint32], size: int, labels: int) -> Indices:
+    return ((keys.astype(np.int64) * (size - RESERVED - labels)) >> 32) + RESERVED

@@ -1,0 +1,35 @@
+"""Where a sentence may or must start, before a parser has its say."""
+
+import re
+from collections.abc import Sequence
+
+from .offsets import Offsets
+
+# A full stop, with any closing marks and citation numbers after it.
+_ENDS_SENTENCE = re.compile(r"""[.!?]["'”’)\]]*(?:\[?\d[\d,–-]*\]?)?$""")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|[\f\u2029]")
+_LINE_BREAK = re.compile(r"[\n\r]")
+
+
+def sentence_starts(text: str, tokens: Sequence[Offsets]) -> list[bool | None]:
+    """For each token: True if a sentence starts there, False if none can, None if one may.
+
+    A single line break is a break only after a full stop, since text may be hard-wrapped.
+    """
+    starts: list[bool | None] = [True] * len(tokens)
+    for i in range(1, len(tokens)):
+        end, start = tokens[i - 1][1], tokens[i][0]
+        gap = text[end:start]
+        if not gap:
+            # "in T cells.The" has lost its space.
+            glued = text[start - 1] == "." and text[start : tokens[i][1]].istitle()
+            starts[i] = None if glued else False
+            continue
+        stop = _ENDS_SENTENCE.search(text, max(0, end - 12), end)
+        if gap == " " or not _LINE_BREAK.search(gap):
+            starts[i] = True if _BLANK_LINE.search(gap) else None if stop else False
+        elif _BLANK_LINE.search(gap) or (stop and text[start].isupper()):
+            starts[i] = True
+        else:
+            starts[i] = None if stop or text[start].isupper() else False
+    return starts
