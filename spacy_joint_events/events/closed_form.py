@@ -20,33 +20,26 @@ _ASSUMED = {
     table2.one_type_per_token,
     table2.only_events_have_arguments,
     table2.one_role_per_argument,
+    table2.only_regulations_nest,
+    table2.core_arguments_are_events_or_entities,
     table2.every_event_has_its_required_roles,
     table2.types_take_only_their_roles,
 }
-# Together these keep a type that doesn't nest from linking to anything but an entity.
-_NESTING = {table2.only_regulations_nest, table2.core_arguments_are_events_or_entities}
 
 
 class ClosedForm:
     @classmethod
     def of(cls, schema: Schema, network: Network) -> "ClosedForm | None":
         """None unless every formula that it assumes is hard."""
-        hard = set(network.hard.values())
-        return cls(schema, hard >= _NESTING) if hard >= _ASSUMED and schema.roles else None
+        return cls(schema) if set(network.hard.values()) >= _ASSUMED and schema.roles else None
 
-    def __init__(self, schema: Schema, check_nesting: bool) -> None:
-        def allowed(t: str, r: str, entity_type: str | None) -> bool:
-            if check_nesting and entity_type is None and r not in schema.site_roles:
-                return schema.nests(t, r)
-            return schema.allowed(t, r, entity_type)
-
+    def __init__(self, schema: Schema) -> None:
         self._schema = schema
-        fillers = [None, *schema.entity_types]
-        self._filler_numbers = {filler: number for number, filler in enumerate(fillers)}
+        self._filler_numbers = {filler: number for number, filler in enumerate(schema.takers)}
         self._allowed = np.array(
             [
-                [[allowed(t, r, filler) for r in schema.roles] for t in schema.event_types]
-                for filler in fillers
+                [[t in takers[r] for r in schema.roles] for t in schema.event_types]
+                for takers in schema.takers.values()
             ]
         )
         # Holding a type to only its first required role still relaxes the problem.

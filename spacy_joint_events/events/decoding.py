@@ -10,14 +10,16 @@ from ..inference.logic import Atom
 from ..learning.weights import Scores
 from .candidates import Candidates
 from .closed_form import ClosedForm
-from .network import Network
+from .network import GlobalFormula, Network
 from .schema import Schema
+from .tightening import consequences_of
 
 
 class Decoder:
     def __init__(self, schema: Schema, network: Network, limits: Limits) -> None:
         self.network, self.limits = network, limits
         self._closed_form = ClosedForm.of(schema, network)
+        self._consequences = consequences_of(network)
 
     def decode(self, candidates: Candidates, scores: Scores, penalties: Sequence[float]) -> Solution:
         """`penalties` has the weight of each soft formula."""
@@ -31,13 +33,18 @@ class Decoder:
             hints.append(relaxed)
         values = scores.tolist()
         by_atom = {atom: values[place] for atom, place in candidates.places().items()}
-        return map_state(by_atom, ground, self.limits, hints)
+        tightened = partial(ground, extra=self._consequences)
+        return map_state(by_atom, tightened, self.limits, hints)
 
     def ground(
-        self, candidates: Candidates, penalties: Sequence[float], atoms: Set[Atom]
+        self,
+        candidates: Candidates,
+        penalties: Sequence[float],
+        atoms: Set[Atom],
+        extra: Sequence[GlobalFormula] = (),
     ) -> Iterator[Grounding]:
         world = candidates.world(atoms)
-        for formula in self.network.hard.values():
+        for formula in [*extra, *self.network.hard.values()]:
             for clause in formula(world):
                 yield clause, None
         for formula, penalty in zip(self.network.soft.values(), penalties, strict=True):

@@ -59,6 +59,20 @@ class Schema:
     def always_required(self) -> tuple[str, ...]:
         return tuple(r for r in self.roles if all(r in roles for roles in self.required.values()))
 
+    @cached_property
+    def takers(self) -> dict[str | None, dict[str, frozenset[str]]]:
+        """By entity type and role, the event types that take it. None is an event or a site."""
+
+        def takes(event_type: str, role: str, entity_type: str | None) -> bool:
+            if entity_type is None and role not in self.site_roles:
+                return self.nests(event_type, role)
+            return self.allowed(event_type, role, entity_type)
+
+        return {
+            filler: {r: frozenset(t for t in self.slots if takes(t, r, filler)) for r in self.roles}
+            for filler in (None, *self.entity_types)
+        }
+
     def allowed(self, event_type: str, role: str, entity_type: str | None = None) -> bool:
         """Whether the type has the role, and takes this entity in it if one is named."""
         slot = self.slots[event_type].get(role)

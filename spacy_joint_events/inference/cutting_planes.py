@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
-from .ilp import Program, SolverLimit
+from .ilp import TOLERANCE, Program, SolverLimit, Values
 from .logic import Atom, Clause
 
 # A clause, with its penalty if it is soft.
@@ -49,33 +49,47 @@ def map_state(
     program = Program(scores, max_nodes=limits.nodes, max_seconds=limits.seconds)
     grounded: set[Grounding] = set()
 
-    def cut(atoms: Set[Atom]) -> bool:
+    def cut(values: Values) -> bool:
         before = len(grounded)
-        for clause, penalty in violations(ground, atoms):
-            if penalty is not None and penalty < 0:
-                raise ValueError("A soft clause can cost a world, never reward it.")
-            if (clause, penalty) not in grounded:
+        for grounding in ground(values.keys()):
+            if _is_violated(grounding[0], values) and grounding not in grounded:
+                if (grounding[1] or 0) < 0:
+                    raise ValueError("A soft clause can cost a world, never reward it.")
                 if len(grounded) >= limits.clauses:
                     raise SolverLimit
-                grounded.add((clause, penalty))
-                program.add(clause, penalty)
+                grounded.add(grounding)
+                program.add(*grounding)
         return len(grounded) > before
 
-    atoms: Set[Atom] = {atom for atom, score in scores.items() if score > 0}
+    values = {atom: 1.0 for atom, score in scores.items() if score > 0}
     try:
-        for world in [atoms, *hints]:
-            cut(world)
+        for world in [values, *hints]:
+            cut(dict.fromkeys(world, 1.0))
         for _ in range(limits.rounds):
-            if grounded:
-                atoms = program.solve()
-            if not cut(atoms):
-                return Solution(frozenset(atoms))
             if time.monotonic() > deadline:
                 break
+            values = program.solve_relaxation() if grounded else values
+            if cut(values):
+                continue
+            if min(values.values(), default=1) < 1 - TOLERANCE:
+                values = program.solve()
+                if cut(values):
+                    continue
+            return Solution(frozenset(values))
     except SolverLimit:
         pass
+    atoms = {atom for atom, value in values.items() if value > 0.5}
     repaired = (_repair(world, scores, ground) for world in [atoms, *hints])
     return Solution(max(repaired, key=lambda world: sum(scores[a] for a in world)), exact=False)
+
+
+def _is_violated(clause: Clause, values: Values) -> bool:
+    satisfied = float(len(clause.negative))
+    for atom in clause.positive:
+        satisfied += values.get(atom, 0)
+    for atom in clause.negative:
+        satisfied -= values.get(atom, 0)
+    return satisfied < clause.needed - 100 * TOLERANCE
 
 
 def _repair(world: Set[Atom], scores: Mapping[Atom, float], ground: Grounder) -> frozenset[Atom]:

@@ -1,12 +1,14 @@
 """The integer linear program behind MAP inference."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from .logic import Atom, Clause
 
-_TOLERANCE = 1e-6
+TOLERANCE = 1e-6
+
+# How true each atom is. Those at zero are left out.
+Values = dict[Atom, float]
 
 
 class SolverLimit(Exception):
@@ -23,7 +25,7 @@ class Program:
     def __init__(self, scores: Mapping[Atom, float], *, max_nodes: int, max_seconds: float) -> None:
         self._scores = scores
         self._clauses: list[tuple[Clause, float | None]] = []
-        self._gainful = {atom for atom, score in scores.items() if score > 0}
+        self._gainful = {atom: 1.0 for atom, score in scores.items() if score > 0}
         self._relaxation = _Solver("GLOP", scores, max_seconds)
         self._max_nodes, self._max_seconds = max_nodes, max_seconds
 
@@ -32,16 +34,18 @@ class Program:
         self._clauses.append((clause, penalty))
         self._relaxation.add(clause, penalty)
 
-    def solve(self) -> set[Atom]:
-        """The true atoms of an optimum. An integral optimum of the LP is one of the ILP."""
-        values = self._relaxation.solve()
-        if any(_TOLERANCE < value < 1 - _TOLERANCE for value in values.values()):
-            integer = _Solver("SCIP", self._scores, self._max_seconds, self._max_nodes)
-            for clause, penalty in self._clauses:
-                integer.add(clause, penalty)
-            values = integer.solve()
-        chosen = {atom for atom, value in values.items() if value > 0.5}
-        return chosen | (self._gainful - values.keys())
+    def solve_relaxation(self) -> Values:
+        """An optimum of the LP. If it is integral, it is one of the ILP."""
+        return self._complete(self._relaxation.solve())
+
+    def solve(self) -> Values:
+        integer = _Solver("SCIP", self._scores, self._max_seconds, self._max_nodes)
+        for clause, penalty in self._clauses:
+            integer.add(clause, penalty)
+        return self._complete({atom: round(value) for atom, value in integer.solve().items()})
+
+    def _complete(self, values: Values) -> Values:
+        return {atom: value for atom, value in (self._gainful | values).items() if value > TOLERANCE}
 
 
 class _Solver:
@@ -69,8 +73,9 @@ class _Solver:
             )
 
     def add(self, clause: Clause, penalty: float | None) -> None:
-        coefficients = Counter(clause.positive)
-        coefficients.subtract(clause.negative)
+        coefficients = dict.fromkeys(clause.positive, 1)
+        for atom in clause.negative:
+            coefficients[atom] = coefficients.get(atom, 0) - 1
         row = self._solver.RowConstraint(
             clause.needed - len(clause.negative), self._solver.infinity(), ""
         )
@@ -87,7 +92,7 @@ class _Solver:
             self._objective.SetCoefficient(shortfall, -penalty)
             row.SetCoefficient(shortfall, 1)
 
-    def solve(self) -> dict[Atom, float]:
+    def solve(self) -> Values:
         status = self._solver.Solve(self._parameters)
         if status == self._solver.INFEASIBLE:
             raise ValueError("The hard formulae contradict each other.")

@@ -26,7 +26,7 @@ class Clause(NamedTuple):
 
 def any_of(atoms: Iterable[Atom]) -> Clause:
     """a or b or ..."""
-    return Clause(tuple(atoms), ())
+    return Clause(tuple(dict.fromkeys(atoms)), ())
 
 
 def at_most(limit: int, atoms: Iterable[Atom]) -> Clause:

@@ -1,0 +1,90 @@
+"""Clauses that follow from several hard formulae together, and tighten the LP relaxation.
+
+They rule out no world that the formulae allow. They do rule out half an event with two
+halves of types, so that the LP's optimum is nearly always integral.
+"""
+
+from collections.abc import Callable, Iterator
+
+from ..inference.logic import Atom, Clause
+from . import global_formulae as table2
+from .network import GlobalFormula, Network
+from .predicates import World, event, event_type, role, site
+
+_consequences: list[tuple[set[GlobalFormula], GlobalFormula]] = []
+
+
+def consequences_of(network: Network) -> list[GlobalFormula]:
+    hard = set(network.hard.values())
+    return [consequence for premises, consequence in _consequences if premises <= hard]
+
+
+def _follows_from(*premises: GlobalFormula) -> Callable[[GlobalFormula], GlobalFormula]:
+    def register(consequence: GlobalFormula) -> GlobalFormula:
+        _consequences.append((set(premises), consequence))
+        return consequence
+
+    return register
+
+
+def _no_more_than(atoms: list[Atom], bounds: list[Atom]) -> Clause:
+    return Clause(tuple(bounds), tuple(atoms), len(atoms))
+
+
+def _links(world: World) -> dict[tuple[int, int], None]:
+    return dict.fromkeys((i, j) for i, j, _ in world.roles)
+
+
+@_follows_from(table2.every_type_has_an_event, table2.one_type_per_token)
+def types_sum_to_their_event(world: World) -> Iterator[Clause]:
+    for i in dict(world.types):
+        yield _no_more_than([event_type(i, t) for t in world.schema.event_types], [event(i)])
+
+
+@_follows_from(table2.only_events_have_arguments, table2.one_role_per_argument)
+def roles_sum_to_their_event(world: World) -> Iterator[Clause]:
+    for i, j in _links(world):
+        yield _no_more_than([role(i, j, r) for r in world.schema.roles], [event(i)])
+
+
+@_follows_from(
+    table2.one_role_per_argument,
+    table2.core_arguments_are_events_or_entities,
+    table2.site_roles_take_sites,
+)
+def roles_sum_to_their_argument(world: World) -> Iterator[Clause]:
+    roles, site_roles = world.schema.roles, world.schema.site_roles
+    for i, j, is_site in dict.fromkeys((i, j, r in site_roles) for i, j, r in world.roles):
+        if is_site or not world.entity_type(j):
+            alike = [role(i, j, r) for r in roles if (r in site_roles) == is_site]
+            yield _no_more_than(alike, [site(j) if is_site else event(j)])
+
+
+@_follows_from(
+    table2.every_event_has_a_type,
+    table2.only_events_have_arguments,
+    table2.one_role_per_argument,
+    table2.only_regulations_nest,
+    table2.core_arguments_are_events_or_entities,
+    table2.types_take_only_their_roles,
+)
+def roles_sum_to_the_types_that_take_them(world: World) -> Iterator[Clause]:
+    for i, j, r in world.roles:
+        takers = world.schema.takers[world.entity_type(j)]
+        narrower = [role(i, j, other) for other, types in takers.items() if types <= takers[r]]
+        yield _no_more_than(narrower, [event_type(i, t) for t in sorted(takers[r])])
+
+
+@_follows_from(
+    table2.only_events_have_arguments,
+    table2.one_role_per_argument,
+    table2.core_arguments_are_events_or_entities,
+    table2.no_event_contains_itself,
+)
+def two_events_link_one_way(world: World) -> Iterator[Clause]:
+    links = _links(world)
+    core = [r for r in world.schema.roles if r not in world.schema.site_roles]
+    for i, j in links:
+        if (j, i) in links:
+            both_ways = [role(*ends, r) for ends in ((i, j), (j, i)) for r in core]
+            yield _no_more_than(both_ways, [event(i)])
