@@ -41,7 +41,7 @@ class Counts:
     def to_record(self) -> dict[str, float]:
         """The counts, and the three measures in percent, as the task reports them."""
         measures = {"precision": self.precision, "recall": self.recall, "f1": self.f1}
-        return asdict(self) | {name: round(100 * value, 2) for name, value in measures.items()}
+        return asdict(self) | {name: 100 * value for name, value in measures.items()}
 
 
 @dataclass(frozen=True)

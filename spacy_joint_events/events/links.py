@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from spacy.lang.en.stop_words import STOP_WORDS
-
 from ..inference.logic import Atom
 from ..text.offsets import TokenIndex
 from .annotation import Annotation, Mention
 from .predicates import event, event_type, role, site
 from .sentences import Sentence
+from .stop_words import STOP_WORDS
 from .words import stem
 
 

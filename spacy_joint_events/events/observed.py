@@ -5,11 +5,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..learning.features import Indices, Observed, expand, key_of, keys_of
 from .lexicon import Lexicon
 from .sentences import Sentence
+from .stop_words import STOP_WORDS
 from .words import after_hyphen, stem
 
 _PRECISION_STEPS = (0.0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7)

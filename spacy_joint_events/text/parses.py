@@ -1,6 +1,6 @@
 """A dependency parse that stands apart from any Doc."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,20 @@ class Parse:
     tags: Sequence[str]
     heads: Sequence[int]
     labels: Sequence[str]
+
+    @classmethod
+    def joined(cls, parts: Iterable["Parse"]) -> "Parse":
+        """The parses of consecutive pieces of one text, as one."""
+        tokens: list[Offsets] = []
+        tags: list[str] = []
+        heads: list[int] = []
+        labels: list[str] = []
+        for part in parts:
+            heads += [head + len(tokens) for head in part.heads]
+            tokens += part.tokens
+            tags += part.tags
+            labels += part.labels
+        return cls(tokens, tags, heads, labels)
 
     @cached_property
     def sentences(self) -> list[range]:

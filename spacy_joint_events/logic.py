@@ -1,0 +1,19 @@
+"""All that it takes to write a global formula."""
+
+from .events.network import global_formula
+from .events.predicates import World, event, event_type, role, site
+from .inference.logic import Clause, any_of, at_most, implies, never
+
+__all__ = [
+    "Clause",
+    "World",
+    "any_of",
+    "at_most",
+    "event",
+    "event_type",
+    "global_formula",
+    "implies",
+    "never",
+    "role",
+    "site",
+]

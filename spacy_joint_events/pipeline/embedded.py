@@ -1,0 +1,155 @@
+"""A spaCy pipeline inside a component, working on tokens of its own.
+
+The host's tokens, tags and entities neither reach it nor are changed by it, so it
+gives the same results in any pipeline.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+import spacy
+import srsly
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import load_config_from_str, load_model_from_config, minibatch
+
+from ..errors import PipelineError
+from ..text.offsets import Offsets
+from .blas import use_numpy_blas
+from .docs import token_offsets
+
+_TOKENS_PER_BATCH = 2_000
+# A long text is cut into pieces, which bounds memory: after so many tokens at a sure
+# sentence start, at a possible one, or anywhere.
+_PIECE_LENGTHS = {True: 1_000, None: 3_000, False: 10_000}
+
+Self = TypeVar("Self", bound="EmbeddedPipeline")
+Pieces = list[tuple[Doc, list[Offsets]]]
+
+
+class EmbeddedPipeline(Pipe):
+    # The factory that does the job, and the others that are kept because it may need them.
+    main_factory: ClassVar[str]
+    helper_factories: ClassVar[tuple[str, ...]]
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._inner: Language | None = None
+
+    @property
+    def inner(self) -> Language:
+        if self._inner is None:
+            raise PipelineError(
+                f"{self.name} has no trained {self.main_factory}. Give it one with "
+                f'nlp.get_pipe("{self.name}").initialize(pipeline=NAME_OR_PATH), or add the '
+                "bundled components with spacy_joint_events.add_to(nlp)."
+            )
+        return self._inner
+
+    @property
+    def inner_labels(self) -> list[str]:
+        factories = self.inner.pipe_factories
+        pipes = [pipe for name, pipe in self.inner.pipeline if factories[name] == self.main_factory]
+        return sorted({label for pipe in pipes for label in getattr(pipe, "labels", ())})
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        pipeline: str | None = None,
+    ) -> None:
+        """Take in a trained pipeline by name or path. Without one, keep what there is."""
+        if pipeline is None:
+            return
+        try:
+            inner = spacy.load(pipeline)
+        except OSError as error:
+            raise PipelineError(f"{self.name} can't load {pipeline}: {error}") from None
+        factories = inner.pipe_factories
+        if self.main_factory not in (factories[name] for name in inner.pipe_names):
+            raise PipelineError(f"{self.name} needs a {self.main_factory}, and {pipeline} has none.")
+        kept = (self.main_factory, *self.helper_factories)
+        for name in inner.component_names:
+            if name in inner.disabled or factories[name] not in kept:
+                inner.remove_pipe(name)
+        # Where it was trained is of no use to those who load it.
+        inner.config["paths"] = dict.fromkeys(inner.config["paths"])
+        self._inner = use_numpy_blas(inner)
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        inner = self.inner
+        for docs in minibatch(stream, size=batch_size):
+            waiting: list[tuple[Doc, Pieces]] = []
+            length = 0
+            for doc in filter(self._wants, docs):
+                waiting.append((doc, self._pieces(doc)))
+                length += len(doc)
+                if length >= _TOKENS_PER_BATCH:
+                    self._run(inner, waiting)
+                    waiting, length = [], 0
+            self._run(inner, waiting)
+            yield from docs
+
+    def _run(self, inner: Language, waiting: list[tuple[Doc, Pieces]]) -> None:
+        pieces = [piece for _, own in waiting for piece, _ in own]
+        longest = max(map(len, pieces), default=1)
+        done = inner.pipe(pieces, batch_size=max(1, 4 * _TOKENS_PER_BATCH // longest))
+        for doc, own in waiting:
+            self._store(doc, ((next(done), tokens) for _, tokens in own))
+
+    def _pieces(self, doc: Doc) -> Pieces:
+        text = doc.text
+        tokens = token_offsets(self.inner.tokenizer(text))
+        tokens = [(start, end) for start, end in tokens if not text[start:end].isspace()]
+        starts = self._sentence_starts(doc, text, tokens)
+        pieces = []
+        first = 0
+        for i, start in enumerate([*starts, True]):
+            if i - first >= _PIECE_LENGTHS[start] or first < i == len(tokens):
+                own = tokens[first:i]
+                piece = Doc(
+                    self.inner.vocab,
+                    words=[text[a:b] for a, b in own],
+                    spaces=[text[b : b + 1].isspace() for _, b in own],
+                    sent_starts=[True, *starts[first + 1 : i]],
+                )
+                pieces.append((piece, own))
+                first = i
+        return pieces
+
+    def _wants(self, doc: Doc) -> bool:
+        raise NotImplementedError
+
+    def _sentence_starts(self, doc: Doc, text: str, tokens: Sequence[Offsets]) -> list[bool | None]:
+        raise NotImplementedError
+
+    def _store(self, doc: Doc, pieces: Iterable[tuple[Doc, list[Offsets]]]) -> None:
+        raise NotImplementedError
+
+    def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        if self._inner is not None:
+            self._inner.to_disk(path)
+
+    def from_disk(self: Self, path: Path | str, *, exclude: Iterable[str] = ()) -> Self:
+        if (Path(path) / "config.cfg").exists():
+            self._inner = use_numpy_blas(spacy.load(Path(path)))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        inner = self._inner
+        return srsly.msgpack_dumps(inner and [inner.config.to_str(), inner.to_bytes()])
+
+    def from_bytes(self: Self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        saved: Any = srsly.msgpack_loads(data)
+        if saved:
+            inner = load_model_from_config(load_config_from_str(saved[0]))
+            self._inner = use_numpy_blas(inner.from_bytes(saved[1]))
+        return self

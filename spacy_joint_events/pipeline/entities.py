@@ -1,0 +1,99 @@
+"""Where the extractor's entities come from: the user first, and the recogniser otherwise."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from spacy.tokens import Doc, Span
+
+from ..errors import PipelineError
+from ..events.annotation import Mention, fresh_ids
+from .storage import get_recognised, get_standoff
+
+AUTO, ENTS = "auto", "ents"
+
+
+@dataclass(frozen=True)
+class EntitySource:
+    """`source` is "auto", "ents" or a span group's key. `labels` maps labels to `types`."""
+
+    types: Sequence[str]
+    source: str
+    labels: Mapping[str, str]
+
+    def read(self, doc: Doc) -> list[Mention]:
+        if (standoff := get_standoff(doc)) is not None:
+            return self._typed(_within_text(standoff, doc.text), keep_others=True)
+        if self.source == ENTS:
+            return self._typed(_numbered(doc.ents))
+        if self.source != AUTO:
+            if self.source not in doc.spans:
+                raise PipelineError(
+                    f"The extractor takes its entities from doc.spans[{self.source!r}], which is "
+                    "not set. Set it before the extractor runs, even if to an empty list."
+                )
+            return self._typed(_numbered(doc.spans[self.source]))
+        if own := self.users_spans(doc):
+            return self._typed(_numbered(own))
+        if (recognised := get_recognised(doc)) is not None:
+            return self._typed(recognised)
+        if len(doc) and not doc.has_annotation("ENT_IOB") and not doc.spans:
+            raise PipelineError(
+                f"The extractor needs entities ({', '.join(self.types)}), and nothing has set "
+                "any. Put them in doc.ents, a span group or doc._.standoff, or add the bundled "
+                'recogniser before it: nlp.add_pipe("protein_recogniser", '
+                "source=spacy_joint_events.load())."
+            )
+        return self._typed(_numbered(_all_spans(doc)))
+
+    def users_spans(self, doc: Doc) -> list[Span]:
+        return [span for span in _all_spans(doc) if self._type_of(span.label_)]
+
+    def _type_of(self, label: str) -> str | None:
+        wanted = self.labels.get(label, label).casefold()
+        if not wanted and len(self.types) == 1 and self.source not in (AUTO, ENTS):
+            return self.types[0]
+        return next((kind for kind in self.types if kind.casefold() == wanted), None)
+
+    def _typed(self, mentions: list[Mention], keep_others: bool = False) -> list[Mention]:
+        types = {mention.type: self._type_of(mention.type) for mention in mentions}
+        if types and not any(types.values()):
+            warnings.warn(
+                f"A Doc has entities, but none of the extractor's types ({', '.join(self.types)}),"
+                " so it gets no events. Map your labels with the setting entity_labels, or add "
+                "the protein recogniser.",
+                stacklevel=2,
+            )
+        return [
+            replace(mention, type=types[mention.type] or mention.type)
+            for mention in mentions
+            if types[mention.type] or keep_others
+        ]
+
+
+def why_misplaced(mention: Mention, text: str) -> str | None:
+    if mention.start < 0 or mention.end > len(text):
+        return f"{mention.start}-{mention.end} is outside the text ({len(text)} characters)"
+    if not text[mention.start : mention.end].strip():
+        return f"{mention.start}-{mention.end} is empty or blank"
+    return None
+
+
+def _within_text(mentions: list[Mention], text: str) -> list[Mention]:
+    kept = []
+    for mention in mentions:
+        if cause := why_misplaced(mention, text):
+            warnings.warn(f"The extractor leaves out {mention.id}: {cause}.", stacklevel=2)
+        else:
+            kept.append(mention)
+    return kept
+
+
+def _all_spans(doc: Doc) -> list[Span]:
+    return [*doc.ents, *(span for group in doc.spans.values() for span in group)]
+
+
+def _numbered(spans: Iterable[Span]) -> list[Mention]:
+    distinct = sorted({(s.start_char, s.end_char, s.label_) for s in spans if s.text.strip()})
+    ids = fresh_ids("T")
+    return [Mention(next(ids), label, start, end) for start, end, label in distinct]

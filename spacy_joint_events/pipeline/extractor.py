@@ -1,0 +1,170 @@
+"""The `joint_event_extractor` component."""
+
+import gzip
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
+
+from ..errors import PipelineError
+from ..events.annotation import Annotation
+from ..events.instances import make_instances
+from ..events.model import Document, EventModel
+from ..events.network import Network
+from ..events.settings import Settings
+from ..learning.mira import Instance, Mira
+from ..learning.model import weights_of
+from .entities import EntitySource
+from .knowledge import Knowledge
+from .storage import set_annotation
+
+Scorer = Callable[..., dict[str, Any]]
+
+
+class JointEventExtractor(TrainablePipe):
+    """Finds triggers, sites and roles jointly, and sets `doc._.events`."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model[Any, Any],
+        name: str,
+        *,
+        settings: Settings,
+        parses: Sequence[str] | None,
+        entities: str,
+        entity_labels: Mapping[str, str],
+        scorer: Scorer | None,
+    ) -> None:
+        self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
+        self.settings, self.parse_names = settings, parses
+        self.entities, self.entity_labels = entities, entity_labels
+        network = Network.choose(settings.formulae, settings.hard, settings.soft)
+        # The settings that give the weights their meaning, and whether there are any yet.
+        self.cfg: dict[str, Any] = {
+            "soft": list(network.soft),
+            "local_formulae": sorted(settings.local_formulae),
+            "learn_grouping": settings.learn_grouping,
+            "trained": False,
+        }
+        self._knowledge: Knowledge | None = None
+        self._event_model: EventModel | None = None
+        self._learner: Mira | None = None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._knowledge.schema.event_types if self._knowledge else ()
+
+    @property
+    def knowledge(self) -> Knowledge:
+        if self._knowledge is None:
+            raise self._untrained()
+        return self._knowledge
+
+    @property
+    def event_model(self) -> EventModel:
+        if self._event_model is None:
+            self._event_model = EventModel(self.knowledge.schema, self.knowledge.lexicon, self.settings)
+        return self._event_model
+
+    def _untrained(self) -> PipelineError:
+        return PipelineError(
+            f"{self.name} is not trained. For the trained components, call "
+            "spacy_joint_events.add_to(nlp) in place of nlp.add_pipe. To train your own, see "
+            "docs/training.md."
+        )
+
+    def document(self, doc: Doc) -> Document:
+        """The Doc as the model sees it."""
+        parses = [parse.read(doc) for parse in self.knowledge.parses]
+        source = EntitySource(self.knowledge.schema.entity_types, self.entities, self.entity_labels)
+        return Document(Annotation(doc.text, source.read(doc)), parses)
+
+    def predict(self, docs: Iterable[Doc]) -> list[Annotation]:
+        if not self.cfg["trained"]:
+            raise self._untrained()
+        return self.event_model.extract([self.document(doc) for doc in docs], weights_of(self.model))
+
+    def set_annotations(self, docs: Iterable[Doc], annotations: Iterable[Annotation]) -> None:
+        for doc, annotation in zip(docs, annotations, strict=True):
+            set_annotation(doc, annotation)
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        """Read the schema and the dictionaries off the examples, and zero the weights."""
+        self._knowledge = Knowledge.learn(list(get_examples()), self.parse_names)
+        self.model.initialize()
+        self._event_model = self._learner = None
+        self.cfg["trained"] = False
+
+    def instances(self, examples: Iterable[Example]) -> Iterator[Instance]:
+        for example in examples:
+            yield from make_instances(self.event_model, *self.knowledge.gold(example))
+
+    def make_learner(self) -> Mira:
+        return Mira(weights_of(self.model), self.settings.max_step)
+
+    def adopt(self, learner: Mira) -> None:
+        """Predict with the learner's averaged weights from now on."""
+        self.model.set_param("W", learner.averaged())  # type: ignore[arg-type]
+        self.cfg["trained"] = True
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """A MIRA step for each sentence. MIRA sets its own step size, and ignores `sgd`."""
+        losses = {} if losses is None else losses
+        instances = list(self.instances(examples))
+        self._learner = self._learner or self.make_learner()
+        losses[self.name] = losses.get(self.name, 0.0) + sum(map(self._learner.learn, instances))
+        self.adopt(self._learner)
+        return losses
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self._files())
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "JointEventExtractor":
+        return self._restore(srsly.msgpack_loads(data))
+
+    def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        for name, content in self._files().items():
+            (Path(path) / name).write_bytes(content)
+
+    def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "JointEventExtractor":
+        return self._restore({f.name: f.read_bytes() for f in Path(path).iterdir() if f.is_file()})
+
+    def _files(self) -> dict[str, bytes]:
+        record = {**self.cfg, "knowledge": self._knowledge and self._knowledge.to_record()}
+        return {
+            "cfg.json": srsly.json_dumps(record).encode(),
+            # Most weights are zero.
+            "model.gz": gzip.compress(self.model.to_bytes(), compresslevel=4, mtime=0),
+        }
+
+    def _restore(self, files: Mapping[str, bytes]) -> "JointEventExtractor":
+        saved: Any = srsly.json_loads(files["cfg.json"])
+        self._knowledge = saved["knowledge"] and Knowledge.from_record(saved["knowledge"])
+        for setting in ("soft", "local_formulae", "learn_grouping"):
+            if saved["trained"] and saved[setting] != self.cfg[setting]:
+                raise PipelineError(
+                    f"{self.name} was trained with {setting} = {saved[setting]}, and can't run with "
+                    f"{self.cfg[setting]}. Restore the setting, or retrain."
+                )
+        self.model.from_bytes(gzip.decompress(files["model.gz"]))
+        self._event_model = self._learner = None
+        self.cfg["trained"] = saved["trained"]
+        return self

@@ -1,0 +1,67 @@
+"""The bundled pipelines, on their own or on top of a user's."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..errors import PipelineError
+from .entities import AUTO
+from .extractor import JointEventExtractor
+from .realigner import StandoffRealigner
+from .recogniser import EntityRecogniser
+
+DEFAULT_PIPELINE = "genia"
+PRETRAINED = Path(__file__).parent.parent / "pretrained"
+
+_OUR_FACTORIES = {"standoff_realigner", "named_parser", "entity_recogniser", "joint_event_extractor"}
+
+
+def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
+    """A bundled pipeline by name, or any other by its package name or path.
+
+    `overrides` are those of `spacy.load`, such as `config` and `exclude`.
+    """
+    bundled = sorted(path.name for path in PRETRAINED.iterdir() if path.is_dir())
+    if name in bundled:
+        return spacy.load(PRETRAINED / name, **overrides)
+    if not (Path(name, "config.cfg").is_file() or spacy.util.is_package(str(name) or ".")):
+        raise PipelineError(
+            f"{name} is not a bundled pipeline ({', '.join(bundled)}), an installed one, or a "
+            "folder with a config.cfg."
+        )
+    return spacy.load(name, **overrides)
+
+
+def add_to(
+    nlp: Language,
+    model: str | Path = DEFAULT_PIPELINE,
+    *,
+    entities: str = AUTO,
+    entity_labels: Mapping[str, str] | None = None,
+) -> Language:
+    """Add the trained components to `nlp`, whose own tags, parse and entities stay as they are.
+
+    With `entities` "ents" or the key of a span group, the protein recogniser is left out.
+    `entity_labels` maps your labels to the model's types, as in {"GENE": "Protein"}.
+    """
+    source = load(model)
+    names = [name for name in source.pipe_names if source.pipe_factories[name] in _OUR_FACTORIES]
+    if entities != AUTO:
+        names = [name for name in names if not isinstance(source.get_pipe(name), EntityRecogniser)]
+    if "standoff_realigner" in nlp.pipe_factories.values():
+        names = [name for name in names if not isinstance(source.get_pipe(name), StandoffRealigner)]
+    if taken := [name for name in names if name in nlp.component_names]:
+        raise PipelineError(f"This pipeline already has {', '.join(taken)}. Remove them first.")
+
+    # None of these components reads the host's vectors, so spaCy need not warn of them.
+    source.vocab.vectors = nlp.vocab.vectors
+    for name in names:
+        pipe = source.get_pipe(name)
+        nlp.add_pipe(name, source=source, first=isinstance(pipe, StandoffRealigner) or None)
+        if isinstance(pipe, JointEventExtractor):
+            pipe.entities, pipe.entity_labels = entities, dict(entity_labels or {})
+            nlp.get_pipe_config(name).update(entities=entities, entity_labels=pipe.entity_labels)
+    return nlp

@@ -1,0 +1,77 @@
+"""The parses that an extractor was trained on, and the check that a Doc has the like."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from spacy.tokens import Doc
+
+from ..errors import PipelineError
+from ..text.carry import PART_LABELS
+from ..text.parses import ROOT, Parse
+from .docs import read_parse, token_offsets
+from .storage import get_parse, parse_names
+
+OWN_PARSE = "doc"
+
+# A rare label or two may be missing from the training data. More mean another scheme.
+_TOLERATED_LABELS = 2
+
+
+@dataclass(frozen=True)
+class ExpectedParse:
+    name: str
+    labels: Sequence[str]
+    tagged: bool
+
+    @classmethod
+    def learn(cls, name: str, docs: Iterable[Doc]) -> "ExpectedParse":
+        labels: set[str] = set()
+        tagged = False
+        for doc in docs:
+            parse, inventory = _find(doc, name)
+            labels |= inventory
+            tagged |= any(parse.tags)
+        return cls(name, sorted(labels), tagged)
+
+    def read(self, doc: Doc) -> Parse:
+        parse, inventory = _find(doc, self.name)
+        if self.tagged and parse.tokens and not any(parse.tags):
+            raise PipelineError(
+                f"The extractor was trained with tags in the parse {self.name!r}, and this Doc's "
+                "has none. Run the tagger that it was trained with before it."
+            )
+        if unknown := sorted(inventory.difference(self.labels, PART_LABELS, [ROOT])):
+            message = (
+                f"The parse {self.name!r} has labels that the extractor was not trained on "
+                f"({', '.join(unknown[:6])}). Use the parser that it was trained with, or retrain "
+                "it on this one: see docs/training.md."
+            )
+            if len(unknown) > _TOLERATED_LABELS:
+                raise PipelineError(message)
+            warnings.warn(message, stacklevel=2)
+        return parse
+
+
+def available_parses(doc: Doc) -> list[str]:
+    return parse_names(doc) or [OWN_PARSE]
+
+
+def _find(doc: Doc, name: str) -> tuple[Parse, set[str]]:
+    if name == OWN_PARSE:
+        if not doc.has_annotation("DEP"):
+            raise PipelineError(
+                "The extractor needs a dependency parse, and this Doc has none. Put a parser "
+                "before it, or add the bundled components with spacy_joint_events.add_to(nlp)."
+            )
+        parse = read_parse(doc, token_offsets(doc))
+        return parse, set(parse.labels)
+    found = get_parse(doc, name)
+    if found is None:
+        own = "The Doc's own parse won't do: its labels may be others. "
+        raise PipelineError(
+            f"The extractor needs the parse named {name!r}, and this Doc doesn't have it. "
+            f"{own * doc.has_annotation('DEP')}Add the named_parser that it was trained with "
+            "before it. spacy_joint_events.add_to(nlp) adds all the components in their order."
+        )
+    return found

@@ -1,0 +1,62 @@
+"""Standoff files as Docs and training examples."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+
+from ..errors import InputError, JointEventsError
+from ..events.annotation import Annotation
+from ..formats.files import companion
+from ..formats.standoff import read_document
+from ..pipeline.extractor import JointEventExtractor
+from ..pipeline.storage import set_annotation, set_standoff
+
+
+def read_example(nlp: Language, path: Path | str) -> Example:
+    """A .txt with its .a1 and .a2, run through all of `nlp` but the extractor."""
+    return example_of(next(gold_docs(nlp, [Path(path)])))
+
+
+def read_gold(path: Path) -> Annotation:
+    annotation = read_document(path)
+    if companion(path, ".a2") is None:
+        raise InputError(path, "no .a2 file beside it (an empty one says that it has no events)")
+    return annotation
+
+
+def gold_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:
+    """Parsed Docs that hold their gold events."""
+
+    def unparsed() -> Iterator[tuple[Doc, Annotation]]:
+        for annotation in map(read_gold, paths):
+            doc = nlp.make_doc(annotation.text)
+            set_standoff(doc, annotation.entities)
+            yield doc, annotation
+
+    extractors = [name for name, pipe in nlp.pipeline if isinstance(pipe, JointEventExtractor)]
+    for doc, annotation in nlp.pipe(unparsed(), as_tuples=True, disable=extractors):
+        set_annotation(doc, annotation)
+        yield doc
+
+
+def example_of(gold: Doc) -> Example:
+    """The predicted side keeps the entities and parses, which `spacy.Corpus.v1` would drop."""
+    predicted = Doc(gold.vocab).from_bytes(gold.to_bytes())
+    set_annotation(predicted, None)
+    return Example(predicted, gold)
+
+
+def make_corpus_reader(path: str | None) -> Callable[[Language], Iterator[Example]]:
+    """Reads a DocBin of `gold_docs`."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise JointEventsError("The config names no corpus: set paths.train and paths.dev.")
+        if not Path(path).is_file():
+            raise InputError(path, "no such file. `spacy project run convert` makes it")
+        return map(example_of, DocBin().from_disk(path).get_docs(nlp.vocab))
+
+    return read
