@@ -72,7 +72,9 @@ def _expand(
 
     def together(one: TokenArgument, other: TokenArgument) -> bool:
         repeats_single_role = one.role == other.role and slots[one.role].most == 1
-        return one.token != other.token and not repeats_single_role and affinity(clue, one, other) > 0
+        return (
+            one.token != other.token and not repeats_single_role and affinity(clue, one, other) > 0
+        )
 
     sites = [link for link in links if slots[link.role].site_type]
     core = [link for link in links if link not in sites]
@@ -124,7 +126,9 @@ def _with_sites(
         for owner in [*core, None]:
             arguments += [owner] if owner else []
             number = owner.number if owner else 1
-            arguments += [TokenArgument(s.role, s.token, number) for s in group if owners[s] == owner]
+            arguments += [
+                TokenArgument(s.role, s.token, number) for s in group if owners[s] == owner
+            ]
         yield tuple(arguments)
 
 

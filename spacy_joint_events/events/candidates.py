@@ -84,7 +84,9 @@ class Candidates:
         predicate, i, *rest = atom
         if predicate == "role":
             link = self.links.index((i, rest[0]))
-            return self._link_start + link * len(self.schema.roles) + self.schema.roles.index(rest[1])
+            return (
+                self._link_start + link * len(self.schema.roles) + self.schema.roles.index(rest[1])
+            )
         if predicate == "site":
             return self._link_start - len(self.sites) + self.sites.index(i)
         row = list(self.arguments).index(i) * (1 + len(self.schema.event_types))

@@ -69,7 +69,9 @@ class ClosedForm:
             least[counts > 0] = np.minimum.reduceat(sacrifices, firsts[counts > 0])
         totals -= np.where(self._requires, least, 0)
 
-        atoms = [site(j) for j, score in zip(candidates.sites, site_scores, strict=True) if score > 0]
+        atoms = [
+            site(j) for j, score in zip(candidates.sites, site_scores, strict=True) if score > 0
+        ]
         clues = list(candidates.arguments)
         for row in np.flatnonzero(totals.max(axis=1) > 0):
             i, t = clues[row], totals[row].argmax()

@@ -21,7 +21,9 @@ class Decoder:
         self._closed_form = ClosedForm.of(schema, network)
         self._consequences = consequences_of(network)
 
-    def decode(self, candidates: Candidates, scores: Scores, penalties: Sequence[float]) -> Solution:
+    def decode(
+        self, candidates: Candidates, scores: Scores, penalties: Sequence[float]
+    ) -> Solution:
         """`penalties` has the weight of each soft formula."""
         ground = partial(self.ground, candidates, penalties)
         hints = []

@@ -34,7 +34,10 @@ class Question(NamedTuple):
 
 
 def questions(
-    sentence: int, types: Iterable[tuple[int, str]], roles: Iterable[tuple[int, int, str]], schema: Schema
+    sentence: int,
+    types: Iterable[tuple[int, str]],
+    roles: Iterable[tuple[int, int, str]],
+    schema: Schema,
 ) -> Iterator[Question]:
     """The pairs that the schema leaves open: two core arguments, or a site and an owner."""
     links = defaultdict(list)
@@ -100,7 +103,9 @@ def roles_and_places(pair: Siblings) -> Iterator[Observed]:
 @sibling_templates.formula(GROUPING)
 def paths_between(pair: Siblings) -> Iterator[Observed]:
     clue = pair.to_one.source
-    for one, other, across in zip(pair.to_one.paths, pair.to_other.paths, pair.across.paths, strict=True):
+    for one, other, across in zip(
+        pair.to_one.paths, pair.to_other.paths, pair.across.paths, strict=True
+    ):
         first_edges = one.first_edge & other.first_edge
         same_start = Observed.of(one.first_edge.keys == other.first_edge.keys)
         same_outline = Observed.of(one.outline.keys == other.outline.keys)

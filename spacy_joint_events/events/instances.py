@@ -44,7 +44,9 @@ def make_instances(
         yield from _grouping_instances(table, gold, schema)
     if schema.modifications:
         events = [(number, event) for number, each in enumerate(gold) for event in each.events]
-        rows = modification_templates.ground(MODIFICATION, EventViews(table, events), [MODIFICATION])
+        rows = modification_templates.ground(
+            MODIFICATION, EventViews(table, events), [MODIFICATION]
+        )
         labels = [[kind in e.modifications for kind in schema.modifications] for _, e in events]
         yield from _one_by_one(rows, labels, settings.modification_alpha)
 

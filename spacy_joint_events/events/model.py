@@ -108,9 +108,13 @@ class EventModel:
     ) -> list[list[TokenEvent]]:
         kinds = self.schema.modifications
         numbered = [(number, event) for number, own in enumerate(events) for event in own]
-        rows = modification_templates.ground(MODIFICATION, EventViews(table, numbered), [MODIFICATION])
+        rows = modification_templates.ground(
+            MODIFICATION, EventViews(table, numbered), [MODIFICATION]
+        )
         modified: list[list[TokenEvent]] = [[] for _ in events]
-        for (number, event), scores in zip(numbered, score_rows(weights, rows, len(kinds)).tolist(), strict=True):
+        for (number, event), scores in zip(
+            numbered, score_rows(weights, rows, len(kinds)).tolist(), strict=True
+        ):
             chosen = tuple(kind for kind, score in zip(kinds, scores, strict=True) if score > 0)
             modified[number].append(replace(event, modifications=chosen))
         return modified

@@ -39,7 +39,9 @@ class Problem:
         return [gradient_of(rows, table, size) for rows, table in self._by_table(coefficients)]
 
     def solve(self, decoder: Decoder, weights: Weights, scores: Scores) -> Solution:
-        return decoder.decode(self.candidates, scores, weights[: len(decoder.network.soft)].tolist())
+        return decoder.decode(
+            self.candidates, scores, weights[: len(decoder.network.soft)].tolist()
+        )
 
 
 def ground_problems(
@@ -66,7 +68,9 @@ def ground_problems(
     firsts = np.zeros(3, int)
     for each in candidates:
         stops = firsts + np.array([len(each.arguments), len(each.sites), len(each.links)])
-        yield Problem(each, *(rows[a:b] for rows, a, b in zip(features, firsts, stops, strict=True)))
+        yield Problem(
+            each, *(rows[a:b] for rows, a, b in zip(features, firsts, stops, strict=True))
+        )
         firsts = stops
 
 

@@ -90,7 +90,9 @@ class Schema:
     def from_record(cls, record: Mapping[str, Any]) -> "Schema":
         slots = {
             kind: {
-                role: Slot(**(slot | {key: tuple(slot[key]) for key in ("entity_types", "excludes")}))
+                role: Slot(
+                    **(slot | {key: tuple(slot[key]) for key in ("entity_types", "excludes")})
+                )
                 for role, slot in roles.items()
             }
             for kind, roles in record["slots"].items()

@@ -26,7 +26,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         if not self.local_formulae or not token_templates.groups >= set(self.local_formulae):
-            raise JointEventsError(f"local_formulae is a list from {sorted(token_templates.groups)}.")
+            raise JointEventsError(
+                f"local_formulae is a list from {sorted(token_templates.groups)}."
+            )
         if not 1 <= self.max_path <= MAX_PATH_LENGTH:
             raise JointEventsError(f"max_path is from 1 to {MAX_PATH_LENGTH}.")
         if min(self.alpha, self.modification_alpha, self.max_step) <= 0:

@@ -38,10 +38,14 @@ def companion(path: Path, suffix: str) -> Path | None:
     return next((candidate for candidate in candidates if candidate.is_file()), None)
 
 
-def text_files(folder: Path) -> list[Path]:
-    """The .txt files in a folder and below it, hidden ones left out."""
+def require_folder(folder: Path) -> None:
     if not folder.is_dir():
         raise InputError(folder, "not a folder" if folder.exists() else "no such folder")
+
+
+def text_files(folder: Path) -> list[Path]:
+    """The .txt files in a folder and below it, hidden ones left out."""
+    require_folder(folder)
     return sorted(
         path
         for path in folder.rglob("*")

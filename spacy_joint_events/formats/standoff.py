@@ -34,6 +34,13 @@ def read_document(text_path: Path) -> Annotation:
     return read_annotation(text, companion(text_path, ".a1"), companion(text_path, ".a2"))
 
 
+def read_gold(text_path: Path) -> Annotation:
+    annotation = read_document(text_path)
+    if companion(text_path, ".a2") is None:
+        raise InputError(text_path, "no .a2 file beside it (an empty one stands for no events)")
+    return annotation
+
+
 def read_annotation(text: str, entity_path: Path | None, event_path: Path | None) -> Annotation:
     lines = _without_repeats([*_lines(entity_path), *_lines(event_path)])
     mentions = {line.id: _mention(line, text) for line in lines if line.id[0] == "T"}

@@ -45,7 +45,9 @@ class Program:
         return self._complete({atom: round(value) for atom, value in integer.solve().items()})
 
     def _complete(self, values: Values) -> Values:
-        return {atom: value for atom, value in (self._gainful | values).items() if value > TOLERANCE}
+        return {
+            atom: value for atom, value in (self._gainful | values).items() if value > TOLERANCE
+        }
 
 
 class _Solver:

@@ -18,7 +18,12 @@ def build_hashed_linear(size: int = 2**22) -> Model[Inputs, Scores]:
     if size <= 2 * RESERVED:
         raise ValueError(f"The model needs more than {2 * RESERVED} weights, not {size}.")
     return Model(
-        "hashed_linear", _forward, init=_init, dims={"size": size}, params={"W": None}, ops=NumpyOps()
+        "hashed_linear",
+        _forward,
+        init=_init,
+        dims={"size": size},
+        params={"W": None},
+        ops=NumpyOps(),
     )
 
 

@@ -64,7 +64,8 @@ def split_tokens(doc: Doc, cuts: Iterable[int]) -> list[Offsets]:
         return []
     # spaCy's retokenizer moves span groups, and rewrites entities and sentence starts.
     groups = [
-        (group, [(span.start_char, span.end_char) for span in group]) for group in doc.spans.values()
+        (group, [(span.start_char, span.end_char) for span in group])
+        for group in doc.spans.values()
     ]
     kept = ["SENT_START", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
     values = doc.to_array(kept)

@@ -71,7 +71,9 @@ class EmbeddedPipeline(Pipe):
             raise PipelineError(f"{self.name} can't load {pipeline}: {error}") from None
         factories = inner.pipe_factories
         if self.main_factory not in (factories[name] for name in inner.pipe_names):
-            raise PipelineError(f"{self.name} needs a {self.main_factory}, and {pipeline} has none.")
+            raise PipelineError(
+                f"{self.name} needs a {self.main_factory}, and {pipeline} has none."
+            )
         kept = (self.main_factory, *self.helper_factories)
         for name in inner.component_names:
             if name in inner.disabled or factories[name] not in kept:

@@ -71,7 +71,9 @@ class JointEventExtractor(TrainablePipe):
     @property
     def event_model(self) -> EventModel:
         if self._event_model is None:
-            self._event_model = EventModel(self.knowledge.schema, self.knowledge.lexicon, self.settings)
+            self._event_model = EventModel(
+                self.knowledge.schema, self.knowledge.lexicon, self.settings
+            )
         return self._event_model
 
     def _untrained(self) -> PipelineError:
@@ -90,7 +92,9 @@ class JointEventExtractor(TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> list[Annotation]:
         if not self.cfg["trained"]:
             raise self._untrained()
-        return self.event_model.extract([self.document(doc) for doc in docs], weights_of(self.model))
+        return self.event_model.extract(
+            [self.document(doc) for doc in docs], weights_of(self.model)
+        )
 
     def set_annotations(self, docs: Iterable[Doc], annotations: Iterable[Annotation]) -> None:
         for doc, annotation in zip(docs, annotations, strict=True):
@@ -161,8 +165,8 @@ class JointEventExtractor(TrainablePipe):
         for setting in ("soft", "local_formulae", "learn_grouping"):
             if saved["trained"] and saved[setting] != self.cfg[setting]:
                 raise PipelineError(
-                    f"{self.name} was trained with {setting} = {saved[setting]}, and can't run with "
-                    f"{self.cfg[setting]}. Restore the setting, or retrain."
+                    f"{self.name} was trained with {setting} = {saved[setting]}, and can't run "
+                    f"with {self.cfg[setting]}. Restore the setting, or retrain."
                 )
         self.model.from_bytes(gzip.decompress(files["model.gz"]))
         self._event_model = self._learner = None

@@ -42,7 +42,9 @@ class Knowledge:
                 "For the trained components, call spacy_joint_events.add_to(nlp)."
             )
         docs = [example.predicted for example in examples]
-        parses = [ExpectedParse.learn(name, docs) for name in parse_names or available_parses(docs[0])]
+        parses = [
+            ExpectedParse.learn(name, docs) for name in parse_names or available_parses(docs[0])
+        ]
         mentions = count_one_word_mentions(annotations)
         lexicon = Lexicon.read(
             sentence

@@ -16,7 +16,12 @@ from .recogniser import EntityRecogniser
 DEFAULT_PIPELINE = "genia"
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
 
-_OUR_FACTORIES = {"standoff_realigner", "named_parser", "entity_recogniser", "joint_event_extractor"}
+_OUR_FACTORIES = {
+    "standoff_realigner",
+    "named_parser",
+    "entity_recogniser",
+    "joint_event_extractor",
+}
 
 
 def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
@@ -35,6 +40,15 @@ def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
     return spacy.load(name, **overrides)
 
 
+def find_extractor(nlp: Language) -> JointEventExtractor:
+    extractors = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, JointEventExtractor)]
+    if len(extractors) != 1:
+        raise PipelineError(
+            f"The pipeline should have one joint_event_extractor, and has {len(extractors)}."
+        )
+    return extractors[0]
+
+
 def add_to(
     nlp: Language,
     model: str | Path = DEFAULT_PIPELINE,
@@ -48,6 +62,7 @@ def add_to(
     `entity_labels` maps your labels to the model's types, as in {"GENE": "Protein"}.
     """
     source = load(model)
+    extractor = find_extractor(source)
     names = [name for name in source.pipe_names if source.pipe_factories[name] in _OUR_FACTORIES]
     if entities != AUTO:
         names = [name for name in names if not isinstance(source.get_pipe(name), EntityRecogniser)]
@@ -59,9 +74,10 @@ def add_to(
     # None of these components reads the host's vectors, so spaCy need not warn of them.
     source.vocab.vectors = nlp.vocab.vectors
     for name in names:
-        pipe = source.get_pipe(name)
-        nlp.add_pipe(name, source=source, first=isinstance(pipe, StandoffRealigner) or None)
-        if isinstance(pipe, JointEventExtractor):
-            pipe.entities, pipe.entity_labels = entities, dict(entity_labels or {})
-            nlp.get_pipe_config(name).update(entities=entities, entity_labels=pipe.entity_labels)
+        is_first = isinstance(source.get_pipe(name), StandoffRealigner)
+        nlp.add_pipe(name, source=source, first=is_first or None)
+    extractor.entities, extractor.entity_labels = entities, dict(entity_labels or {})
+    nlp.get_pipe_config(extractor.name).update(
+        entities=entities, entity_labels=extractor.entity_labels
+    )
     return nlp

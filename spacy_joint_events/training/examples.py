@@ -1,18 +1,20 @@
 """Standoff files as Docs and training examples."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from ..errors import InputError, JointEventsError
-from ..events.annotation import Annotation
-from ..formats.files import companion
-from ..formats.standoff import read_document
+from ..formats.standoff import read_gold
 from ..pipeline.extractor import JointEventExtractor
-from ..pipeline.storage import set_annotation, set_standoff
+from ..pipeline.running import make_doc
+from ..pipeline.storage import set_annotation
+
+Item = TypeVar("Item")
 
 
 def read_example(nlp: Language, path: Path | str) -> Example:
@@ -20,24 +22,16 @@ def read_example(nlp: Language, path: Path | str) -> Example:
     return example_of(next(gold_docs(nlp, [Path(path)])))
 
 
-def read_gold(path: Path) -> Annotation:
-    annotation = read_document(path)
-    if companion(path, ".a2") is None:
-        raise InputError(path, "no .a2 file beside it (an empty one says that it has no events)")
-    return annotation
+def hold_out(items: Sequence[Item], *, every: int) -> tuple[list[Item], list[Item]]:
+    """The items to train on, and every so-manyth one for dev."""
+    return [item for i, item in enumerate(items) if i % every], list(items[::every])
 
 
 def gold_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:
     """Parsed Docs that hold their gold events."""
-
-    def unparsed() -> Iterator[tuple[Doc, Annotation]]:
-        for annotation in map(read_gold, paths):
-            doc = nlp.make_doc(annotation.text)
-            set_standoff(doc, annotation.entities)
-            yield doc, annotation
-
+    texts = ((make_doc(nlp, gold.text, gold.entities), gold) for gold in map(read_gold, paths))
     extractors = [name for name, pipe in nlp.pipeline if isinstance(pipe, JointEventExtractor)]
-    for doc, annotation in nlp.pipe(unparsed(), as_tuples=True, disable=extractors):
+    for doc, annotation in nlp.pipe(texts, as_tuples=True, disable=extractors):
         set_annotation(doc, annotation)
         yield doc
 

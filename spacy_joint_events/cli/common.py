@@ -1,0 +1,61 @@
+"""What all commands share: errors without tracebacks, and users' own code."""
+
+import io
+import os
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from spacy.util import import_file
+
+from ..errors import InputError, JointEventsError
+
+Code = Annotated[
+    Path | None, typer.Option(help="A Python file to import first, for your own formulae.")
+]
+
+
+def make_app(help: str) -> typer.Typer:
+    return typer.Typer(
+        help=help, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+    )
+
+
+def run(app: typer.Typer) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    warnings.formatwarning = _format_warning
+    try:
+        app()
+    except JointEventsError as error:
+        complain(error)
+        sys.exit(1)
+    except OSError as error:
+        complain(
+            InputError(error.filename, os.strerror(error.errno).lower())
+            if error.filename and error.errno
+            else error
+        )
+        sys.exit(1)
+
+
+def complain(error: Exception) -> None:
+    print(f"error: {error}", file=sys.stderr)
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def import_code(path: Path | None) -> None:
+    if path is not None:
+        if not path.is_file():
+            raise InputError(path, "no such file")
+        import_file("python_code", path)
+
+
+def _format_warning(message: Warning | str, *place: Any, **more: Any) -> str:
+    return f"warning: {message}\n"

@@ -1,0 +1,122 @@
+"""The steps of project.yml: `python -m spacy_joint_events.cli.project STEP`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import srsly
+import typer
+from spacy.cli._util import parse_config_overrides, show_validation_error
+from spacy.tokens import Doc, DocBin
+from spacy.util import load_config
+
+from ..errors import InputError
+from ..formats.files import text_files
+from ..formats.folders import find_texts
+from ..formats.standoff import read_gold
+from ..pipeline.loading import load
+from ..training import loop
+from ..training.bundle import write_bundle
+from ..training.corpora import Corpus
+from ..training.evaluate import evaluate_pipeline
+from ..training.examples import gold_docs, hold_out
+from ..training.proteins import entity_docs
+from ..training.tokenizer import biomedical_blank
+from ..training.treebanks import craft_articles, genia_articles, treebank_docs
+from .common import Code, import_code, make_app, run
+
+app = make_app("The steps of project.yml.")
+
+_MANIFEST = Path("assets/corpora.yml")
+_EVENT_CORPUS = "bionlp-st-2009"
+
+
+def _split(split: str, corpus: str = _EVENT_CORPUS) -> Path:
+    return Corpus.from_manifest(_MANIFEST, corpus).folder / "original-data" / split
+
+
+def _save(docs: Iterable[Doc], path: Path) -> None:
+    collection = DocBin(docs=docs, store_user_data=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    collection.to_disk(path)
+    print(f"{path}: {len(collection)} Docs")
+
+
+@app.command()
+def fetch(names: list[str]) -> None:
+    """Download corpora, or take them from JOINT_EVENTS_CORPORA, and verify them."""
+    for name in names:
+        print(f"{Corpus.from_manifest(_MANIFEST, name).fetch()}: verified")
+
+
+@app.command()
+def convert(output: Path, base: str = "genia", corpus: Path | None = None) -> None:
+    """Parse the training corpus once, and hold an eighth of it out as dev."""
+    nlp = load(base)
+    parts = hold_out(find_texts([corpus or _split("train")]), every=8)
+    for name, paths in zip(("train", "dev"), parts, strict=True):
+        _save(gold_docs(nlp, paths), output / f"{name}.spacy")
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def train(
+    context: typer.Context,
+    config: Path,
+    output: Path,
+    refit: Annotated[bool, typer.Option(help="Then train on train and dev together.")] = False,
+    code: Code = None,
+) -> None:
+    """Train the extractor, or resume. Takes overrides such as --training.max_epochs 3."""
+    if not config.is_file():
+        raise InputError(config, "no such file")
+    import_code(code)
+    with show_validation_error(config):
+        settings = load_config(config, parse_config_overrides(context.args), interpolate=False)
+        loop.train(settings, output, refit=refit)
+
+
+@app.command()
+def evaluate(model: str, output: Path, corpus: Path | None = None, code: Code = None) -> None:
+    """Score a pipeline on the devel set, and write the tables as JSON."""
+    import_code(code)
+    gold = [read_gold(path) for path in find_texts([corpus or _split("devel")])]
+    metrics = evaluate_pipeline(load(model), gold)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, metrics)
+    for condition, tasks in metrics.items():
+        totals = [f"{task} {[*rows.values()][-1]['f1']:.1f}" for task, rows in tasks.items()]
+        print(f"F1, {condition.replace('_', ' ')}: {', '.join(totals)}")
+
+
+@app.command()
+def bundle(model: Path, metrics: Path, card: Path, output: Path) -> None:
+    """Copy a trained pipeline, and give it its scores and its model card."""
+    write_bundle(model, dict(srsly.read_json(metrics)), card, output)
+    print(f"{output}: written")
+
+
+@app.command()
+def convert_base(output: Path) -> None:
+    """Build the tokenizer, and put the treebanks and the proteins on its tokens."""
+    nlp = biomedical_blank()
+    output.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(output / "tokenizer")
+    unseen = {path.stem for split in ("devel", "test") for path in text_files(_split(split))}
+    for name, corpus, read, every in (
+        ("genia", "genia-dependency-trees", genia_articles, 30),
+        ("craft", "CRAFT", craft_articles, 50),
+    ):
+        articles = read(Corpus.from_manifest(_MANIFEST, corpus).folder)
+        parts = hold_out([article for article in articles if article[0] not in unseen], every=every)
+        for part, kept in zip(("train", "dev"), parts, strict=True):
+            _save(treebank_docs(nlp, kept), output / f"{name}-{part}.spacy")
+
+    train_paths, dev_paths = hold_out(text_files(_split("train")), every=10)
+    for corpus in ("bionlp-st-2011-epi", "bionlp-st-2013-ge"):
+        train_paths += text_files(_split("train", corpus))
+    _save(entity_docs(nlp, train_paths), output / "proteins-train.spacy")
+    _save(entity_docs(nlp, dev_paths), output / "proteins-dev.spacy")
+
+
+if __name__ == "__main__":
+    run(app)

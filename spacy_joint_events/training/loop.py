@@ -1,0 +1,124 @@
+"""The extractor's training loop: features once, then epochs of MIRA with checkpoints."""
+
+import hashlib
+import random
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import srsly
+from spacy.language import Language
+from spacy.training import Example
+from spacy.training.initialize import init_nlp
+from spacy.util import resolve_dot_names
+from thinc.api import Config
+from tqdm import tqdm
+
+from ..errors import JointEventsError
+from ..pipeline.loading import find_extractor
+from .checkpoints import Checkpoint, replace_folder
+
+Report = Callable[[str], None]
+_COLUMNS = ("events_p", "events_r", "events_f", "events_with_sites_f", "modifications_f")
+
+
+@dataclass(frozen=True)
+class Epochs:
+    """Trains one pipeline's extractor, and can take up where an earlier run stopped."""
+
+    nlp: Language
+    seed: int
+    checkpoint: Path
+    fingerprint: str
+    report: Report
+
+    def run(
+        self,
+        train: Sequence[Example],
+        epochs: int,
+        dev: Sequence[Example] = (),
+        best_model: Path | None = None,
+        patience: int = 0,
+    ) -> Checkpoint:
+        extractor = find_extractor(self.nlp)
+        state = Checkpoint.resume(self.checkpoint, self.fingerprint, extractor.make_learner())
+        if state.epoch:
+            self.report(f"Resuming after epoch {state.epoch}")
+            extractor.adopt(state.learner)
+
+        def is_done() -> bool:
+            return state.epoch >= epochs or 0 < patience <= state.epoch - state.best_epoch
+
+        examples = tqdm(train, "Features", leave=False, disable=None)
+        instances = [] if is_done() else list(extractor.instances(examples))
+        while not is_done():
+            started = time.monotonic()
+            state.epoch += 1
+            # Seeded by epoch, so that a resumed run shuffles as an unbroken one does.
+            order = random.Random(f"{self.seed} {state.epoch}").sample(instances, len(instances))
+            progress = tqdm(order, f"Epoch {state.epoch}", leave=False, disable=None)
+            loss = sum(map(state.learner.learn, progress))
+            extractor.adopt(state.learner)
+            row = f"{state.epoch:5} {loss:8.0f}"
+            if dev and best_model:
+                scores = self.nlp.evaluate(dev)
+                row += "".join(f" {100 * scores[column]:7.1f}" for column in _COLUMNS)
+                if scores["events_f"] > state.best_score:
+                    state.best_score, state.best_epoch = scores["events_f"], state.epoch
+                    self.nlp.meta["performance"] = {key: scores[key] for key in _COLUMNS}
+                    replace_folder(best_model, self.nlp.to_disk)
+            state.save(self.checkpoint)
+            self.report(f"{row}   {time.monotonic() - started:.0f} s")
+        return state
+
+
+def train(config: Config, output: Path, *, refit: bool = False, report: Report = print) -> Path:
+    """Train as the config says, and return the folder of the resulting pipeline.
+
+    `model-best` is the epoch that scored best on dev. With `refit`, `model-final` is trained
+    for as many epochs on train and dev together. The same call resumes an interrupted run.
+    """
+    nlp = init_nlp(config)
+    settings = nlp.config.interpolate()
+    training = settings["training"]
+    if training["max_epochs"] < 1:
+        raise JointEventsError("Set training.max_epochs to 1 or more.")
+    corpora = resolve_dot_names(settings, [training["train_corpus"], training["dev_corpus"]])
+    train_examples, dev_examples = (list(corpus(nlp)) for corpus in corpora)
+    if not dev_examples:
+        raise JointEventsError("The dev corpus is empty, so no epoch can be chosen as the best.")
+    fingerprint = _fingerprint(settings, [*train_examples, *dev_examples])
+    checkpoints, result = output / "checkpoints", output / "model-best"
+    checkpoints.mkdir(parents=True, exist_ok=True)
+
+    def epochs(name: str) -> Epochs:
+        return Epochs(nlp, training["seed"], checkpoints / f"{name}.npz", fingerprint, report)
+
+    report("epoch     loss       P       R  task 1  task 2  task 3")
+    # spaCy counts patience in steps, and evaluates every so many of them. We do each epoch.
+    patience = -(-training["patience"] // training["eval_frequency"])
+    state = epochs("best").run(
+        train_examples, training["max_epochs"], dev_examples, result, patience
+    )
+    report(f"The best epoch is {state.best_epoch}: {result}")
+    if refit:
+        everything, result = [*train_examples, *dev_examples], output / "model-final"
+        find_extractor(nlp).initialize(lambda: everything, nlp=nlp)
+        epochs("final").run(everything, state.best_epoch)
+        nlp.meta["performance"] = {}
+        replace_folder(result, nlp.to_disk)
+        report(f"Refitted on train and dev: {result}")
+    shutil.rmtree(checkpoints)
+    return result
+
+
+def _fingerprint(config: Config, examples: Sequence[Example]) -> str:
+    """Tells whether a checkpoint is from this config and these data. More epochs may follow."""
+    comparable = config.copy()
+    del comparable["training"]["max_epochs"]
+    digest = hashlib.sha256(comparable.to_str().encode())
+    for example in examples:
+        digest.update(srsly.msgpack_dumps([example.text, *example.reference.user_data.values()]))
+    return digest.hexdigest()
