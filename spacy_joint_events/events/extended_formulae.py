@@ -120,4 +120,4 @@ def word_order(link: Pairs) -> Iterator[Observed]:
 
 def _faint(premise: Observed) -> Observed:
     # A bag has many members, and at full strength would drown the rest.
-    return premise.scaled([0.5] * len(premise.keys))
+    return premise.scaled(0.5)

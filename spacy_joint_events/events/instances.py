@@ -16,6 +16,8 @@ from .observed import TokenTable
 from .problems import LinkInstance
 from .schema import Schema
 
+_LABEL_STEP = 0.01
+
 
 def gold_sentences(
     document: Document, schema: Schema, one_word_mentions: Mapping[str, Mapping[str, int]]
@@ -33,13 +35,7 @@ def make_instances(
     table = TokenTable([each.sentence for each in gold], lexicon)
     for problem, each in zip(model.problems(table), gold, strict=True):
         if problem.candidates.arguments:
-            yield LinkInstance(
-                problem,
-                events_to_links(each),
-                model.decoder,
-                alpha=settings.alpha,
-                margin=settings.margin,
-            )
+            yield LinkInstance(problem, events_to_links(each), model.decoder, settings)
     if settings.learn_grouping:
         yield from _grouping_instances(table, gold, schema)
     if schema.modifications:
@@ -66,4 +62,4 @@ def _grouping_instances(
 
 def _one_by_one(rows: FeatureRows, labels: list[list[bool]], alpha: float) -> Iterator[Instance]:
     for number, own in enumerate(labels):
-        yield LabelInstance(rows[number : number + 1], np.array([own]), alpha)
+        yield LabelInstance(rows[number : number + 1], np.array([own]), alpha, _LABEL_STEP)

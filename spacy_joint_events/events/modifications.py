@@ -36,36 +36,43 @@ modification_templates: Templates[EventViews] = Templates()
 
 @modification_templates.formula(MODIFICATION)
 def clue_itself(event: EventViews) -> Iterator[Observed]:
-    """ "independent" and "unaffected" are their own cues."""
-    yield from (event.clue.true, event.type, event.clue.stem, event.clue.word, event.clue.pos)
+    """Some clues, such as "unaffected", are their own cues."""
+    clue = event.clue
+    yield from (clue.true, event.type, clue.stem, clue.word, clue.pos, clue.cue)
 
 
 @modification_templates.formula(MODIFICATION)
 def cues_nearby(event: EventViews) -> Iterator[Observed]:
-    for first, last in ((-1, -1), (-3, -1), (-7, -1), (1, 3)):
+    for first, last in ((-1, -1), (-2, -1), (-4, -1), (-8, -1), (-30, -1), (1, 4), (1, 15)):
+        near = event.clue.window(first, last)
+        yield near.cue
+        yield event.type & near.cue
+    for first, last in ((-1, -1), (-3, -1), (1, 3)):
         yield event.clue.window(first, last).stem
-    for first, last in ((-30, -1), (1, 15)):
-        far = event.clue.window(first, last).stem
-        yield far.scaled(np.full(len(far.keys), 0.4))
+    yield event.clue.window(-10, -1).stem.scaled(0.4)
 
 
 @modification_templates.formula(MODIFICATION)
 def cues_in_the_parse(event: EventViews) -> Iterator[Observed]:
-    """ "did not induce", "failed to induce", "examined whether ... induces"."""
+    """As in "did not induce", "failed to induce" and "examined whether it induces"."""
     for parse in event.clue.parses:
         d, near = event.clue.dep(parse)
-        yield from (d, near.stem, d & near.stem)
+        yield from (d & near.stem, near.cue, (d & near.cue_or_none).scaled(0.5))
+        yield event.type & near.cue
         further, far = near.dep(parse)
-        second = further & far.stem
-        yield second.scaled(np.full(len(second.keys), 0.5))
+        yield far.cue
+        yield (further & far.stem).scaled(0.3)
 
 
 @modification_templates.formula(MODIFICATION)
 def cues_at_the_arguments(event: EventViews) -> Iterator[Observed]:
-    """ "induces A but not B"."""
+    """As in "induces A but not B"."""
     for link in event.first_and_last_link:
-        yield link.target.window(-3, -1).stem
+        yield link.target.window(-2, -1).cue
+        yield link.target.window(-5, -1).cue
+        yield link.direction & link.between(30).cue
+        yield link.direction & link.between(30).cue & link.between(30).cue
         for parse, path in enumerate(link.paths):
-            d, near = link.target.dep(parse)
-            yield d & near.stem
-            yield path.walks[1].stem
+            yield link.target.dep(parse)[1].cue
+            yield path.walks[1].cue
+            yield path.walks[1].dep(parse)[1].cue

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..learning.features import Indices, Observed, expand, key_of, keys_of
+from .cues import cue_class
 from .lexicon import Lexicon
 from .sentences import Sentence
 from .stop_words import STOP_WORDS
@@ -65,7 +66,7 @@ class TokenTable:
 @lru_cache(maxsize=2**16)
 def _forms(word: str) -> tuple[int, ...]:
     last = after_hyphen(word)
-    return tuple(map(key_of, (word, stem(word), last, stem(last), word[-3:])))
+    return tuple(map(key_of, (word, stem(word), last, stem(last), word[-3:], cue_class(word))))
 
 
 class Tokens:
@@ -109,6 +110,17 @@ class Tokens:
     @property
     def suffix(self) -> Observed:
         return self._observe(self.table.forms[4])
+
+    @cached_property
+    def cue(self) -> Observed:
+        """The class of a negation or hedge cue. Other tokens have no grounding."""
+        classes = self.table.forms[5][self.index]
+        members = np.flatnonzero(classes != key_of(""))
+        return Observed(classes[members], members if self.rows is None else self.rows[members])
+
+    @property
+    def cue_or_none(self) -> Observed:
+        return self._observe(self.table.forms[5])
 
     @property
     def protein(self) -> Observed:

@@ -51,7 +51,7 @@ class Pairs:
 
     def between(self, most: int) -> Tokens:
         """The tokens between the two, where there are no more than `most`."""
-        gaps = self._right - self._left - 1
+        gaps = np.maximum(self._right - self._left - 1, 0)
         return Tokens(self.table, *expand(self._left + 1, np.where(gaps <= most, gaps, 0)))
 
     def phrase(self, most: int) -> Observed:

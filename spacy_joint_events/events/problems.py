@@ -10,12 +10,12 @@ from ..inference.logic import Atom
 from ..learning.features import FeatureRows, Indices
 from ..learning.mira import Mistake
 from ..learning.weights import Scores, SparseVector, Weights, gradient_of, score_rows
-from . import extended_formulae as extended_formulae  # Adds to the templates below.
 from .candidates import Candidates
 from .decoding import Decoder
 from .local_formulae import link_templates, token_templates
 from .observed import TokenTable
 from .observed_pairs import Pairs
+from .settings import Settings
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,9 @@ class LinkInstance:
     """A problem with its gold world, under the loss FP + alpha * FN over ground atoms."""
 
     def __init__(
-        self, problem: Problem, gold: Set[Atom], decoder: Decoder, *, alpha: float, margin: bool
+        self, problem: Problem, gold: Set[Atom], decoder: Decoder, settings: Settings
     ) -> None:
-        self._problem, self._decoder, self._alpha, self._margin = problem, decoder, alpha, margin
+        self._problem, self._decoder, self._settings = problem, decoder, settings
         # Aim at as much of gold as the candidates and the hard formulae allow: no weights
         # could reach the rest.
         places = problem.candidates.places()
@@ -95,8 +95,8 @@ class LinkInstance:
         difference = np.zeros(candidates.size)
         difference[self._gold_places] = 1
         scores = problem.scores(weights)
-        if self._margin:
-            scores += np.where(difference, -self._alpha, 1.0)
+        if self._settings.margin:
+            scores += np.where(difference, -self._settings.alpha, 1.0)
         decoded = problem.solve(self._decoder, weights, scores).atoms
         if decoded == self._gold:
             return None
@@ -105,5 +105,5 @@ class LinkInstance:
         penalties = violated(candidates, decoded) - violated(candidates, self._gold)
         direction = problem.gradients(difference, len(weights))
         direction.append(SparseVector(np.arange(len(penalties)), penalties))
-        loss = len(decoded - self._gold) + self._alpha * len(self._gold - decoded)
-        return Mistake(loss, SparseVector.total(direction))
+        loss = len(decoded - self._gold) + self._settings.alpha * len(self._gold - decoded)
+        return Mistake(loss, SparseVector.total(direction), self._settings.max_step)

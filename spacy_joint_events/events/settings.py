@@ -14,15 +14,15 @@ from .network import FormulaName
 class Settings:
     formulae: str | Sequence[FormulaName] = "VALID"
     hard: Sequence[FormulaName] = ()
-    soft: Sequence[FormulaName] = (14, 15)
+    soft: Sequence[FormulaName] = ()
     local_formulae: Sequence[str] = (PAPER, EXTENDED)
     learn_grouping: bool = True
     min_precision: float = 0.005
     max_path: int = 4
     alpha: float = 2.0
     modification_alpha: float = 2.0
-    margin: bool = True
-    max_step: float = 0.01
+    margin: bool = False
+    max_step: float = 1.0
 
     def __post_init__(self) -> None:
         if not self.local_formulae or not token_templates.groups >= set(self.local_formulae):

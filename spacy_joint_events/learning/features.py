@@ -52,7 +52,8 @@ class Observed:
 
     def scaled(self, values: ArrayLike) -> "Observed":
         """A real-valued feature."""
-        return Observed(self.keys, self.rows, np.asarray(values, np.float32))
+        scale = np.broadcast_to(np.asarray(values, np.float32), self.keys.shape)
+        return Observed(self.keys, self.rows, scale)
 
     def at(self, candidates: Indices) -> "Observed":
         """The groundings of these candidates, as a new table. Rows have to be ascending."""

@@ -17,6 +17,7 @@ class LabelInstance:
     rows: FeatureRows
     gold: NDArray[np.bool_]
     alpha: float
+    max_step: float
 
     def mistake(self, weights: Weights) -> Mistake | None:
         scores = score_rows(weights, self.rows, self.gold.shape[1])
@@ -26,4 +27,4 @@ class LabelInstance:
             return None
         loss = (difference < 0).sum() + self.alpha * (difference > 0).sum()
         direction = SparseVector.total([gradient_of(self.rows, difference, len(weights))])
-        return Mistake(float(loss), direction)
+        return Mistake(float(loss), direction, self.max_step)

@@ -11,10 +11,14 @@ from .weights import RESERVED, SparseVector, Weights
 
 @dataclass(frozen=True)
 class Mistake:
-    """`direction` is the gold structure's features less those of the decoded one."""
+    """`direction` is the gold structure's features less those of the decoded one.
+
+    The weights move by at most `max_step` times it, which keeps a noisy label from ruling.
+    """
 
     loss: float
     direction: SparseVector
+    max_step: float = np.inf
 
 
 class Instance(Protocol):
@@ -30,9 +34,8 @@ class Mira:
     The reserved weights are penalties, and stay at zero or above.
     """
 
-    def __init__(self, weights: Weights, max_step: float = np.inf) -> None:
+    def __init__(self, weights: Weights) -> None:
         self.weights = weights.copy()
-        self.max_step = max_step
         self.steps = 0
         # The sum of all changes, each times the number of steps that came before it.
         self.delayed_changes: NDArray[np.float64] = np.zeros(len(weights))
@@ -51,7 +54,7 @@ class Mira:
         norm = values @ values
         shortfall = mistake.loss - values @ current
         if norm > 0 and shortfall > 0:
-            moved = current + min(self.max_step, shortfall / norm) * values
+            moved = current + min(mistake.max_step, shortfall / norm) * values
             moved[(indices < RESERVED) & (moved < 0)] = 0
             self.weights[indices] = moved
             self.delayed_changes[indices] += self.steps * (moved - current)

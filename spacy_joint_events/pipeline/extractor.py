@@ -114,7 +114,7 @@ class JointEventExtractor(TrainablePipe):
             yield from make_instances(self.event_model, *self.knowledge.gold(example))
 
     def make_learner(self) -> Mira:
-        return Mira(weights_of(self.model), self.settings.max_step)
+        return Mira(weights_of(self.model))
 
     def adopt(self, learner: Mira) -> None:
         """Predict with the learner's averaged weights from now on."""

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+
+from spacy_joint_events.events.annotation import Mention
+from spacy_joint_events.events.graph import Graph, Tree
+from spacy_joint_events.events.lexicon import Entry, Lexicon
+from spacy_joint_events.events.links import GoldSentence, TokenEvent
+from spacy_joint_events.events.observed import TokenTable
+from spacy_joint_events.events.observed_pairs import Pairs
+from spacy_joint_events.events.sentences import split_sentences
+from spacy_joint_events.learning.features import key_of
+from spacy_joint_events.text.parses import Parse
+
+
+def parse_of(text, heads, labels):
+    tokens, start = [], 0
+    for word in text.split():
+        tokens.append((start, start + len(word)))
+        start += len(word) + 1
+    return Parse(tokens, ["X"] * len(tokens), heads, labels.split())
+
+
+def sentence(text, heads=None, labels=None, proteins=()):
+    length = len(text.split())
+    parse = parse_of(text, heads or [0] * length, labels or "dep " * length)
+    entities = [Mention(f"T{i}", "Protein", *parse.tokens[i]) for i in proteins]
+    return split_sentences(text, entities, [parse], keep_all=True)[0]
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        Tree([0, 0, 1, 2, 2], ["ROOT", "prep", "pobj", "cc", "conj"]),
+        Tree([0, 2, 0, 4, 2], ["ROOT", "case", "nmod", "cc", "conj"]),
+    ],
+    ids=["Stanford", "Universal"],
+)
+def test_prepositions_collapse_and_conjuncts_share_their_head(tree):
+    paths = Graph(tree, ["binds", "to", "a", "and", "b"]).paths_from(0)
+    assert [paths[j][:2] for j in (2, 4)] == [(j, key_of("prep_to↓") >> 1) for j in (2, 4)]
+
+
+def test_paths_are_equal_just_when_their_edges_are():
+    of = sentence("loss of A", [0, 0, 1], "ROOT prep pobj", [2])
+    longer = sentence("the gain of B", [1, 1, 1, 2], "det ROOT prep pobj", [3])
+    by = sentence("loss by A", [0, 0, 1], "ROOT prep pobj", [2])
+    table = TokenTable([of, longer, by], Lexicon({}))
+    (paths,) = Pairs(table, np.array([0, 4, 7, 2]), np.array([2, 6, 9, 0])).paths
+    assert np.unique(paths.labelled.keys, return_counts=True)[1].max() == 2
+    assert paths.labelled.keys[0] == paths.labelled.keys[1]
+    assert (paths.unlabelled.keys == paths.unlabelled.keys[0]).tolist() == [True, True, True, False]
+
+
+def test_names_are_masked_and_context_stops_at_the_sentence():
+    table = TokenTable(
+        [sentence("p53 binds", proteins=[0]), sentence("MDM2 binds", proteins=[0])], Lexicon({})
+    )
+    tokens = table.tokens(np.arange(4))
+    assert tokens.word.keys[0] == tokens.word.keys[2] != tokens.word.keys[1]
+    assert tokens.neighbour(1).index.tolist() == [1, table.blank, 3, table.blank]
+    window = tokens.window(-3, -1)
+    assert (window.index.tolist(), window.rows.tolist()) == ([0, 2], [1, 3])
+
+
+def test_a_document_never_sees_its_own_labels():
+    def gold(text, *clues):
+        return GoldSentence(sentence(text), [TokenEvent(i, "Up", ()) for i in clues])
+
+    first, second = gold("induced rare", 0, 1), gold("induces induced", 0)
+    lexicon = Lexicon.read([first, second])
+    assert lexicon.look_up("pma-inducing") == Entry(2 / 4, 0, "Up", 2)
+    for own, other in ((first, second), (second, first)):
+        for word in ("induced", "rare"):
+            assert lexicon.without([own]).look_up(word) == Lexicon.read([other]).look_up(word)
+
+
+def test_a_sentence_break_inside_an_entity_is_undone():
+    text = "Fig . 1 binds"
+    parse = parse_of(text, [0, 0, 3, 3], "ROOT punct nsubj ROOT")
+    assert len(split_sentences(text, [], [parse], keep_all=True)) == 2
+    (whole,) = split_sentences(text, [Mention("T1", "Protein", 0, 7)], [parse])
+    assert whole.span == (0, 13) and 3 in whole.graphs[0].paths_from(0)
+
+
+def test_nested_entities_get_a_head_each():
+    text = "IL-2 receptor"
+    inner, outer = Mention("T1", "Protein", 0, 4), Mention("T2", "Protein", 0, 13)
+    (only,) = split_sentences(text, [outer, inner], [parse_of(text, [1, 1], "nn ROOT")])
+    assert only.entities == {0: inner, 1: outer}

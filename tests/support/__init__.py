@@ -1,0 +1,1 @@
+"""Oracles and small made-up data that several tests share."""

@@ -1,0 +1,75 @@
+"""A tiny generated corpus about firms, with its parses: nothing in it is biomedical."""
+
+import random
+
+import spacy
+from spacy.tokens import Doc
+
+from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.pipeline.storage import set_annotation, set_standoff
+from spacy_joint_events.training.examples import example_of
+
+FIRMS = ["Acme", "Borg", "Cyan", "Dune", "Echo"]
+
+# Words, heads, labels, and events as (type, trigger, arguments, modifications). An argument
+# is a role and a token. F is a firm.
+PATTERNS = [
+    ("F merged with F .", [1, 1, 1, 2, 1], "nsubj ROOT prep pobj punct",
+     [("Merge", 1, [("Object", 0), ("Object", 3)], ())]),
+    ("F and F merged elsewhere .", [3, 0, 0, 3, 3, 3], "nsubj cc conj ROOT advmod punct",
+     [("Merge", 3, [("Object", 0)], ()), ("Merge", 3, [("Object", 2)], ())]),
+    ("F closed in Oslo .", [1, 1, 1, 2, 1], "nsubj ROOT prep pobj punct",
+     [("Close", 1, [("Object", 0), ("Place", 3)], ())]),
+    ("F never closed .", [2, 2, 2, 2], "nsubj neg ROOT punct",
+     [("Close", 2, [("Object", 0)], ("Negation",))]),
+    ("F forced the closure of F .", [1, 1, 3, 1, 3, 4, 1], "nsubj ROOT det dobj prep pobj punct",
+     [("Close", 3, [("Object", 5)], ()), ("Force", 1, [("Object", 3), ("Agent", 0)], ())]),
+    ("F likes F .", [1, 1, 1, 1], "nsubj ROOT dobj punct", []),
+]  # fmt: skip
+
+
+def toy_doc(vocab, seed, pattern):
+    """A parsed Doc with its entities, and its gold annotation."""
+    rng = random.Random(seed)
+    template, heads, labels, events = pattern
+    words = [rng.choice(FIRMS) if word == "F" else word for word in template.split()]
+    # The number makes each text differ from the others.
+    doc = Doc(vocab, [*words, f"#{seed}"], heads=[*heads, heads[-1]],
+              deps=[*labels.split(), "punct"], tags=["X"] * (len(words) + 1))  # fmt: skip
+
+    def mention(token, kind):
+        return Mention(f"T{token + 1}", kind, doc[token].idx, doc[token].idx + len(doc[token]))
+
+    entities = [mention(i, "Firm") for i, word in enumerate(words) if word in FIRMS]
+    sites = [mention(i, "City") for i, word in enumerate(words) if word == "Oslo"]
+    event_ids = {trigger: f"E{n}" for n, (_, trigger, _, _) in enumerate(events, 1)}
+    records = []
+    for n, (kind, trigger, arguments, modifications) in enumerate(events, 1):
+        fillers = tuple(
+            Filler(
+                role, event_ids.get(j, f"T{j + 1}"), [r for r, _ in arguments[: k + 1]].count(role)
+            )
+            for k, (role, j) in enumerate(arguments)
+        )
+        records.append(EventRecord(f"E{n}", kind, mention(trigger, kind), fillers, modifications))
+    set_standoff(doc, entities)
+    return doc, Annotation(doc.text, entities, sites, records)
+
+
+def toy_examples(vocab, count=30, first_seed=0):
+    examples = []
+    for seed in range(first_seed, first_seed + count):
+        doc, annotation = toy_doc(vocab, seed, PATTERNS[seed % len(PATTERNS)])
+        set_annotation(doc, annotation)
+        examples.append(example_of(doc))
+    return examples
+
+
+def toy_pipeline(epochs=6, **settings):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("joint_event_extractor", config={"model": {"size": 2**16}, **settings})
+    examples = toy_examples(nlp.vocab)
+    nlp.initialize(lambda: examples)
+    for _ in range(epochs):
+        nlp.update(examples)
+    return nlp
