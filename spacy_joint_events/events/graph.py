@@ -69,7 +69,7 @@ def _edge(label: str) -> tuple[int, int, int]:
 def _collapsed_edges(tree: Tree, words: Sequence[str]) -> list[tuple[int, int, str]]:
     heads, labels = tree
     children: list[list[int]] = [[] for _ in words]
-    queue = []
+    queue: list[int] = []
     for token, head in enumerate(heads):
         (queue if head == token else children[head]).append(token)
     # A sentence that this parser cut in two still has a path across the cut.

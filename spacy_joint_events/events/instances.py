@@ -7,7 +7,7 @@ import numpy as np
 from ..learning.features import FeatureRows
 from ..learning.labels import LabelInstance
 from ..learning.mira import Instance
-from .grouping import GROUPING, Siblings, gold_answer, questions, sibling_templates
+from .grouping import GROUPING, Question, Siblings, gold_answer, questions, sibling_templates
 from .lexicon import Lexicon
 from .links import GoldSentence, events_to_links, place_events
 from .model import Document, EventModel
@@ -35,7 +35,7 @@ def make_instances(
     table = TokenTable([each.sentence for each in gold], lexicon)
     for problem, each in zip(model.problems(table), gold, strict=True):
         if problem.candidates.arguments:
-            yield LinkInstance(problem, events_to_links(each), model.decoder, settings)
+            yield LinkInstance(problem, events_to_links(each), model.decoder, settings.alpha)
     if settings.learn_grouping:
         yield from _grouping_instances(table, gold, schema)
     if schema.modifications:
@@ -50,7 +50,7 @@ def make_instances(
 def _grouping_instances(
     table: TokenTable, gold: Sequence[GoldSentence], schema: Schema
 ) -> Iterator[Instance]:
-    asked = []
+    asked: list[Question] = []
     for number, each in enumerate(gold):
         types = {event.clue: event.type for event in each.events if event.type in schema.slots}
         roles = {(e.clue, a.token, a.role) for e in each.events for a in e.arguments}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ..inference.logic import Atom
 from ..text.offsets import TokenIndex
+from ..text.spelling import plain_word
 from .annotation import Annotation, Mention
 from .predicates import event, event_type, role, site
 from .sentences import Sentence
@@ -51,7 +52,7 @@ def count_one_word_mentions(annotations: Sequence[Annotation]) -> dict[str, dict
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for annotation in annotations:
         for mention in [*annotation.triggers, *annotation.sites]:
-            if " " not in (word := annotation.quote(mention).lower()):
+            if " " not in (word := plain_word(annotation.quote(mention)).lower()):
                 counts[mention.type][stem(word)] += 1
     return {kind: dict(stems) for kind, stems in counts.items()}
 

@@ -15,7 +15,6 @@ from .decoding import Decoder
 from .local_formulae import link_templates, token_templates
 from .observed import TokenTable
 from .observed_pairs import Pairs
-from .settings import Settings
 
 
 @dataclass(frozen=True)
@@ -77,10 +76,8 @@ def ground_problems(
 class LinkInstance:
     """A problem with its gold world, under the loss FP + alpha * FN over ground atoms."""
 
-    def __init__(
-        self, problem: Problem, gold: Set[Atom], decoder: Decoder, settings: Settings
-    ) -> None:
-        self._problem, self._decoder, self._settings = problem, decoder, settings
+    def __init__(self, problem: Problem, gold: Set[Atom], decoder: Decoder, alpha: float) -> None:
+        self._problem, self._decoder, self._alpha = problem, decoder, alpha
         # Aim at as much of gold as the candidates and the hard formulae allow: no weights
         # could reach the rest.
         places = problem.candidates.places()
@@ -92,18 +89,15 @@ class LinkInstance:
 
     def mistake(self, weights: Weights) -> Mistake | None:
         problem, candidates = self._problem, self._problem.candidates
-        difference = np.zeros(candidates.size)
-        difference[self._gold_places] = 1
-        scores = problem.scores(weights)
-        if self._settings.margin:
-            scores += np.where(difference, -self._settings.alpha, 1.0)
-        decoded = problem.solve(self._decoder, weights, scores).atoms
+        decoded = problem.solve(self._decoder, weights, problem.scores(weights)).atoms
         if decoded == self._gold:
             return None
+        difference = np.zeros(candidates.size)
+        difference[self._gold_places] = 1
         difference[[candidates.place(atom) for atom in decoded]] -= 1
         violated = self._decoder.soft_violations
         penalties = violated(candidates, decoded) - violated(candidates, self._gold)
         direction = problem.gradients(difference, len(weights))
         direction.append(SparseVector(np.arange(len(penalties)), penalties))
-        loss = len(decoded - self._gold) + self._settings.alpha * len(self._gold - decoded)
-        return Mistake(loss, SparseVector.total(direction), self._settings.max_step)
+        loss = len(decoded - self._gold) + self._alpha * len(self._gold - decoded)
+        return Mistake(loss, SparseVector.total(direction))

@@ -7,6 +7,7 @@ from functools import cached_property
 from ..text.carry import carry_parse
 from ..text.offsets import Offsets, TokenIndex, entity_cuts, split_at
 from ..text.parses import Parse
+from ..text.spelling import plain_word
 from .annotation import Mention
 from .graph import Graph, Tree
 
@@ -82,7 +83,7 @@ def _sentence(
         )
         for parse in parses
     ]
-    words = [text[start:stop].lower() for start, stop in tokens]
+    words = [plain_word(text[start:stop]).lower() for start, stop in tokens]
     sentence = Sentence(tokens, words, parses[0].tags[first:end], trees)
     for entity, covered in entities:
         own = range(covered.start - first, covered.stop - first)

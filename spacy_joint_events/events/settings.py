@@ -21,8 +21,6 @@ class Settings:
     max_path: int = 4
     alpha: float = 2.0
     modification_alpha: float = 2.0
-    margin: bool = False
-    max_step: float = 1.0
 
     def __post_init__(self) -> None:
         if not self.local_formulae or not token_templates.groups >= set(self.local_formulae):
@@ -31,5 +29,5 @@ class Settings:
             )
         if not 1 <= self.max_path <= MAX_PATH_LENGTH:
             raise JointEventsError(f"max_path is from 1 to {MAX_PATH_LENGTH}.")
-        if min(self.alpha, self.modification_alpha, self.max_step) <= 0:
-            raise JointEventsError("alpha, modification_alpha and max_step are above zero.")
+        if min(self.alpha, self.modification_alpha) <= 0:
+            raise JointEventsError("alpha and modification_alpha are above zero.")

@@ -1,9 +1,6 @@
 """The forms of a word that the observed predicates and the dictionaries use."""
 
-import re
 from functools import lru_cache
-
-_HYPHENS = re.compile("[-\u2010\u2011]")
 
 
 @lru_cache(maxsize=2**16)
@@ -12,8 +9,8 @@ def stem(word: str) -> str:
     import snowballstemmer  # Late, because it loads the stemmers of all languages.
 
     # A stemmer keeps state, so threads can't share one.
-    return snowballstemmer.stemmer("porter").stemWord(_HYPHENS.sub("", word)) or word
+    return snowballstemmer.stemmer("porter").stemWord(word.replace("-", "")) or word
 
 
 def after_hyphen(word: str) -> str:
-    return _HYPHENS.split(word)[-1] or word
+    return word.rpartition("-")[2] or word

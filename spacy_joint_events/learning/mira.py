@@ -51,8 +51,8 @@ class Mira:
     def _correct(self, mistake: Mistake) -> None:
         indices, values = mistake.direction.indices, mistake.direction.values
         current = self.weights[indices]
-        norm = values @ values
-        shortfall = mistake.loss - values @ current
+        norm = float(values @ values)
+        shortfall = mistake.loss - float(values @ current)
         if norm > 0 and shortfall > 0:
             moved = current + min(mistake.max_step, shortfall / norm) * values
             moved[(indices < RESERVED) & (moved < 0)] = 0

@@ -1,6 +1,7 @@
 """Between spaCy's Docs and our character offsets."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -14,8 +15,12 @@ from ..text.parses import Parse
 _PER_WORD = ("TAG", "POS", "MORPH", "LEMMA", "DEP")
 
 
+def _columns(doc: Doc, *attributes: str) -> Any:
+    return doc.to_array(list(attributes))
+
+
 def token_offsets(doc: Doc) -> list[Offsets]:
-    return [(start, start + length) for start, length in doc.to_array(["IDX", "LENGTH"]).tolist()]
+    return [(start, start + length) for start, length in _columns(doc, "IDX", "LENGTH").tolist()]
 
 
 def span_of(doc: Doc, mention: Mention) -> Span:
@@ -33,7 +38,7 @@ def is_analysed(doc: Doc) -> bool:
 
 def read_parse(doc: Doc, tokens: list[Offsets]) -> Parse:
     """The Doc's own parse, with its tokens at these offsets."""
-    tags, labels = doc.to_array(["TAG", "DEP"]).reshape(-1, 2).T.tolist()
+    tags, labels = _columns(doc, "TAG", "DEP").T.tolist()
     names = {key: doc.vocab.strings[key] for key in {*tags, *labels}}
     heads = doc.to_array("HEAD").astype(np.int64) + np.arange(len(doc))
     return Parse(tokens, [names[t] for t in tags], heads.tolist(), [names[d] for d in labels])
@@ -43,7 +48,7 @@ def write_parse(doc: Doc, parse: Parse) -> None:
     """Make a parse, on whatever tokens, the Doc's own."""
     carried = carry_parse(doc.text, parse, token_offsets(doc))
     keys = {name: doc.vocab.strings.add(name) for name in {*carried.tags, *carried.labels}}
-    columns = np.empty((len(doc), 3), np.uint64)
+    columns: Any = np.empty((len(doc), 3), np.uint64)
     columns[:, 0] = [keys[tag] for tag in carried.tags]
     columns[:, 1] = [keys[label] for label in carried.labels]
     columns[:, 2] = (np.array(carried.heads) - np.arange(len(doc))).astype(np.uint64)
@@ -68,7 +73,7 @@ def split_tokens(doc: Doc, cuts: Iterable[int]) -> list[Offsets]:
         for group in doc.spans.values()
     ]
     kept = ["SENT_START", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
-    values = doc.to_array(kept)
+    values = _columns(doc, *kept)
     starts = np.array([start for start, _ in after])
     sources = np.searchsorted([start for start, _ in before], starts, "right") - 1
     is_later_piece = np.diff(sources, prepend=-1) == 0
@@ -80,12 +85,10 @@ def split_tokens(doc: Doc, cuts: Iterable[int]) -> list[Offsets]:
 
     values = values[sources]
     signed = values.view(np.int64)
-    if signed[~is_later_piece, 0][1:].any():
-        signed[is_later_piece, 0] = -1
-    else:
-        signed[is_later_piece, 0] = 0
+    has_sentences = signed[~is_later_piece, 0][1:].any()
+    signed[is_later_piece, 0] = -1 if has_sentences else 0
     signed[is_later_piece & (signed[:, 1] == 3), 1] = 1  # B becomes I.
-    doc.from_array(kept, values)
+    doc.from_array(list(kept), values)
     for group, offsets in groups:
         for n, (start, end) in enumerate(offsets):
             first, stop = np.searchsorted(starts, [start, end]).tolist()

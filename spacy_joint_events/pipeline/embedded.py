@@ -18,6 +18,7 @@ from spacy.util import load_config_from_str, load_model_from_config, minibatch
 
 from ..errors import PipelineError
 from ..text.offsets import Offsets
+from ..text.spelling import plain_marks, plain_word
 from .blas import use_numpy_blas
 from .docs import token_offsets
 
@@ -35,8 +36,8 @@ class EmbeddedPipeline(Pipe):
     main_factory: ClassVar[str]
     helper_factories: ClassVar[tuple[str, ...]]
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, *, plain_spelling: bool) -> None:
+        self.name, self.plain_spelling = name, plain_spelling
         self._inner: Language | None = None
 
     @property
@@ -107,7 +108,8 @@ class EmbeddedPipeline(Pipe):
             self._store(doc, ((next(done), tokens) for _, tokens in own))
 
     def _pieces(self, doc: Doc) -> Pieces:
-        text = doc.text
+        text = plain_marks(doc.text) if self.plain_spelling else doc.text
+        spell = plain_word if self.plain_spelling else str
         tokens = token_offsets(self.inner.tokenizer(text))
         tokens = [(start, end) for start, end in tokens if not text[start:end].isspace()]
         starts = self._sentence_starts(doc, text, tokens)
@@ -118,7 +120,7 @@ class EmbeddedPipeline(Pipe):
                 own = tokens[first:i]
                 piece = Doc(
                     self.inner.vocab,
-                    words=[text[a:b] for a, b in own],
+                    words=[spell(text[a:b]) for a, b in own],
                     spaces=[text[b : b + 1].isspace() for _, b in own],
                     sent_starts=[True, *starts[first + 1 : i]],
                 )

@@ -37,15 +37,24 @@ def make_standoff_realigner(
     return StandoffRealigner(name, split=split, spans_key=spans_key)
 
 
-@Language.factory("named_parser", default_config={"parse": "base", "annotate_doc": True})
-def make_named_parser(nlp: Language, name: str, parse: str, annotate_doc: bool) -> NamedParser:
-    return NamedParser(name, parse=parse, annotate_doc=annotate_doc)
+@Language.factory(
+    "named_parser", default_config={"parse": "base", "annotate_doc": True, "plain_spelling": True}
+)
+def make_named_parser(
+    nlp: Language, name: str, parse: str, annotate_doc: bool, plain_spelling: bool
+) -> NamedParser:
+    return NamedParser(name, parse=parse, annotate_doc=annotate_doc, plain_spelling=plain_spelling)
 
 
-@Language.factory("entity_recogniser", assigns=["doc.ents"], retokenizes=True)
-def make_entity_recogniser(nlp: Language, name: str) -> EntityRecogniser:
+@Language.factory(
+    "entity_recogniser",
+    default_config={"plain_spelling": True},
+    assigns=["doc.ents"],
+    retokenizes=True,
+)
+def make_entity_recogniser(nlp: Language, name: str, plain_spelling: bool) -> EntityRecogniser:
     register_extensions(force=True)
-    return EntityRecogniser(name)
+    return EntityRecogniser(name, plain_spelling=plain_spelling)
 
 
 @Language.factory(
@@ -85,8 +94,6 @@ def make_joint_event_extractor(
     max_path: int,
     alpha: float,
     modification_alpha: float,
-    margin: bool,
-    max_step: float,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> JointEventExtractor:
     register_extensions(force=True)
@@ -100,8 +107,6 @@ def make_joint_event_extractor(
         max_path=max_path,
         alpha=alpha,
         modification_alpha=modification_alpha,
-        margin=margin,
-        max_step=max_step,
     )
     return JointEventExtractor(
         nlp.vocab,

@@ -54,11 +54,14 @@ class Knowledge:
         documents = frozenset(_fingerprint(annotation.text) for annotation in annotations)
         return cls(schema, parses, lexicon, mentions, documents)
 
+    def has_read(self, text: str) -> bool:
+        return _fingerprint(text) in self.documents
+
     def gold(self, example: Example) -> tuple[list[GoldSentence], Lexicon]:
         """An example's sentences, and a lexicon that has not seen them."""
         document = _document(example, self.parses)
         sentences = gold_sentences(document, self.schema, self.one_word_mentions)
-        was_read = _fingerprint(document.annotation.text) in self.documents
+        was_read = self.has_read(document.annotation.text)
         return sentences, self.lexicon.without(sentences) if was_read else self.lexicon
 
     def to_record(self) -> dict[str, Any]:

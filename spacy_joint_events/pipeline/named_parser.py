@@ -19,8 +19,8 @@ class NamedParser(EmbeddedPipeline):
     main_factory = "parser"
     helper_factories = ("tok2vec", "transformer", "curated_transformer", "tagger")
 
-    def __init__(self, name: str, *, parse: str, annotate_doc: bool) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, *, parse: str, annotate_doc: bool, plain_spelling: bool) -> None:
+        super().__init__(name, plain_spelling=plain_spelling)
         self.parse, self.annotate_doc = parse, annotate_doc
 
     def _wants(self, doc: Doc) -> bool:

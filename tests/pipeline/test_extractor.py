@@ -42,7 +42,7 @@ def test_without_learned_grouping_it_is_algorithm_2():
 
 
 def test_the_papers_settings_learn_too():
-    nlp = toy_pipeline(formulae="FULL", soft=[], local_formulae=["paper"], alpha=0.01, margin=False)
+    nlp = toy_pipeline(formulae="FULL", soft=[], local_formulae=["paper"], alpha=0.01)
     assert repr(nlp(nested_doc(nlp))._.events[0]) == NESTED
 
 
@@ -93,7 +93,7 @@ def test_a_users_hard_formula_holds(nlp, tmp_path):
 
 
 def test_a_soft_formula_gets_a_weight_only_if_the_data_bear_it_out():
-    nlp = toy_pipeline(soft=["agents_come_first", "no_places"], margin=True)
+    nlp = toy_pipeline(soft=["agents_come_first", "no_places"])
     true_rule, false_rule = weights_of(nlp.get_pipe("joint_event_extractor").model)[:2]
     assert true_rule > false_rule >= 0
     assert held_out_scores(nlp)[0] == 1

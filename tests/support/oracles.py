@@ -96,7 +96,7 @@ def brute_force(network, candidates, scores, penalties):
 
 
 def fully_grounded(network, candidates, scores, penalties):
-    """The optimum by CP-SAT, with every clause there from the start and cycles ruled out by ranks."""
+    """The optimum by CP-SAT, with every clause from the start and cycles ruled out by ranks."""
     model = cp_model.CpModel()
     places = candidates.places()
     variables = {atom: model.new_bool_var("") for atom in places}

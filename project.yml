@@ -1,0 +1,121 @@
+title: Joint event extraction on BioNLP'09
+description: >
+  Trains, scores and packages the event extractor. `train` uses the bundled tagger, parsers and
+  protein recogniser, and `train-base` trains those anew. docs/training.md has the details.
+
+vars:
+  # The pipeline that parses for the extractor. After train-base, use training/base.
+  base: spacy_joint_events
+  config: configs/events.cfg
+  # What `assemble` builds a base from: folders, or names of installed pipelines.
+  parser: training/genia_parser/model-best
+  second_parser: training/craft_parser/model-best
+  recogniser: training/proteins/model-best
+  # What `package` calls the wheel: en_NAME-VERSION.
+  name: genia_events
+  version: 0.1.0
+
+directories: [assets, configs, corpus, metrics, packages, training]
+
+workflows:
+  train: [fetch, convert, fit, evaluate]
+  train-base:
+    - fetch-base
+    - convert-base
+    - fit-genia-parser
+    - fit-craft-parser
+    - fit-proteins
+    - assemble
+
+commands:
+  - name: fetch
+    help: Download the event corpus, or take it from JOINT_EVENTS_CORPORA, and verify it
+    script:
+      - python -m spacy_joint_events.cli.project fetch bionlp-st-2009
+
+  - name: convert
+    help: Parse the training abstracts, and hold an eighth out as dev
+    script:
+      - python -m spacy_joint_events.cli.project convert corpus --base ${vars.base}
+
+  - name: fit
+    help: Train the extractor, or resume an interrupted run
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project train ${vars.config} training/events --refit
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.base ${vars.base}
+
+  - name: evaluate
+    help: Score the extractor on the task's devel set
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project evaluate training/events/model-final
+        metrics/devel.json
+
+  - name: package
+    help: Build a wheel of the trained pipeline, in packages/
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project bundle training/events/model-final
+        metrics/devel.json configs/model_card.yml training/bundle
+      - >-
+        python -m spacy package training/bundle packages --name ${vars.name}
+        --version ${vars.version} --build wheel --force
+    deps: [training/events/model-final, metrics/devel.json]
+
+  - name: bundle
+    help: Make the trained pipeline the one that ships inside this package
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project bundle training/events/model-final
+        metrics/devel.json configs/model_card.yml spacy_joint_events/pretrained/genia
+    deps: [training/events/model-final, metrics/devel.json]
+
+  - name: fetch-base
+    help: Download and verify the treebanks and the corpora with proteins
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project fetch bionlp-st-2009 bionlp-st-2011-epi
+        bionlp-st-2013-ge genia-dependency-trees CRAFT
+
+  - name: convert-base
+    help: Build the tokenizer, and put those corpora on its tokens. Needs the train extra
+    script:
+      - python -m spacy_joint_events.cli.project convert-base corpus
+
+  - name: fit-genia-parser
+    help: Train the tagger and the first parser
+    script:
+      - >-
+        python -m spacy train configs/genia_parser.cfg -o training/genia_parser
+        --paths.train corpus/genia-train.spacy --paths.dev corpus/genia-dev.spacy
+        --paths.tokenizer corpus/tokenizer
+    deps: [configs/genia_parser.cfg, corpus/genia-train.spacy]
+    outputs: [training/genia_parser/model-best]
+
+  - name: fit-craft-parser
+    help: Train the second parser
+    script:
+      - >-
+        python -m spacy train configs/craft_parser.cfg -o training/craft_parser
+        --paths.train corpus/craft-train.spacy --paths.dev corpus/craft-dev.spacy
+        --paths.tokenizer corpus/tokenizer
+    deps: [configs/craft_parser.cfg, corpus/craft-train.spacy]
+    outputs: [training/craft_parser/model-best]
+
+  - name: fit-proteins
+    help: Train the protein recogniser
+    script:
+      - >-
+        python -m spacy train configs/proteins.cfg -o training/proteins
+        --paths.train corpus/proteins-train.spacy --paths.dev corpus/proteins-dev.spacy
+        --paths.tokenizer corpus/tokenizer
+    deps: [configs/proteins.cfg, corpus/proteins-train.spacy]
+    outputs: [training/proteins/model-best]
+
+  - name: assemble
+    help: Put two parsers and a recogniser together as training/base
+    script:
+      - >-
+        python -m spacy assemble configs/base.cfg training/base --paths.parser ${vars.parser}
+        --paths.second_parser ${vars.second_parser} --paths.recogniser ${vars.recogniser}

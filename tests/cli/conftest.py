@@ -1,0 +1,40 @@
+import sys
+import warnings
+from types import SimpleNamespace
+
+import pytest
+
+from spacy_joint_events.cli import extract, main
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path, bundled):
+    """Runs `joint-events` in a fresh folder, with the bundled pipeline loaded once."""
+    load = extract.load
+    monkeypatch.setattr(extract, "load", lambda name: bundled if name == "genia" else load(name))
+    monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["joint-events", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main.main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def gold(tmp_path):
+    folder = tmp_path / "gold"
+    folder.mkdir()
+    files = {
+        "a.txt": "IL-10 inhibits the expression of TNF-α.\r\n",
+        "a.a1": "T7\tProtein 0 5\tIL-10\nT8\tProtein 33 38\tTNF-α\n",
+        "a.a2": "T1\tNegative_regulation 6 14\tinhibits\nT2\tGene_expression 19 29\texpression\n"
+        "E1\tNegative_regulation:T1 Theme:E2 Cause:T7\nE2\tGene_expression:T2 Theme:T8\n",
+    }
+    for name, content in files.items():
+        (folder / name).write_bytes(content.encode())
+    return folder

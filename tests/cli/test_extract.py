@@ -1,0 +1,125 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from support.validity import assert_valid_answer
+
+SENTENCE = "IL-10 inhibits the expression of IL-2."
+
+
+def read(path):
+    return Path(path).read_bytes().decode()
+
+
+def test_events_are_printed_nested(command):
+    result = command("extract", "--text", SENTENCE)
+    assert result.status == 0
+    assert re.sub(r" \(\d\.\d\d\)", "", result.out).splitlines() == [
+        'Negative_regulation "inhibits"',
+        '  Theme: Gene_expression "expression"',
+        '    Theme: Protein "IL-2"',
+        '  Cause: Protein "IL-10"',
+    ]
+
+
+def test_a2_uses_the_entities_beside_the_text(command, gold):
+    assert command("extract", gold, "-o", "out", "--format", "a2").status == 0
+    assert [path.name for path in Path("out").iterdir()] == ["a.a2"]
+    assert_valid_answer(read(gold / "a.a1"), read("out/a.a2"))
+    assert "Cause:T7" in read("out/a.a2")
+
+
+def test_found_entities_are_written_and_can_be_scored(command, gold):
+    Path("a.txt").write_bytes((gold / "a.txt").read_bytes())
+    assert command("extract", "a.txt", "-o", "out").status == 0
+    assert_valid_answer(read("out/a.a1"), read("out/a.a2"))
+    assert json.loads(command("evaluate", gold, "out", "--json").out)["f1"] == 100
+    # The .a1 of the run before must not outlive its .a2.
+    command("extract", gold, "-o", "out")
+    assert read("out/a.a1") == read(gold / "a.a1")
+
+
+def test_jsonl_has_the_documented_fields(command, gold):
+    (gold / "empty.txt").write_text("")
+    assert command("extract", gold, "-o", "out", "--format", "jsonl").status == 0
+    full, empty = map(json.loads, read("out/events.jsonl").splitlines())
+    assert empty == {"id": "empty", "text": "", "entities": [], "events": []}
+    assert (full["id"], full["text"]) == ("a", read(gold / "a.txt"))
+    assert full["entities"][1] == {
+        "id": "T8",
+        "type": "Protein",
+        "start": 33,
+        "end": 38,
+        "text": "TNF-α",
+    }
+    assert 0 < full["events"][0].pop("score") < 1
+    assert full["events"][0] == {
+        "id": "E1",
+        "type": "Gene_expression",
+        "trigger": {"start": 19, "end": 29, "text": "expression"},
+        "arguments": [{"role": "Theme", "target": "T8"}],
+        "negated": False,
+        "speculated": False,
+    }
+
+
+def test_brat_gets_text_annotation_and_configuration(command, gold):
+    assert command("extract", gold / "a.txt", "-o", "out", "--format", "brat").status == 0
+    assert read("out/a.txt") == read(gold / "a.txt")
+    assert read("out/a.ann").startswith(read(gold / "a.a1"))
+    assert_valid_answer("", read("out/a.ann"))
+    assert "Binding\tSite*:Entity, Theme+:Protein\n" in read("out/annotation.conf")
+
+
+def test_two_documents_with_one_stem_are_both_kept(command):
+    for folder in ("in/x", "in/y"):
+        Path(folder).mkdir(parents=True)
+        Path(folder, "1.2.TXT").write_text(SENTENCE)
+    assert command("extract", "in", "in/x/1.2.TXT", "-o", "out").status == 0
+    assert sorted(p.as_posix() for p in Path("out").rglob("*.a2")) == [
+        "out/x/1.2.a2",
+        "out/y/1.2.a2",
+    ]
+
+
+def test_gold_beside_the_input_is_never_overwritten(command, gold):
+    before = read(gold / "a.a2")
+    result = command("extract", gold, "-o", gold)
+    assert result.status == 1 and "choose another folder" in result.err
+    assert read(gold / "a.a2") == before
+
+
+def test_a_bad_document_costs_only_itself(command, gold):
+    (gold / "0.txt").write_text(SENTENCE)
+    (gold / "0.a1").write_text("T1\tProtein 0 5\tIL-10\nT2\tProtein x y\tIL-2\n")
+    result = command("extract", gold, "-o", "out")
+    assert result.status == 1
+    assert result.err.count("error:") == 1 and "0.a1:2: expected 'TYPE START END'" in result.err
+    assert [path.name for path in Path("out").iterdir()] == ["a.a2"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["nowhere.txt"], "nowhere.txt: no such file or folder"),
+        ([], "Give either"),
+        (["gold", "--text", "x"], "Give either"),
+        (["gold", "-o", "gold/a.txt"], "-o takes a folder"),
+        (["gold", "-o", "gold/a.txt/out"], "not a directory"),
+        (["gold", "--model", "nothing"], "not a bundled pipeline (genia)"),
+        (["gold", "--code", "mine.py"], "mine.py: no such file"),
+    ],
+)
+def test_a_wrong_call_gets_one_line(command, gold, arguments, message):
+    result = command("extract", *arguments)
+    assert (result.status, result.err.count("\n")) == (1, 1)
+    assert message in result.err
+
+
+def test_every_devel_answer_is_valid(command, devel_folder):
+    assert command("extract", devel_folder, "-o", "out").status == 0
+    answers = list(Path("out").iterdir())
+    assert len(answers) == 150
+    for answer in answers:
+        assert_valid_answer(read(devel_folder / f"{answer.stem}.a1"), read(answer))

@@ -1,0 +1,213 @@
+import pickle
+import subprocess
+import sys
+
+import pytest
+import spacy
+from spacy.tokens import Doc, DocBin, Span
+from support.validity import assert_valid_answer
+
+import spacy_joint_events
+from spacy_joint_events import Event, PipelineError
+from spacy_joint_events.events.annotation import Mention
+from spacy_joint_events.formats.standoff import format_entities, format_events
+from spacy_joint_events.pipeline.loading import PRETRAINED
+from spacy_joint_events.pipeline.running import annotate
+from spacy_joint_events.training.evaluate import evaluate_pipeline
+
+TEXT = (
+    "IL-10 inhibits the IL-2-induced expression of TNF-alpha in Boston. "
+    "STAT1 was not phosphorylated on tyrosine."
+)
+EXPRESSION = "Gene_expression('expression', Theme='TNF-alpha')"
+
+
+def summary(doc):
+    return [(repr(event), event.score) for event in doc._.events]
+
+
+def types_and_scores(doc):
+    return [(event.type, event.score) for event in doc._.events]
+
+
+def test_nested_events_from_raw_text(bundled):
+    doc = bundled(TEXT)
+    inhibition, *_, phosphorylation = doc._.events
+    assert (inhibition.type, inhibition.trigger.text) == ("Negative_regulation", "inhibits")
+    theme, cause = inhibition.arguments
+    assert (theme.role, cause.role, cause.target.text) == ("Theme", "Cause", "IL-10")
+    assert isinstance(theme.target, Event) and isinstance(cause.target, Span)
+    assert EXPRESSION in map(repr, doc._.events)
+    assert repr(phosphorylation).startswith("Phosphorylation('phosphorylated', Theme='STAT1'")
+    assert phosphorylation.negated and not phosphorylation.speculated and not inhibition.negated
+    assert all(0 <= event.score <= 1 for event in doc._.events)
+    assert [entity.text for entity in doc.ents] == ["IL-10", "IL-2", "TNF-alpha", "STAT1"]
+    assert doc[1].tag_ == "VBZ" and doc[0].dep_ == "nsubj"
+
+
+def test_typography_changes_nothing(bundled):
+    typeset = TEXT.replace("-alpha", "\u2010α").replace("-ind", "–ind").replace(" of ", "\xa0of\n")
+    doc = bundled(typeset.replace("expression", "expres\xadsion"))
+    assert types_and_scores(doc) == types_and_scores(bundled(TEXT))
+    assert [entity.text for entity in doc.ents] == ["IL-10", "IL-2", "TNF\u2010α", "STAT1"]
+
+
+def test_a_span_has_the_events_that_it_touches(bundled):
+    doc = bundled(TEXT)
+    first, second = doc.sents
+    assert first._.events + second._.events == doc._.events
+    assert second._.events == doc.ents[-1]._.events == doc._.events[-1:]
+
+
+@pytest.mark.parametrize("text", ["", " ", "\n\n", ".", "Nothing happens here."])
+def test_no_events(bundled, text):
+    doc = bundled(text)
+    assert (doc.text, doc._.events) == (text, [])
+
+
+def test_given_entities_replace_the_recogniser(bundled):
+    doc = bundled.make_doc("We saw the expression of hfoo and IL-2.")
+    doc._.standoff = [(26, 29, "Protein")]
+    assert list(map(repr, bundled(doc)._.events)) == ["Gene_expression('expression', Theme='foo')"]
+    doc = bundled.make_doc(TEXT)
+    doc._.standoff = []
+    assert bundled(doc)._.events == []
+
+
+def test_events_survive_storage_and_processes(bundled):
+    doc = bundled(TEXT)
+    vocab = spacy.blank("en").vocab
+    saved = DocBin(store_user_data=True, docs=[doc]).to_bytes()
+    copies = [
+        *DocBin().from_bytes(saved).get_docs(vocab),
+        Doc(vocab).from_bytes(doc.to_bytes()),
+        pickle.loads(pickle.dumps(doc)),
+        *bundled.pipe([TEXT] * 3, n_process=2, batch_size=1),
+        pickle.loads(pickle.dumps(bundled))(TEXT),
+    ]
+    assert [summary(copy) for copy in copies] == [summary(doc)] * 7
+
+
+def test_a_docs_events_do_not_depend_on_its_batch(bundled):
+    texts = [TEXT, "", "CD40 binds TRAF2.", TEXT * 30]
+    assert [summary(doc) for doc in bundled.pipe(texts)] == [summary(bundled(t)) for t in texts]
+
+
+def test_it_needs_no_import_and_loads_no_solver_until_then(bundled, tmp_path):
+    DocBin(store_user_data=True, docs=[bundled(TEXT)]).to_disk(tmp_path / "docs.spacy")
+    program = f"""
+import sys, spacy
+from spacy.tokens import DocBin
+blank = spacy.blank("en")
+assert "ortools" not in sys.modules
+print(next(DocBin().from_disk("docs.spacy").get_docs(blank.vocab))._.events)
+print(spacy.load("spacy_joint_events")({TEXT!r})._.events)
+"""
+    run = subprocess.run(
+        [sys.executable, "-W", "error::UserWarning", "-c", program],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert run.stdout.splitlines() == [str(bundled(TEXT)._.events)] * 2, run.stderr
+
+
+def test_adding_to_a_blank_pipeline_by_call_or_by_source(bundled):
+    sourced = spacy.blank("en")
+    for name in bundled.pipe_names:
+        sourced.add_pipe(name, source=bundled)
+    for nlp in (spacy_joint_events.add_to(spacy.blank("en")), sourced):
+        assert summary(nlp(TEXT)) == summary(bundled(TEXT))
+
+
+def test_the_extractor_alone_asks_for_its_parser(bundled):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("joint_event_extractor", source=bundled)
+    with pytest.raises(PipelineError, match=r"parse named 'genia'.*add_to"):
+        nlp(TEXT)
+
+
+def test_own_entities_are_used_and_the_choice_is_saved(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "GENE", "pattern": "STAT1"}])
+    spacy_joint_events.add_to(nlp, entities="ents", entity_labels={"GENE": "Protein"})
+    assert "protein_recogniser" not in nlp.pipe_names
+    nlp.to_disk(tmp_path)
+    for each in (nlp, spacy.load(tmp_path)):
+        doc = each(TEXT)
+        assert [event.type for event in doc._.events] == ["Phosphorylation"]
+        assert [(entity.text, entity.label_) for entity in doc.ents] == [("STAT1", "GENE")]
+    with pytest.raises(PipelineError, match="already has"):
+        spacy_joint_events.add_to(nlp)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_en_core_web_md_keeps_its_own_analysis(bundled, web):
+    def analysis(doc):
+        return [(t.text, t.tag_, t.dep_, t.head.i, t.lemma_, t.ent_type_) for t in doc]
+
+    before = analysis(web(TEXT))
+    doc = spacy_joint_events.add_to(web)(TEXT)
+    assert analysis(doc) == before
+    assert summary(doc) == summary(bundled(TEXT))
+
+
+def test_another_parser_under_the_same_name_is_refused(bundled, web):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("named_parser", config={"parse": "genia"}).initialize(pipeline=str(web.path))
+    for name in ("protein_recogniser", "craft_parser", "joint_event_extractor"):
+        nlp.add_pipe(name, source=bundled)
+    with pytest.raises(PipelineError, match="labels that the extractor was not trained on"):
+        nlp(TEXT)
+
+
+def test_on_coarser_tokens_spans_widen_and_events_stay(bundled):
+    words = TEXT.split()
+    doc = Doc(bundled.vocab, words, [True] * (len(words) - 1) + [False], tags=["X"] * len(words))
+    doc = bundled(doc)
+    assert [token.text for token in doc] == words
+    assert types_and_scores(doc) == types_and_scores(bundled(TEXT))
+    assert doc._.event_entities[1].text == "IL-2-induced"
+
+
+def test_an_embedded_pipeline_survives_bytes(bundled):
+    copy = spacy.util.load_model_from_config(bundled.config)
+    with pytest.raises(PipelineError, match="has no trained"):
+        copy(TEXT)
+    assert summary(copy.from_bytes(bundled.to_bytes())(TEXT)) == summary(bundled(TEXT))
+
+
+def test_a_sentence_past_the_bounds_gets_a_valid_answer_marked_inexact(bundled):
+    clause = "XYZ1 induces expression and binding of XYZ2 and "
+    text = clause * 60 + "so on."
+    starts = [n * len(clause) + offset for n in range(60) for offset in (0, 39)]
+    entities = [Mention(f"T{n}", "Protein", at, at + 4) for n, at in enumerate(starts, 1)]
+    (annotation,) = annotate(bundled, [(text, entities)])
+    assert annotation.inexact == [(0, len(text))] and annotation.events
+    assert_valid_answer(format_entities(annotation), format_events(annotation))
+
+
+def test_it_is_small_and_has_a_card():
+    folder = PRETRAINED / "genia"
+    assert sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) < 30e6
+    assert "GENIA Project" in (folder / "README.md").read_text(encoding="utf-8")
+
+
+def test_it_has_not_seen_devel(bundled, devel):
+    knowledge = bundled.get_pipe("joint_event_extractor").knowledge
+    assert len(knowledge.documents) == 800
+    assert not any(knowledge.has_read(gold.text) for gold in devel)
+
+
+def test_the_scores_on_devel_are_the_published_ones(bundled, devel):
+    metrics = evaluate_pipeline(bundled, devel)
+    measured = {
+        f"{condition}_{task}_f": [*rows.values()][-1]["f1"] / 100
+        for condition, tasks in metrics.items()
+        for task, rows in tasks.items()
+    }
+    # Another BLAS rounds otherwise, which can flip a few parsing decisions.
+    assert measured == pytest.approx(bundled.meta["performance"], abs=0.01)
+    for task, bar in ((1, 0.55), (2, 0.53), (3, 0.25)):
+        assert measured[f"entities_given_task{task}_f"] >= bar
