@@ -10,9 +10,9 @@ import typer
 
 from ..errors import InputError, JointEventsError
 from ..events.schema import Schema
-from ..formats.files import companion, read_text
+from ..formats.files import companion
 from ..formats.folders import document_names, find_texts
-from ..formats.standoff import read_annotation
+from ..formats.standoff import read_document
 from ..pipeline.loading import DEFAULT_PIPELINE, find_extractor, load
 from ..pipeline.running import annotate
 from .common import Code, complain, import_code, note
@@ -83,7 +83,8 @@ def extract(
 
 
 def _read(name: str, path: Path, schema: Schema, max_length: int) -> Source:
-    text = read_text(path)
+    document = read_document(path, with_events=False)
+    text, entities = document.text, document.entities
     if len(text) > max_length:
         raise InputError(
             path, f"{len(text):,} characters, and the limit is {max_length:,}: split it"
@@ -91,7 +92,6 @@ def _read(name: str, path: Path, schema: Schema, max_length: int) -> Source:
     entity_path = companion(path, ".a1")
     if entity_path is None:
         return Source(name, text, None, path)
-    entities = read_annotation(text, entity_path, None).entities
     known = {kind.casefold() for kind in schema.entity_types}
     if others := sorted({e.type for e in entities if e.type.casefold() not in known}):
         note(

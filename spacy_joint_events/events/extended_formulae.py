@@ -121,3 +121,31 @@ def word_order(link: Pairs) -> Iterator[Observed]:
 def _faint(premise: Observed) -> Observed:
     # A bag has many members, and at full strength would drown the rest.
     return premise.scaled(0.5)
+
+
+@token_templates.formula("try")
+def second_dependents(i: Tokens) -> Iterator[Observed]:
+    d, near = i.dep(0)
+    further, far = near.dep(0)
+    yield _faint(i.kind & far.stem)
+    yield _faint(i.stem & (further & far.kind))
+    yield i.kind & i.window(-6, -1).cue
+    yield i.stem & i.window(-6, -1).cue
+    yield _faint(i.kind & i.window(-30, 30).stem).scaled(0.25)
+
+
+@link_templates.formula("try")
+def around_the_ends(link: Pairs) -> Iterator[Observed]:
+    i, j = link.source, link.target
+    for parse, path in enumerate(link.paths):
+        d, near = i.dep(parse)
+        yield _faint((path.first_edge & i.kind) & d)
+        d, near = j.dep(parse)
+        yield _faint((i.kind & j.protein) & (d & near.stem))
+    first, *others = link.paths
+    for other in others:
+        yield first.length & other.length
+        yield first.first_edge & other.first_edge & i.kind
+    yield link.direction & i.pos & i.neighbour(1).stem & j.protein & link.clues_between
+    yield link.direction & i.pos & i.neighbour(-1).pos & link.distance
+    yield link.direction & link.between(20).cue

@@ -28,10 +28,20 @@ class _Line:
         return InputError(self.path, cause, self.number)
 
 
-def read_document(text_path: Path) -> Annotation:
+def read_document(text_path: Path, *, with_events: bool = True) -> Annotation:
     """A .txt file with the .a1 and .a2 files beside it."""
     text = read_text(text_path)
-    return read_annotation(text, companion(text_path, ".a1"), companion(text_path, ".a2"))
+    paths = companion(text_path, ".a1"), companion(text_path, ".a2") if with_events else None
+    try:
+        return read_annotation(text, *paths)
+    except InputError as error:
+        if "\r\n" not in text:
+            raise
+        # A checkout on Windows adds CRs that the offsets don't count. The quotes tell.
+        try:
+            return read_annotation(text.replace("\r\n", "\n"), *paths)
+        except InputError as other:
+            raise max(error, other, key=lambda each: (str(each.path), each.line or 0)) from None
 
 
 def read_gold(text_path: Path) -> Annotation:

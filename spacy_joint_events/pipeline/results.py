@@ -1,10 +1,12 @@
 """Events as users see them, in `doc._.events` and `span._.events`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from spacy.tokens import Doc, Span
 
-from ..events.annotation import children_first
+from ..events.annotation import Mention
 from ..formats.names import NEGATION, SPECULATION
 from .docs import span_of
 from .storage import get_annotation
@@ -47,46 +49,54 @@ class Event:
 
 def doc_events(doc: Doc) -> list[Event]:
     """All events, nested ones too, in the order of their triggers."""
-    annotation = get_annotation(doc)
-    if annotation is None:
-        return []
-    mentions = {mention.id: mention for mention in [*annotation.entities, *annotation.sites]}
-    mentions |= {trigger.id: trigger for trigger in annotation.triggers}
-    events: dict[str, Event] = {}
-    for record in children_first(annotation.events):
-        arguments = tuple(
-            Argument(f.role, events.get(f.target) or span_of(doc, mentions[f.target]), f.number)
-            for f in record.arguments
-        )
-        trigger = span_of(doc, record.trigger)
-        events[record.id] = Event(
-            record.id, record.type, trigger, arguments, record.modifications, record.score
-        )
-    in_order = sorted(annotation.events, key=lambda record: record.trigger.start)
-    return [events[record.id] for record in in_order]
+    return _events(doc, lambda mention: True)
 
 
 def span_events(span: Span) -> list[Event]:
     """The events whose trigger, or one of whose own entities or sites, the span touches."""
+    start, end = span.start_char, span.end_char
+    return _events(span.doc, lambda mention: mention.start < end and start < mention.end)
 
-    def touches(target: Span | Event) -> bool:
-        return isinstance(target, Span) and target.start < span.end and span.start < target.end
+
+def _events(doc: Doc, is_wanted: Callable[[Mention], bool]) -> list[Event]:
+    annotation = get_annotation(doc, with_text=False)
+    if annotation is None:
+        return []
+    mentions = {m.id: m for m in [*annotation.entities, *annotation.sites, *annotation.triggers]}
+    records = {record.id: record for record in annotation.events}
+
+    @cache
+    def build(name: str) -> Event:
+        record = records[name]
+        arguments = tuple(
+            Argument(
+                filler.role,
+                build(filler.target)
+                if filler.target in records
+                else span_of(doc, mentions[filler.target]),
+                filler.number,
+            )
+            for filler in record.arguments
+        )
+        trigger = span_of(doc, record.trigger)
+        return Event(name, record.type, trigger, arguments, record.modifications, record.score)
 
     return [
-        event
-        for event in doc_events(span.doc)
-        if touches(event.trigger) or any(touches(each.target) for each in event.arguments)
+        build(record.id)
+        for record in sorted(annotation.events, key=lambda record: record.trigger.start)
+        if is_wanted(record.trigger)
+        or any(f.target in mentions and is_wanted(mentions[f.target]) for f in record.arguments)
     ]
 
 
 def event_entities(doc: Doc) -> list[Span]:
     """The entities that the extractor worked from, wherever they came from."""
-    annotation = get_annotation(doc)
+    annotation = get_annotation(doc, with_text=False)
     return [span_of(doc, entity) for entity in annotation.entities] if annotation else []
 
 
 def inexact_sentences(doc: Doc) -> list[Span | None]:
-    annotation = get_annotation(doc)
+    annotation = get_annotation(doc, with_text=False)
     offsets = annotation.inexact if annotation else ()
     return [doc.char_span(start, end, alignment_mode="expand") for start, end in offsets]
 

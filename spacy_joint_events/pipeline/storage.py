@@ -15,9 +15,10 @@ _PARSES = "joint_events_parses"
 _VERSION = 1
 
 
-def get_annotation(doc: Doc) -> Annotation | None:
+def get_annotation(doc: Doc, *, with_text: bool = True) -> Annotation | None:
+    """spaCy joins all the tokens to get `doc.text`, so leave it out where offsets will do."""
     record = doc.user_data.get(_ANNOTATION)
-    return None if record is None else Annotation.from_record(record, doc.text)
+    return None if record is None else Annotation.from_record(record, doc.text if with_text else "")
 
 
 def set_annotation(doc: Doc, annotation: Annotation | None) -> None:

@@ -76,6 +76,15 @@ def test_an_error_names_file_line_and_cause(read, variant, message):
         read(**variant)
 
 
+@pytest.mark.parametrize(
+    ("a1", "text"), [("T1\tX 3 6\tp53", "a\r\np53"), ("T1\tX 2 5\tp53", "a\np53")]
+)
+def test_the_quotes_tell_whether_offsets_count_the_cr(read, a1, text):
+    assert read("a\r\np53", a1, "").text == text
+    with pytest.raises(InputError, match="a1:2: expected"):
+        read("a\r\np53", a1 + "\nT2\tX", "")
+
+
 def test_a_span_over_a_line_break_is_written_on_one_line(read):
     annotation = Annotation("p53\r\ntail", [Mention("T1", "Protein", 0, 9)])
     assert read(annotation.text, format_entities(annotation), "").entities == annotation.entities

@@ -1,0 +1,89 @@
+"""The paper's Tables 3 and 4, and one parser against two, on devel.
+
+    python benchmarks/paper_tables.py DEVEL_FOLDER [RUN ...]
+
+Run `spacy project run convert` first. Each run keeps its best epoch on corpus/dev.spacy.
+"""
+
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.util import load_config
+
+from spacy_joint_events.evaluation.counts import Counts, score_events
+from spacy_joint_events.events.links import events_to_links
+from spacy_joint_events.events.observed import TokenTable
+from spacy_joint_events.formats.files import text_files
+from spacy_joint_events.learning.model import weights_of
+from spacy_joint_events.pipeline.loading import find_extractor
+from spacy_joint_events.pipeline.storage import get_annotation
+from spacy_joint_events.training.examples import example_of, gold_docs
+from spacy_joint_events.training.loop import train
+
+RUNS = {
+    "paper-FULL": ("paper", {}),
+    "paper-VALID": ("paper", {"formulae": "VALID"}),
+    "paper-CORE": ("paper", {"formulae": "CORE"}),
+    "paper-one-parser": ("paper", {"parses": ["genia"]}),
+    "paper-alpha-2": ("paper", {"alpha": 2.0}),
+    "default": ("events", {}),
+    "default-one-parser": ("events", {"parses": ["genia"]}),
+}
+PREDICATES = ("eventType", "role", "site")
+
+
+def atom_counts(nlp: Language, examples: list) -> dict[str, Counts]:
+    """Table 4 scores ground atoms, because CORE can give structures that are no events."""
+    extractor = find_extractor(nlp)
+    model, weights = extractor.event_model, weights_of(extractor.model)
+    gold, predicted, both = Counter(), Counter(), Counter()
+    for example in examples:
+        sentences, lexicon = extractor.knowledge.gold(example)
+        if sentences:
+            problems = model.problems(TokenTable([each.sentence for each in sentences], lexicon))
+            for problem, sentence in zip(problems, sentences, strict=True):
+                expected = events_to_links(sentence)
+                found = problem.solve(model.decoder, weights, problem.scores(weights)).atoms
+                for counter, atoms in (
+                    (gold, expected),
+                    (predicted, found),
+                    (both, expected & found),
+                ):
+                    counter.update(atom[0] for atom in atoms)
+    counts = {
+        name: Counts(gold[name], both[name], predicted[name], both[name]) for name in PREDICATES
+    }
+    return counts | {"total": sum(counts.values(), Counts())}
+
+
+def report(name: str, devel: Path) -> None:
+    config, settings = RUNS[name]
+    overrides = {
+        f"components.joint_event_extractor.{key}": value for key, value in settings.items()
+    }
+    overrides |= {"paths.train": "corpus/train.spacy", "paths.dev": "corpus/dev.spacy"}
+    with tempfile.TemporaryDirectory() as output:
+        settings = load_config(f"configs/{config}.cfg", overrides)
+        nlp = spacy.load(
+            train(settings, Path(output), report=lambda row: print(row, file=sys.stderr))
+        )
+    examples = [example_of(doc) for doc in gold_docs(nlp, text_files(devel))]
+    pairs = [(get_annotation(e.reference), get_annotation(nlp(e.predicted))) for e in examples]
+
+    print(f"\n{name}: recall / precision / F1 on tasks 1 and 2")
+    tables = [score_events(pairs, task=task).rows for task in (1, 2)]
+    for kind in tables[0]:
+        rows = [table[kind] for table in tables]
+        cells = [f"{100 * r.recall:.1f} / {100 * r.precision:.1f} / {100 * r.f1:.1f}" for r in rows]
+        print(f"| {kind} | {' | '.join(cells)} |")
+    atoms = atom_counts(nlp, examples)
+    print("Atom F1:", ", ".join(f"{key} {100 * counts.f1:.1f}" for key, counts in atoms.items()))
+
+
+if __name__ == "__main__":
+    for run in sys.argv[2:] or RUNS:
+        report(run, Path(sys.argv[1]))
