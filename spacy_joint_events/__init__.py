@@ -2,10 +2,11 @@
 
 from .errors import InputError, JointEventsError, PipelineError
 from .events.network import global_formula
-from .pipeline import factories as _factories  # noqa: F401
 from .pipeline.loading import add_to, load
-from .pipeline.results import Argument, Event
+from .pipeline.results import Argument, Event, register_extensions
 from .training.examples import read_example
+
+register_extensions()
 
 __all__ = [
     "Argument",

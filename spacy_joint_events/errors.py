@@ -21,3 +21,11 @@ class InputError(JointEventsError):
 
 class PipelineError(JointEventsError):
     """A component that is untrained, misplaced or short of what it needs."""
+
+
+def check_version(found: int, supported: int, subject: str) -> None:
+    if found > supported:
+        raise JointEventsError(
+            f"{subject} has format {found}, and this release reads up to {supported}. "
+            "Run: pip install --upgrade spacy-joint-events"
+        )

@@ -1,7 +1,6 @@
 """What all commands share: errors without tracebacks, and users' own code."""
 
 import io
-import os
 import sys
 import warnings
 from pathlib import Path
@@ -34,11 +33,8 @@ def run(app: typer.Typer) -> None:
         complain(error)
         sys.exit(1)
     except OSError as error:
-        complain(
-            InputError(error.filename, os.strerror(error.errno).lower())
-            if error.filename and error.errno
-            else error
-        )
+        cause = (error.strerror or "").lower()
+        complain(InputError(error.filename, cause) if error.filename else error)
         sys.exit(1)
 
 

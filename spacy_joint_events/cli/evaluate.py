@@ -49,7 +49,7 @@ def evaluate(
     if unanswered:
         note(
             f"warning: {len(unanswered)} of {len(texts)} documents have no .a2 in {predicted}, and "
-            f"count as empty answers: {', '.join(unanswered[:5])}{', ...' * (len(unanswered) > 5)}"
+            f"count as empty answers. The first is {unanswered[0]}"
         )
 
     table = score_events(pairs, task=task, strict=strict)

@@ -1,5 +1,6 @@
 """`joint-events extract`"""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import tee
@@ -39,7 +40,7 @@ def extract(
         raise JointEventsError('Give either files and folders, or --text "...".')
     if output is not None and output.exists() and not output.is_dir():
         raise InputError(output, "-o takes a folder, and this is a file")
-    paths = find_texts(inputs or [])
+    paths = find_texts(inputs or [], output)
     names = document_names(paths)
     import_code(code)
     nlp = load(model)
@@ -91,11 +92,16 @@ def _read(name: str, path: Path, schema: Schema, max_length: int) -> Source:
         )
     entity_path = companion(path, ".a1")
     if entity_path is None:
-        return Source(name, text, None, path)
+        if companion(path, ".ann"):
+            warnings.warn(
+                "Entities are read from .a1 files. Texts with only an .ann use the recogniser.",
+                stacklevel=1,
+            )
+        return Source(name, text)
     known = {kind.casefold() for kind in schema.entity_types}
     if others := sorted({e.type for e in entities if e.type.casefold() not in known}):
         note(
             f"warning: {entity_path}: entities of type {', '.join(others)} get no events, "
             f"since the model knows only {', '.join(schema.entity_types)}"
         )
-    return Source(name, text, entities, path)
+    return Source(name, text, entities)

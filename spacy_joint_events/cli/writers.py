@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..events.annotation import Annotation, Mention
 from ..events.schema import Schema
 from ..formats.brat_config import format_config
-from ..formats.files import write_text
+from ..formats.files import companion, read_text, write_text
 from ..formats.jsonl import format_line
 from ..formats.outline import format_outline
 from ..formats.standoff import format_entities, format_events
@@ -27,7 +27,6 @@ class Source:
     name: str
     text: str
     entities: Sequence[Mention] | None = None
-    path: Path | None = None
 
 
 Writer = Callable[[Source, Annotation], None]
@@ -43,8 +42,9 @@ def printer(format: Format | None, *, headings: bool) -> Writer:
         if format is None:
             print(format_outline(annotation), end="\n\n" if headings else "\n")
         else:
-            with_entities = format is Format.brat or source.entities is None
-            print(format_entities(annotation) * with_entities + format_events(annotation), end="")
+            if format is Format.brat or source.entities is None:
+                print(format_entities(annotation), end="")
+            print(format_events(annotation), end="")
 
     return write
 
@@ -53,12 +53,18 @@ def printer(format: Format | None, *, headings: bool) -> Writer:
 def folder_writer(folder: Path, format: Format, schema: Schema) -> Iterator[Writer]:
     folder.mkdir(parents=True, exist_ok=True)
     if format is Format.jsonl:
-        with (folder / "events.jsonl").open("w", encoding="utf-8", newline="\n") as lines:
+        # Earlier output stays until there is something whole to replace it.
+        partial = folder / "events.jsonl.partial"
+        with partial.open("w", encoding="utf-8", newline="\n") as lines:
 
             def write_line(source: Source, annotation: Annotation) -> None:
                 lines.write(format_line(source.name, annotation))
 
             yield write_line
+        if partial.stat().st_size:
+            partial.replace(folder / "events.jsonl")
+        else:
+            partial.unlink()
         return
     if format is Format.brat and not (folder / "annotation.conf").exists():
         write_text(folder / "annotation.conf", format_config(schema))
@@ -77,17 +83,16 @@ def _write_standoff(folder: Path, format: Format, source: Source, annotation: An
         # The .a2 means nothing without the entities that it was made with.
         if source.entities is None or target(".a1").exists():
             files[".a1"] = entities
-        if source.path is None:
-            files[".txt"] = annotation.text
 
-    target(".txt").parent.mkdir(parents=True, exist_ok=True)
-    if source.path and target(".txt").parent.samefile(source.path.parent):
-        files.pop(".txt", None)
+    # Annotation that lies beside a text may be gold, or corrected by hand.
+    if companion(target(".txt"), ".txt"):
         if source.entities is not None:
             files.pop(".a1", None)
-        for suffix in files:
-            if target(suffix).exists():
-                cause = "this would replace annotation beside the input: choose another folder"
-                raise InputError(target(suffix), cause)
+        for suffix, content in list(files.items()):
+            if existing := companion(target(suffix), suffix):
+                if read_text(existing) != content:
+                    raise InputError(existing, "this would be replaced: choose another folder")
+                del files[suffix]
+    target(".txt").parent.mkdir(parents=True, exist_ok=True)
     for suffix, content in files.items():
         write_text(target(suffix), content)

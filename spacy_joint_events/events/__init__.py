@@ -1,3 +1,6 @@
 """Riedel et al. (2009): events as links between tokens, under Markov Logic."""
 
-from . import global_formulae as global_formulae  # Table 2 is always on the register.
+# Importing these puts their formulae on the registers.
+from . import extended_formulae, global_formulae
+
+__all__ = ["extended_formulae", "global_formulae"]

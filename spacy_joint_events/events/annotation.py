@@ -6,10 +6,7 @@ from graphlib import TopologicalSorter
 from itertools import count
 from typing import Any
 
-from ..errors import JointEventsError
 from ..text.offsets import Offsets
-
-RECORD_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -67,7 +64,6 @@ class Annotation:
     def to_record(self) -> dict[str, Any]:
         """Plain data, which is all that survives in a Doc. The Doc has the text."""
         return {
-            "version": RECORD_VERSION,
             "entities": [dict(vars(mention)) for mention in self.entities],
             "sites": [dict(vars(mention)) for mention in self.sites],
             "events": [
@@ -84,7 +80,6 @@ class Annotation:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], text: str) -> "Annotation":
-        check_version(record["version"], RECORD_VERSION, "This Doc's events")
         events = [
             EventRecord(
                 event["id"],
@@ -103,14 +98,6 @@ class Annotation:
             events,
             [tuple(group) for group in record["equivalences"]],
             [(start, end) for start, end in record["inexact"]],
-        )
-
-
-def check_version(found: int, supported: int, subject: str) -> None:
-    if found > supported:
-        raise JointEventsError(
-            f"{subject}: format {found} is newer than this release reads ({supported}). "
-            "Run: pip install --upgrade spacy-joint-events"
         )
 
 

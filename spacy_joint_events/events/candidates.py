@@ -104,11 +104,10 @@ def find_candidates(
         targets = sorted({*clues, *sites, *sentence.entities})
         links = []
         for i in clues:
-            reached = [graph.paths_from(i) for graph in sentence.graphs]
             for j in targets:
-                lengths = [len(paths[j]) // 3 for paths in reached if j in paths]
-                if j != i and lengths and min(lengths) <= max_path:
-                    links.append((min(lengths), abs(i - j), i, j))
+                length = min([graph.distance(i, j) for graph in sentence.graphs])
+                if 0 < length <= max_path:
+                    links.append((length, abs(i - j), i, j))
         complete = all_clues and all_sites and len(links) <= MAX_LINKS
         if len(links) > MAX_LINKS:
             links = sorted(sorted(links)[:MAX_LINKS], key=lambda link: link[2:])

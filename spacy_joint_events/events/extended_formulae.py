@@ -9,6 +9,9 @@ from .observed_pairs import Pairs
 
 EXTENDED = "extended"
 
+# A bag of words has many members, which at full strength would drown the rest.
+_BAG = 0.5
+
 
 @token_templates.formula(EXTENDED)
 def lexicon_entry(i: Tokens) -> Iterator[Observed]:
@@ -34,10 +37,10 @@ def neighbours(i: Tokens) -> Iterator[Observed]:
 
 @token_templates.formula(EXTENDED)
 def nearby_words(i: Tokens) -> Iterator[Observed]:
-    """ "mRNA" a few words away turns expression into transcription."""
+    """A nearby "mRNA" turns expression into transcription."""
     near = i.window(-5, 5)
-    yield _faint(near.stem)
-    yield _faint(i.kind & near.stem)
+    yield near.stem.scaled(_BAG)
+    yield (i.kind & near.stem).scaled(_BAG)
 
 
 @token_templates.formula(EXTENDED)
@@ -50,6 +53,19 @@ def dependents(i: Tokens) -> Iterator[Observed]:
         yield i.stem & (d & other.kind)
         yield i.kind & (d & other.stem)
         yield i.kind & (d & other.kind)
+
+
+@token_templates.formula(EXTENDED)
+def wider_context(i: Tokens) -> Iterator[Observed]:
+    """Weak clues such as "effect" and "role" are events mostly where they are in doubt."""
+    _, near = i.dep(0)
+    further, far = near.dep(0)
+    yield (i.kind & far.stem).scaled(_BAG)
+    yield (i.stem & (further & far.kind)).scaled(_BAG)
+    cues = i.window(-6, -1).cue
+    yield i.kind & cues
+    yield i.stem & cues
+    yield (i.kind & i.window(-30, 30).stem).scaled(_BAG / 2)
 
 
 @link_templates.formula(EXTENDED)
@@ -112,36 +128,21 @@ def word_order(link: Pairs) -> Iterator[Observed]:
     yield link.direction & link.clues_between & j.protein
     yield (link.direction & i.kind) & link.phrase(3)
     yield (link.direction & i.stem) & link.phrase(3)
-    yield _faint(link.direction & link.between(8).stem)
+    yield (link.direction & link.between(8).stem).scaled(_BAG)
     for offset in (-1, 1):
         yield j.neighbour(offset).stem & j.protein
         yield j.neighbour(offset).stem & i.kind & link.direction
 
 
-def _faint(premise: Observed) -> Observed:
-    # A bag has many members, and at full strength would drown the rest.
-    return premise.scaled(0.5)
-
-
-@token_templates.formula("try")
-def second_dependents(i: Tokens) -> Iterator[Observed]:
-    d, near = i.dep(0)
-    further, far = near.dep(0)
-    yield _faint(i.kind & far.stem)
-    yield _faint(i.stem & (further & far.kind))
-    yield i.kind & i.window(-6, -1).cue
-    yield i.stem & i.window(-6, -1).cue
-    yield _faint(i.kind & i.window(-30, 30).stem).scaled(0.25)
-
-
-@link_templates.formula("try")
+@link_templates.formula(EXTENDED)
 def around_the_ends(link: Pairs) -> Iterator[Observed]:
+    """What else hangs on the two tokens, and whether the parses agree."""
     i, j = link.source, link.target
     for parse, path in enumerate(link.paths):
-        d, near = i.dep(parse)
-        yield _faint((path.first_edge & i.kind) & d)
+        d, _ = i.dep(parse)
+        yield ((path.first_edge & i.kind) & d).scaled(_BAG)
         d, near = j.dep(parse)
-        yield _faint((i.kind & j.protein) & (d & near.stem))
+        yield ((i.kind & j.protein) & (d & near.stem)).scaled(_BAG)
     first, *others = link.paths
     for other in others:
         yield first.length & other.length

@@ -24,6 +24,7 @@ class Tree(NamedTuple):
 
 # One move along a path: the token reached, the key of the edge, and what kind of edge.
 Step = tuple[int, int, int]
+STEP_SIZE = 3
 DOWN, MINOR = 1, 2
 
 
@@ -43,6 +44,11 @@ class Graph:
         self.steps = [below + above for below, above in zip(down, up, strict=True)]
         self._paths: dict[int, dict[int, tuple[int, ...]]] = {}
 
+    def distance(self, source: int, target: int) -> int:
+        """The number of edges between two tokens: one more than the most, if out of reach."""
+        path = self.paths_from(source).get(target)
+        return MAX_PATH_LENGTH + 1 if path is None else len(path) // STEP_SIZE
+
     def paths_from(self, source: int) -> dict[int, tuple[int, ...]]:
         """A shortest path to each token within reach, as its steps laid end to end."""
         if source not in self._paths:
@@ -50,7 +56,7 @@ class Graph:
             queue = [source]
             for token in queue:
                 path = paths[token]
-                if len(path) == 3 * MAX_PATH_LENGTH:
+                if len(path) == STEP_SIZE * MAX_PATH_LENGTH:
                     break
                 for step in self.steps[token]:
                     if step[0] not in paths:

@@ -9,7 +9,7 @@ from .links import GoldSentence
 from .words import after_hyphen, stem
 
 # Beside the event types, a stem's counts have these two.
-_SEEN, _SITE = "", " "
+_SEEN, _SITE = "(seen)", "(site)"
 
 
 class Entry(NamedTuple):

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..learning.features import Indices, Keys, Observed, expand, mix
-from .graph import DOWN, MAX_PATH_LENGTH, MINOR
+from .graph import DOWN, MAX_PATH_LENGTH, MINOR, STEP_SIZE
 from .observed import Tokens, TokenTable
 
 _DISTANCE_STEPS = (-20, -10, -6, -4, -3, -2, -1, 1, 2, 3, 5, 9, 19)
-_PADDING = (0,) * (3 * MAX_PATH_LENGTH)
+_PADDING = (0,) * (STEP_SIZE * MAX_PATH_LENGTH)
 
 
 class Pairs:
@@ -75,7 +75,7 @@ class Paths:
             (graphs[sentence].paths_from(source).get(target, ()) + _PADDING)[: len(_PADDING)]
             for sentence, source, target in zip(*(each.tolist() for each in local), strict=True)
         ]
-        steps = np.array(found, np.int64).reshape(-1, MAX_PATH_LENGTH, 3)
+        steps = np.array(found, np.int64).reshape(-1, MAX_PATH_LENGTH, STEP_SIZE)
         self._tokens = steps[:, :, 0] + starts[:, None]
         self._edges = steps[:, :, 1].astype(np.uint64)
         self._kinds = steps[:, :, 2].astype(np.uint64)

@@ -51,10 +51,9 @@ class _Builder:
         mentions: dict[int, Mention] = {}
         by_clue: dict[int, list[EventRecord]] = defaultdict(list)
 
-        def mention(token: int, kind: str, is_site: bool = False) -> Mention:
+        def mention(token: int, kind: str) -> Mention:
             if token not in mentions:
                 mentions[token] = Mention(next(self._mention_ids), kind, *sentence.tokens[token])
-                self.sites += [mentions[token]] * is_site
             return mentions[token]
 
         for found in decoded.events:
@@ -66,7 +65,7 @@ class _Builder:
             options = []
             for argument in found.arguments:
                 if site_type := schema.slots[found.type][argument.role].site_type:
-                    targets = [(mention(argument.token, site_type, is_site=True).id, 1.0)]
+                    targets = [(mention(argument.token, site_type).id, 1.0)]
                 elif argument.token in sentence.entities:
                     targets = [(sentence.entities[argument.token].id, 1.0)]
                 else:
@@ -82,4 +81,5 @@ class _Builder:
                 record = EventRecord(name, found.type, trigger, fillers, found.modifications, score)
                 siblings.append(record)
                 self.events.append(record)
+        self.sites += [each for token, each in mentions.items() if token not in by_clue]
         return exact

@@ -4,23 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import JointEventsError
-from .extended_formulae import EXTENDED
 from .graph import MAX_PATH_LENGTH
-from .local_formulae import PAPER, token_templates
+from .local_formulae import token_templates
 from .network import FormulaName
 
 
 @dataclass(frozen=True)
 class Settings:
-    formulae: str | Sequence[FormulaName] = "VALID"
-    hard: Sequence[FormulaName] = ()
-    soft: Sequence[FormulaName] = ()
-    local_formulae: Sequence[str] = (PAPER, EXTENDED)
-    learn_grouping: bool = True
-    min_precision: float = 0.005
-    max_path: int = 4
-    alpha: float = 2.0
-    modification_alpha: float = 2.0
+    formulae: str | Sequence[FormulaName]
+    hard: Sequence[FormulaName]
+    soft: Sequence[FormulaName]
+    local_formulae: Sequence[str]
+    learn_grouping: bool
+    min_precision: float
+    max_path: int
+    alpha: float
+    modification_alpha: float
 
     def __post_init__(self) -> None:
         if not self.local_formulae or not token_templates.groups >= set(self.local_formulae):

@@ -6,7 +6,7 @@ halves of types, so that the LP's optimum is nearly always integral.
 
 from collections.abc import Callable, Iterator
 
-from ..inference.logic import Atom, Clause
+from ..inference.logic import Atom, Clause, at_most
 from . import global_formulae as table2
 from .network import GlobalFormula, Network
 from .predicates import World, event, event_type, role, site
@@ -88,3 +88,17 @@ def two_events_link_one_way(world: World) -> Iterator[Clause]:
         if (j, i) in links:
             both_ways = [role(*ends, r) for ends in ((i, j), (j, i)) for r in core]
             yield _no_more_than(both_ways, [event(i)])
+
+
+@_follows_from(
+    table2.one_role_per_argument,
+    table2.core_arguments_are_events_or_entities,
+    table2.site_roles_take_sites,
+    table2.one_event_per_argument,
+)
+def governors_sum_to_their_argument(world: World) -> Iterator[Clause]:
+    for j in dict.fromkeys(j for _, j in _links(world)):
+        into = [role(i, j, r) for i in world.governors(j) for r in world.schema.roles]
+        yield at_most(1, into)
+        if not world.entity_type(j):
+            yield _no_more_than(into, [event(j), site(j)])

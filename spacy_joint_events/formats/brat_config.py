@@ -18,7 +18,9 @@ def format_config(schema: Schema) -> str:
 
 
 def _role(role: str, slot: Slot, owner: Slot) -> str:
-    fillers = [*slot.entity_types, *filter(None, [slot.site_type, "<EVENT>" * slot.takes_events])]
+    fillers = [slot.site_type] if slot.site_type else list(slot.entity_types)
+    if slot.takes_events:
+        fillers.append("<EVENT>")
     repeats = owner.most > 1
     count = ("+" if repeats else "") if slot.required else ("*" if repeats else "?")
     return f"{role}{count}:{'|'.join(fillers)}"

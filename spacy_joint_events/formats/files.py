@@ -14,6 +14,9 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(path, (error.strerror or str(error)).lower()) from None
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not is_utf16 and b"\0" in data:
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+        raise InputError(path, "a NUL byte, so this is not UTF-8 text: save it as that", line)
     try:
         return data.decode("utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError as error:

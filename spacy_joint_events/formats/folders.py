@@ -11,14 +11,16 @@ from .files import companion, text_files
 _ANNOTATION_SUFFIXES = {".a1", ".a2", ".ann"}
 
 
-def find_texts(paths: Iterable[Path]) -> list[Path]:
-    """Each text once. An annotation file stands for the .txt beside it."""
+def find_texts(paths: Iterable[Path], output: Path | None = None) -> list[Path]:
+    """Each text once, and none from `output` below an input. Annotation stands for its .txt."""
     texts: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
             raise InputError(path, "no such file or folder")
         if path.is_dir():
             found = text_files(path)
+            if output and path.resolve() in output.resolve().parents:
+                found = [text for text in found if output.resolve() not in text.resolve().parents]
             if not found:
                 raise InputError(path, "no .txt files in this folder")
         elif path.suffix.lower() in _ANNOTATION_SUFFIXES:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..errors import JointEventsError
 from .logic import Atom, Clause
 
 TOLERANCE = 1e-6
@@ -54,7 +55,7 @@ class _Solver:
     def __init__(
         self, name: str, scores: Mapping[Atom, float], max_seconds: float, max_nodes: int = 0
     ) -> None:
-        # Imported late, because spacy.blank() imports every registered component.
+        # Imported late, because it is slow to load and reading saved Docs has no use for it.
         from ortools.linear_solver import pywraplp
 
         self._scores = scores
@@ -97,7 +98,10 @@ class _Solver:
     def solve(self) -> Values:
         status = self._solver.Solve(self._parameters)
         if status == self._solver.INFEASIBLE:
-            raise ValueError("The hard formulae contradict each other.")
+            raise JointEventsError(
+                "The hard formulae contradict each other. Each of your own should hold in a world "
+                "where nothing is true."
+            )
         if status != self._solver.OPTIMAL:
             raise SolverLimit
         return {atom: variable.solution_value() for atom, variable in self._variables.items()}

@@ -5,6 +5,7 @@ gives the same results in any pipeline.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -23,9 +24,8 @@ from .blas import use_numpy_blas
 from .docs import token_offsets
 
 _TOKENS_PER_BATCH = 2_000
-# A long text is cut into pieces, which bounds memory: after so many tokens at a sure
-# sentence start, at a possible one, or anywhere.
-_PIECE_LENGTHS = {True: 1_000, None: 3_000, False: 10_000}
+# A long text is cut into pieces to bound memory, at the best place that comes in time.
+_CUT_AT_SURE_START, _CUT_AT_POSSIBLE_START, _CUT_ANYWHERE = 1_000, 3_000, 10_000
 
 Self = TypeVar("Self", bound="EmbeddedPipeline")
 Pieces = list[tuple[Doc, list[Offsets]]]
@@ -114,18 +114,15 @@ class EmbeddedPipeline(Pipe):
         tokens = [(start, end) for start, end in tokens if not text[start:end].isspace()]
         starts = self._sentence_starts(doc, text, tokens)
         pieces = []
-        first = 0
-        for i, start in enumerate([*starts, True]):
-            if i - first >= _PIECE_LENGTHS[start] or first < i == len(tokens):
-                own = tokens[first:i]
-                piece = Doc(
-                    self.inner.vocab,
-                    words=[spell(text[a:b]) for a, b in own],
-                    spaces=[text[b : b + 1].isspace() for _, b in own],
-                    sent_starts=[True, *starts[first + 1 : i]],
-                )
-                pieces.append((piece, own))
-                first = i
+        for first, stop in pairwise(_cuts(starts)):
+            own = tokens[first:stop]
+            piece = Doc(
+                self.inner.vocab,
+                words=[spell(text[a:b]) for a, b in own],
+                spaces=[text[b : b + 1].isspace() for _, b in own],
+                sent_starts=[True, *starts[first + 1 : stop]],
+            )
+            pieces.append((piece, own))
         return pieces
 
     def _wants(self, doc: Doc) -> bool:
@@ -157,3 +154,17 @@ class EmbeddedPipeline(Pipe):
             inner = load_model_from_config(load_config_from_str(saved[0]))
             self._inner = use_numpy_blas(inner.from_bytes(saved[1]))
         return self
+
+
+def _cuts(sentence_starts: Sequence[bool | None]) -> list[int]:
+    """The tokens that pieces start at, and the end of the last."""
+    cuts = [0]
+    for i, start in enumerate(sentence_starts):
+        length = i - cuts[-1]
+        if (
+            (start and length >= _CUT_AT_SURE_START)
+            or (start is None and length >= _CUT_AT_POSSIBLE_START)
+            or length >= _CUT_ANYWHERE
+        ):
+            cuts.append(i)
+    return [*cuts, len(sentence_starts)] if sentence_starts else []

@@ -25,6 +25,11 @@ class EntitySource:
         if (standoff := get_standoff(doc)) is not None:
             return self._typed(_within_text(standoff, doc.text), keep_others=True)
         if self.source == ENTS:
+            if len(doc) and not doc.has_annotation("ENT_IOB"):
+                raise PipelineError(
+                    "The extractor takes its entities from doc.ents, which nothing has set. Put "
+                    'your recogniser before it, as with before="joint_event_extractor".'
+                )
             return self._typed(_numbered(doc.ents))
         if self.source != AUTO:
             if self.source not in doc.spans:

@@ -25,6 +25,8 @@ from .entities import EntitySource
 from .knowledge import Knowledge
 from .storage import set_annotation
 
+_CFG, _MODEL = "cfg.json", "model.gz"
+
 Scorer = Callable[..., dict[str, Any]]
 
 
@@ -104,7 +106,7 @@ class JointEventExtractor(TrainablePipe):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         """Read the schema and the dictionaries off the examples, and zero the weights."""
-        self._knowledge = Knowledge.learn(list(get_examples()), self.parse_names)
+        self._knowledge = Knowledge.learn(list(get_examples()), self.parse_names, nlp)
         self.model.initialize()
         self._event_model = self._learner = None
         self.cfg["trained"] = False
@@ -149,18 +151,18 @@ class JointEventExtractor(TrainablePipe):
             (Path(path) / name).write_bytes(content)
 
     def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "JointEventExtractor":
-        return self._restore({f.name: f.read_bytes() for f in Path(path).iterdir() if f.is_file()})
+        return self._restore({name: Path(path, name).read_bytes() for name in (_CFG, _MODEL)})
 
     def _files(self) -> dict[str, bytes]:
         record = {**self.cfg, "knowledge": self._knowledge and self._knowledge.to_record()}
         return {
-            "cfg.json": srsly.json_dumps(record).encode(),
+            _CFG: srsly.json_dumps(record).encode(),
             # Most weights are zero.
-            "model.gz": gzip.compress(self.model.to_bytes(), compresslevel=4, mtime=0),
+            _MODEL: gzip.compress(self.model.to_bytes(), compresslevel=4, mtime=0),
         }
 
     def _restore(self, files: Mapping[str, bytes]) -> "JointEventExtractor":
-        saved: Any = srsly.json_loads(files["cfg.json"])
+        saved: Any = srsly.json_loads(files[_CFG])
         self._knowledge = saved["knowledge"] and Knowledge.from_record(saved["knowledge"])
         for setting in ("soft", "local_formulae", "learn_grouping"):
             if saved["trained"] and saved[setting] != self.cfg[setting]:
@@ -168,7 +170,7 @@ class JointEventExtractor(TrainablePipe):
                     f"{self.name} was trained with {setting} = {saved[setting]}, and can't run "
                     f"with {self.cfg[setting]}. Restore the setting, or retrain."
                 )
-        self.model.from_bytes(gzip.decompress(files["model.gz"]))
+        self.model.from_bytes(gzip.decompress(files[_MODEL]))
         self._event_model = self._learner = None
         self.cfg["trained"] = saved["trained"]
         return self

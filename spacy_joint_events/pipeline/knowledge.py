@@ -1,13 +1,14 @@
 """All that an extractor reads off its training corpus besides the weights."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from spacy.language import Language
 from spacy.training import Example
 
-from ..errors import PipelineError
-from ..events.annotation import check_version
+from ..errors import PipelineError, check_version
 from ..events.instances import gold_sentences
 from ..events.lexicon import Lexicon
 from ..events.links import GoldSentence, count_one_word_mentions
@@ -33,7 +34,9 @@ class Knowledge:
     documents: frozenset[int]
 
     @classmethod
-    def learn(cls, examples: Sequence[Example], parse_names: Sequence[str] | None) -> "Knowledge":
+    def learn(
+        cls, examples: Sequence[Example], parse_names: Sequence[str] | None, nlp: Language | None
+    ) -> "Knowledge":
         annotations = [each for e in examples if (each := get_annotation(e.reference))]
         schema = read_schema(annotations)
         if not schema.slots:
@@ -43,7 +46,8 @@ class Knowledge:
             )
         docs = [example.predicted for example in examples]
         parses = [
-            ExpectedParse.learn(name, docs) for name in parse_names or available_parses(docs[0])
+            ExpectedParse.learn(name, docs, nlp)
+            for name in parse_names or available_parses(docs[0])
         ]
         mentions = count_one_word_mentions(annotations)
         lexicon = Lexicon.read(
@@ -60,6 +64,16 @@ class Knowledge:
     def gold(self, example: Example) -> tuple[list[GoldSentence], Lexicon]:
         """An example's sentences, and a lexicon that has not seen them."""
         document = _document(example, self.parses)
+        unknown = {entity.type for entity in document.annotation.entities} - {
+            *self.schema.entity_types
+        }
+        unknown |= {event.type for event in document.annotation.events} - {*self.schema.event_types}
+        if unknown:
+            warnings.warn(
+                f"The extractor learns nothing of the types {', '.join(sorted(unknown))}, which "
+                "its schema doesn't have. Initialise it with examples of all types.",
+                stacklevel=2,
+            )
         sentences = gold_sentences(document, self.schema, self.one_word_mentions)
         was_read = self.has_read(document.annotation.text)
         return sentences, self.lexicon.without(sentences) if was_read else self.lexicon

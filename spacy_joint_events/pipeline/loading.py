@@ -30,9 +30,11 @@ def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
     `overrides` are those of `spacy.load`, such as `config` and `exclude`.
     """
     bundled = sorted(path.name for path in PRETRAINED.iterdir() if path.is_dir())
+    # Configs know the default pipeline by this package's name.
+    name = DEFAULT_PIPELINE if name == "spacy_joint_events" else name
     if name in bundled:
         return spacy.load(PRETRAINED / name, **overrides)
-    if not (Path(name, "config.cfg").is_file() or spacy.util.is_package(str(name) or ".")):
+    if not (Path(name, "config.cfg").is_file() or name in spacy.util.get_installed_models()):
         raise PipelineError(
             f"{name} is not a bundled pipeline ({', '.join(bundled)}), an installed one, or a "
             "folder with a config.cfg."
@@ -53,7 +55,7 @@ def add_to(
     nlp: Language,
     model: str | Path = DEFAULT_PIPELINE,
     *,
-    entities: str = AUTO,
+    entities: str | None = None,
     entity_labels: Mapping[str, str] | None = None,
 ) -> Language:
     """Add the trained components to `nlp`, whose own tags, parse and entities stay as they are.
@@ -63,6 +65,8 @@ def add_to(
     """
     source = load(model)
     extractor = find_extractor(source)
+    entities = entities or extractor.entities
+    entity_labels = extractor.entity_labels if entity_labels is None else entity_labels
     names = [name for name in source.pipe_names if source.pipe_factories[name] in _OUR_FACTORIES]
     if entities != AUTO:
         names = [name for name in names if not isinstance(source.get_pipe(name), EntityRecogniser)]
@@ -76,7 +80,7 @@ def add_to(
     for name in names:
         is_first = isinstance(source.get_pipe(name), StandoffRealigner)
         nlp.add_pipe(name, source=source, first=is_first or None)
-    extractor.entities, extractor.entity_labels = entities, dict(entity_labels or {})
+    extractor.entities, extractor.entity_labels = entities, dict(entity_labels)
     nlp.get_pipe_config(extractor.name).update(
         entities=entities, entity_labels=extractor.entity_labels
     )

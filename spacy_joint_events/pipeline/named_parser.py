@@ -19,9 +19,18 @@ class NamedParser(EmbeddedPipeline):
     main_factory = "parser"
     helper_factories = ("tok2vec", "transformer", "curated_transformer", "tagger")
 
-    def __init__(self, name: str, *, parse: str, annotate_doc: bool, plain_spelling: bool) -> None:
+    def __init__(
+        self,
+        name: str,
+        *,
+        parse: str,
+        annotate_doc: bool,
+        use_doc_sentences: bool,
+        plain_spelling: bool,
+    ) -> None:
         super().__init__(name, plain_spelling=plain_spelling)
         self.parse, self.annotate_doc = parse, annotate_doc
+        self.use_doc_sentences = use_doc_sentences
 
     def _wants(self, doc: Doc) -> bool:
         return self.parse not in parse_names(doc)
@@ -29,10 +38,14 @@ class NamedParser(EmbeddedPipeline):
     def _sentence_starts(self, doc: Doc, text: str, tokens: Sequence[Offsets]) -> list[bool | None]:
         """The first parser decides the sentences, and later ones keep to them."""
         earlier = next((get_parse(doc, name) for name in parse_names(doc)), None)
-        if earlier is None:
+        if earlier is not None:
+            first, _ = earlier
+            offsets = [first.tokens[run.start][0] for run in first.sentences]
+        elif self.use_doc_sentences:
+            offsets = [sentence.start_char for sentence in doc.sents]
+        else:
             return sentence_starts(text, tokens)
-        first, _ = earlier
-        firsts = {bisect_left(tokens, (first.tokens[run.start][0], 0)) for run in first.sentences}
+        firsts = {bisect_left(tokens, (offset, 0)) for offset in offsets}
         return [i in firsts for i in range(len(tokens))]
 
     def _store(self, doc: Doc, pieces: Iterable[tuple[Doc, list[Offsets]]]) -> None:

@@ -4,6 +4,8 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from spacy.language import Language
+from spacy.pipeline import DependencyParser
 from spacy.tokens import Doc
 
 from ..errors import PipelineError
@@ -14,8 +16,8 @@ from .storage import get_parse, parse_names
 
 OWN_PARSE = "doc"
 
-# A rare label or two may be missing from the training data. More mean another scheme.
-_TOLERATED_LABELS = 2
+# A few rare labels may be missing from the training data. More mean another scheme.
+_TOLERATED_LABELS, _TOLERATED_SHARE = 2, 0.2
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,11 @@ class ExpectedParse:
     tagged: bool
 
     @classmethod
-    def learn(cls, name: str, docs: Iterable[Doc]) -> "ExpectedParse":
+    def learn(cls, name: str, docs: Iterable[Doc], nlp: Language | None) -> "ExpectedParse":
         labels: set[str] = set()
+        for _, pipe in nlp.pipeline if nlp and name == OWN_PARSE else ():
+            if isinstance(pipe, DependencyParser):
+                labels.update(pipe.labels)
         tagged = False
         for doc in docs:
             parse, inventory = _find(doc, name)
@@ -47,7 +52,7 @@ class ExpectedParse:
                 f"({', '.join(unknown[:6])}). Use the parser that it was trained with, or retrain "
                 "it on this one: see docs/training.md."
             )
-            if len(unknown) > _TOLERATED_LABELS:
+            if len(unknown) > max(_TOLERATED_LABELS, _TOLERATED_SHARE * len(inventory)):
                 raise PipelineError(message)
             warnings.warn(message, stacklevel=2)
         return parse
@@ -68,10 +73,9 @@ def _find(doc: Doc, name: str) -> tuple[Parse, set[str]]:
         return parse, set(parse.labels)
     found = get_parse(doc, name)
     if found is None:
-        own = "The Doc's own parse won't do: its labels may be others. "
         raise PipelineError(
-            f"The extractor needs the parse named {name!r}, and this Doc doesn't have it. "
-            f"{own * doc.has_annotation('DEP')}Add the named_parser that it was trained with "
-            "before it. spacy_joint_events.add_to(nlp) adds all the components in their order."
+            f"The extractor needs the parse named {name!r}, and this Doc doesn't have it. A parse "
+            "with other labels won't do. Add the named_parser that it was trained with before it: "
+            "spacy_joint_events.add_to(nlp) adds all the components in their order."
         )
     return found

@@ -63,8 +63,8 @@ class StandoffRealigner:
             raise PipelineError(
                 f"{self.name} has to split {word!r}, but this Doc is already tagged or parsed, and "
                 "the pieces would get wrong tags. Put it before the tagger, with "
-                'nlp.add_pipe("standoff_realigner", first=True), or pass '
-                'config={"split": False} to widen the spans instead.'
+                'nlp.add_pipe("standoff_realigner", first=True), and start from '
+                'nlp.make_doc(text). Or pass config={"split": False} to widen the spans instead.'
             )
 
     def carry_parse(self, doc: Doc, conllu: Path | str, *, name: str | None = None) -> Doc:

@@ -1,15 +1,16 @@
 """Events as users see them, in `doc._.events` and `span._.events`."""
 
-from collections.abc import Callable
+import warnings
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
 from ..events.annotation import Mention
 from ..formats.names import NEGATION, SPECULATION
 from .docs import span_of
-from .storage import get_annotation
+from .storage import get_annotation_record, text_length
 
 
 @dataclass(frozen=True)
@@ -49,70 +50,71 @@ class Event:
 
 def doc_events(doc: Doc) -> list[Event]:
     """All events, nested ones too, in the order of their triggers."""
-    return _events(doc, lambda mention: True)
+    return _events(doc, 0, text_length(doc))
 
 
 def span_events(span: Span) -> list[Event]:
     """The events whose trigger, or one of whose own entities or sites, the span touches."""
-    start, end = span.start_char, span.end_char
-    return _events(span.doc, lambda mention: mention.start < end and start < mention.end)
+    return _events(span.doc, span.start_char, span.end_char)
 
 
-def _events(doc: Doc, is_wanted: Callable[[Mention], bool]) -> list[Event]:
-    annotation = get_annotation(doc, with_text=False)
-    if annotation is None:
+def _events(doc: Doc, start: int, end: int) -> list[Event]:
+    # This reads the stored record as it is: a long Doc may be asked once for each sentence.
+    stored = get_annotation_record(doc)
+    if stored is None:
         return []
-    mentions = {m.id: m for m in [*annotation.entities, *annotation.sites, *annotation.triggers]}
-    records = {record.id: record for record in annotation.events}
+    mentions = {mention["id"]: mention for mention in [*stored["entities"], *stored["sites"]]}
+    mentions |= {record["trigger"]["id"]: record["trigger"] for record in stored["events"]}
+    records = {record["id"]: record for record in stored["events"]}
+    touched = {name for name, m in mentions.items() if m["start"] < end and start < m["end"]}
+
+    def span(name: str) -> Span:
+        return span_of(doc, Mention(**mentions[name]))
 
     @cache
     def build(name: str) -> Event:
         record = records[name]
         arguments = tuple(
             Argument(
-                filler.role,
-                build(filler.target)
-                if filler.target in records
-                else span_of(doc, mentions[filler.target]),
-                filler.number,
+                f["role"], (build if f["target"] in records else span)(f["target"]), f["number"]
             )
-            for filler in record.arguments
+            for f in record["arguments"]
         )
-        trigger = span_of(doc, record.trigger)
-        return Event(name, record.type, trigger, arguments, record.modifications, record.score)
+        trigger, modifications = span(record["trigger"]["id"]), tuple(record["modifications"])
+        return Event(name, record["type"], trigger, arguments, modifications, record["score"])
 
-    return [
-        build(record.id)
-        for record in sorted(annotation.events, key=lambda record: record.trigger.start)
-        if is_wanted(record.trigger)
-        or any(f.target in mentions and is_wanted(mentions[f.target]) for f in record.arguments)
+    events = [
+        build(name)
+        for name, record in records.items()
+        if record["trigger"]["id"] in touched
+        or any(filler["target"] in touched for filler in record["arguments"])
     ]
+    return sorted(events, key=lambda event: event.trigger.start)
 
 
 def event_entities(doc: Doc) -> list[Span]:
     """The entities that the extractor worked from, wherever they came from."""
-    annotation = get_annotation(doc, with_text=False)
-    return [span_of(doc, entity) for entity in annotation.entities] if annotation else []
+    stored = get_annotation_record(doc)
+    return [span_of(doc, Mention(**entity)) for entity in stored["entities"]] if stored else []
 
 
 def inexact_sentences(doc: Doc) -> list[Span | None]:
-    annotation = get_annotation(doc, with_text=False)
-    offsets = annotation.inexact if annotation else ()
+    stored = get_annotation_record(doc)
+    offsets = stored["inexact"] if stored else ()
     return [doc.char_span(start, end, alignment_mode="expand") for start, end in offsets]
 
 
-def register_extensions(*, force: bool) -> None:
-    """Without `force`, a name that the program already uses is left to it."""
-    getters = {
-        "events": doc_events,
-        "event_entities": event_entities,
-        "inexact_sentences": inexact_sentences,
-    }
-    for name, getter in getters.items():
-        if force or not Doc.has_extension(name):
-            Doc.set_extension(name, getter=getter, force=True)
-    if force or not Span.has_extension("events"):
-        Span.set_extension("events", getter=span_events, force=True)
-    for name in ("standoff", "realignment"):
-        if force or not Doc.has_extension(name):
-            Doc.set_extension(name, default=None, force=True)
+def register_extensions() -> None:
+    """Runs when the package is imported, so that saved Docs can be read without a pipeline."""
+    extensions: list[tuple[type[Doc | Span], str, dict[str, Any]]] = [
+        (Doc, "events", {"getter": doc_events}),
+        (Span, "events", {"getter": span_events}),
+        (Doc, "event_entities", {"getter": event_entities}),
+        (Doc, "inexact_sentences", {"getter": inexact_sentences}),
+        (Doc, "standoff", {"default": None}),
+        (Doc, "realignment", {"default": None}),
+    ]
+    for owner, name, options in extensions:
+        if owner.has_extension(name):
+            warnings.warn(f"spacy-joint-events replaces {owner.__name__}._.{name}.", stacklevel=2)
+        owner.set_extension(name, force=True, **options)

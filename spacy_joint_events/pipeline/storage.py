@@ -5,8 +5,8 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..errors import PipelineError
-from ..events.annotation import Annotation, Mention, check_version, fresh_ids
+from ..errors import PipelineError, check_version
+from ..events.annotation import Annotation, Mention, fresh_ids
 from ..text.parses import Parse
 
 _ANNOTATION = "joint_events"
@@ -15,16 +15,38 @@ _PARSES = "joint_events_parses"
 _VERSION = 1
 
 
-def get_annotation(doc: Doc, *, with_text: bool = True) -> Annotation | None:
-    """spaCy joins all the tokens to get `doc.text`, so leave it out where offsets will do."""
-    record = doc.user_data.get(_ANNOTATION)
-    return None if record is None else Annotation.from_record(record, doc.text if with_text else "")
+def text_length(doc: Doc) -> int:
+    """Without `doc.text`, which joins all the tokens anew each time."""
+    return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
+
+
+def _get(doc: Doc, key: str) -> Mapping[str, Any] | None:
+    record = doc.user_data.get(key)
+    if record is None:
+        return None
+    check_version(record["version"], _VERSION, "This Doc's annotation")
+    # Span.as_doc can copy the record to a Doc that its offsets don't fit.
+    return record if record["text_length"] == text_length(doc) else None
+
+
+def _set(doc: Doc, key: str, content: Mapping[str, Any]) -> None:
+    doc.user_data[key] = {"version": _VERSION, "text_length": text_length(doc), **content}
+
+
+def get_annotation_record(doc: Doc) -> Mapping[str, Any] | None:
+    return _get(doc, _ANNOTATION)
+
+
+def get_annotation(doc: Doc) -> Annotation | None:
+    record = _get(doc, _ANNOTATION)
+    return None if record is None else Annotation.from_record(record, doc.text)
 
 
 def set_annotation(doc: Doc, annotation: Annotation | None) -> None:
-    doc.user_data.pop(_ANNOTATION, None)
-    if annotation is not None:
-        doc.user_data[_ANNOTATION] = annotation.to_record()
+    if annotation is None:
+        doc.user_data.pop(_ANNOTATION, None)
+    else:
+        _set(doc, _ANNOTATION, annotation.to_record())
 
 
 def get_standoff(doc: Doc) -> list[Mention] | None:
@@ -37,33 +59,32 @@ def set_standoff(doc: Doc, entities: Iterable[Mention]) -> None:
 
 
 def get_recognised(doc: Doc) -> list[Mention] | None:
-    record = _versioned(doc.user_data.get(_RECOGNISED))
+    record = _get(doc, _RECOGNISED)
     return None if record is None else _mentions(record["spans"])
 
 
 def set_recognised(doc: Doc, spans: Iterable[tuple[int, int, str]]) -> None:
-    doc.user_data[_RECOGNISED] = {"version": _VERSION, "spans": list(spans)}
+    _set(doc, _RECOGNISED, {"spans": list(spans)})
+
+
+def _parses(doc: Doc) -> Mapping[str, Any]:
+    record = _get(doc, _PARSES)
+    return {} if record is None else record["by_name"]
 
 
 def parse_names(doc: Doc) -> list[str]:
-    return list(doc.user_data.get(_PARSES, ()))
+    return list(_parses(doc))
 
 
 def get_parse(doc: Doc, name: str) -> tuple[Parse, set[str]] | None:
     """A named parse, and all the labels that its parser has."""
-    record = _versioned(doc.user_data.get(_PARSES, {}).get(name))
+    record = _parses(doc).get(name)
     return None if record is None else (Parse.from_record(record), set(record["inventory"]))
 
 
 def set_parse(doc: Doc, name: str, parse: Parse, inventory: Iterable[str]) -> None:
-    record = {"version": _VERSION, **parse.to_record(), "inventory": sorted(set(inventory))}
-    doc.user_data[_PARSES] = {**doc.user_data.get(_PARSES, {}), name: record}
-
-
-def _versioned(record: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
-    if record is not None:
-        check_version(record["version"], _VERSION, "This Doc's annotation")
-    return record
+    record = {**parse.to_record(), "inventory": sorted(set(inventory))}
+    _set(doc, _PARSES, {"by_name": {**_parses(doc), name: record}})
 
 
 def _mentions(items: Iterable[Any]) -> list[Mention]:
@@ -80,7 +101,12 @@ def _mentions(items: Iterable[Any]) -> list[Mention]:
 def _fields(item: Any) -> tuple[str, str, int, int]:
     try:
         if isinstance(item, Mapping):
-            return str(item.get("id", "")), str(item["type"]), int(item["start"]), int(item["end"])
+            return (
+                str(item.get("id") or ""),
+                str(item["type"]),
+                int(item["start"]),
+                int(item["end"]),
+            )
         start, end, kind = item
         return "", str(kind), int(start), int(end)
     except (KeyError, TypeError, ValueError):

@@ -7,6 +7,7 @@ from string import Template
 from typing import Any
 
 import srsly
+from spacy.util import load_config
 
 from ..formats.files import write_text
 from .checkpoints import replace_folder
@@ -30,9 +31,14 @@ def write_bundle(model: Path, metrics: Mapping[str, Any], card: Path, output: Pa
         f"{condition}_{task}_f": round(total["f1"] / 100, 4)
         for (condition, task), total in totals.items()
     }
+    # Its users don't have the folders that it was trained from.
+    config = load_config(model / "config.cfg")
+    config["paths"] = dict.fromkeys(config["paths"])
+    config["initialize"]["before_init"] = None
 
     def write(folder: Path) -> None:
         shutil.copytree(model, folder)
+        config.to_disk(folder / "config.cfg", interpolate=False)
         srsly.write_json(folder / "meta.json", meta)
         text = Template(description["text"]).substitute(scores="\n".join(table))
         write_text(folder / "README.md", text)

@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from ..errors import JointEventsError
 from ..pipeline.loading import find_extractor
+from ..pipeline.storage import get_annotation_record
 from .checkpoints import Checkpoint, replace_folder
 
 Report = Callable[[str], None]
@@ -87,8 +88,10 @@ def train(config: Config, output: Path, *, refit: bool = False, report: Report =
         raise JointEventsError("Set training.max_epochs to 1 or more.")
     corpora = resolve_dot_names(settings, [training["train_corpus"], training["dev_corpus"]])
     train_examples, dev_examples = (list(corpus(nlp)) for corpus in corpora)
-    if not dev_examples:
-        raise JointEventsError("The dev corpus is empty, so no epoch can be chosen as the best.")
+    if not any(get_annotation_record(example.reference) for example in dev_examples):
+        raise JointEventsError(
+            "The dev corpus has no annotated Docs. Save it with DocBin(store_user_data=True)."
+        )
     fingerprint = _fingerprint(settings, [*train_examples, *dev_examples])
     checkpoints, result = output / "checkpoints", output / "model-best"
     checkpoints.mkdir(parents=True, exist_ok=True)

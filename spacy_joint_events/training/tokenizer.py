@@ -39,6 +39,8 @@ def biomedical_blank() -> Language:
     tokenizer.infix_finditer = _extended(tokenizer.infix_finditer, _INFIXES).finditer
     tokenizer.prefix_search = _extended(tokenizer.prefix_search, _PREFIXES).search
     tokenizer.suffix_search = _extended(tokenizer.suffix_search, _SUFFIXES).search
+    # spaCy peels affixes in quadratic time, so a row of 5,000 brackets would take minutes.
+    tokenizer.token_match = re.compile(r"\S{200}").match
     # Smileys and contractions such as "Id" and "8)" are genes and citations here.
     tokenizer.rules = {
         text: pieces

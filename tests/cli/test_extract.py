@@ -83,11 +83,33 @@ def test_two_documents_with_one_stem_are_both_kept(command):
     ]
 
 
-def test_gold_beside_the_input_is_never_overwritten(command, gold):
-    before = read(gold / "a.a2")
-    result = command("extract", gold, "-o", gold)
+@pytest.mark.parametrize("source", ["gold", "a.txt"])
+def test_annotation_beside_a_text_is_never_replaced(command, gold, source):
+    Path("a.txt").write_text(SENTENCE)
+    before = {path: path.read_bytes() for path in gold.iterdir()}
+    result = command("extract", source, "-o", gold)
     assert result.status == 1 and "choose another folder" in result.err
-    assert read(gold / "a.a2") == before
+    assert {path: path.read_bytes() for path in gold.iterdir()} == before
+
+
+def test_brat_output_can_be_made_again_but_corrections_stay(command, gold):
+    call = "extract", gold, "-o", gold / "out", "--format", "brat"
+    assert [command(*call).status, command(*call).status] == [0, 0]
+    assert sorted(path.name for path in (gold / "out").iterdir()) == [
+        "a.ann",
+        "a.txt",
+        "annotation.conf",
+    ]
+    (gold / "out" / "a.ann").write_text("corrected")
+    assert command(*call).status == 1 and read(gold / "out" / "a.ann") == "corrected"
+
+
+def test_a_failed_run_keeps_the_earlier_jsonl(command, gold):
+    command("extract", gold, "-o", "out", "--format", "jsonl")
+    before = read("out/events.jsonl")
+    Path("bad.txt").write_bytes(SENTENCE.encode("utf-16-le"))
+    assert "bad.txt:1: a NUL" in command("extract", "bad.txt", "-o", "out", "--format", "jsonl").err
+    assert [read(path) for path in Path("out").iterdir()] == [before]
 
 
 def test_a_bad_document_costs_only_itself(command, gold):
@@ -108,6 +130,7 @@ def test_a_bad_document_costs_only_itself(command, gold):
         (["gold", "-o", "gold/a.txt"], "-o takes a folder"),
         (["gold", "-o", "gold/a.txt/out"], "not a directory"),
         (["gold", "--model", "nothing"], "not a bundled pipeline (genia)"),
+        (["gold", "--model", "numpy"], "not a bundled pipeline (genia)"),
         (["gold", "--code", "mine.py"], "mine.py: no such file"),
     ],
 )

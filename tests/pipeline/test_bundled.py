@@ -93,23 +93,69 @@ def test_a_docs_events_do_not_depend_on_its_batch(bundled):
     assert [summary(doc) for doc in bundled.pipe(texts)] == [summary(bundled(t)) for t in texts]
 
 
-def test_it_needs_no_import_and_loads_no_solver_until_then(bundled, tmp_path):
-    DocBin(store_user_data=True, docs=[bundled(TEXT)]).to_disk(tmp_path / "docs.spacy")
+def run_python(program, folder):
+    command = [sys.executable, "-W", "error::UserWarning", "-c", program]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    return run.stdout.strip()
+
+
+def test_it_needs_no_import_and_leaves_other_programs_alone(bundled, tmp_path):
     program = f"""
 import sys, spacy
-from spacy.tokens import DocBin
-blank = spacy.blank("en")
-assert "ortools" not in sys.modules
-print(next(DocBin().from_disk("docs.spacy").get_docs(blank.vocab))._.events)
-print(spacy.load("spacy_joint_events")({TEXT!r})._.events)
+spacy.blank("en")
+assert not {{"ortools", "spacy_joint_events"}} & set(sys.modules)
+assert not spacy.tokens.Doc.has_extension("events")
+print(spacy.load({str(bundled.path)!r})({TEXT!r})._.events)
 """
-    run = subprocess.run(
-        [sys.executable, "-W", "error::UserWarning", "-c", program],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
-    assert run.stdout.splitlines() == [str(bundled(TEXT)._.events)] * 2, run.stderr
+    assert run_python(program, tmp_path) == str(bundled(TEXT)._.events)
+
+
+def test_an_import_is_enough_to_read_saved_docs(bundled, tmp_path):
+    DocBin(store_user_data=True, docs=[bundled(TEXT)]).to_disk(tmp_path / "docs.spacy")
+    program = """
+import spacy
+vocab = spacy.blank("en").vocab
+import spacy_joint_events
+print(next(spacy.tokens.DocBin().from_disk("docs.spacy").get_docs(vocab))._.events)
+"""
+    assert run_python(program, tmp_path) == str(bundled(TEXT)._.events)
+
+
+def test_a_copied_sentence_does_not_inherit_wrong_offsets(bundled):
+    copy = [*bundled(TEXT).sents][1].as_doc(copy_user_data=True)
+    assert copy._.events == []
+    assert [event.type for event in bundled(copy)._.events] == ["Phosphorylation"]
+
+
+def test_the_docs_own_sentences_can_be_kept(bundled):
+    words = "We measured the expression of IL-2 today".split()
+    starts = [word in ("We", "IL-2") for word in words]
+    keeping = spacy_joint_events.load(config={"components.genia_parser.use_doc_sentences": True})
+    found = [
+        len(nlp(Doc(nlp.vocab, words, sent_starts=starts))._.events) for nlp in (bundled, keeping)
+    ]
+    assert found == [1, 0]
+
+
+def test_a_long_row_of_marks_is_one_token(bundled):
+    assert len(bundled("IL-2 expression " + ")" * 5_000)) == 3
+
+
+def test_another_component_can_be_initialised_beside_ours():
+    nlp = spacy.load("spacy_joint_events")
+    nlp.add_pipe("textcat_multilabel").add_label("RELEVANT")
+    with nlp.select_pipes(enable="textcat_multilabel"):
+        nlp.initialize()
+    doc = nlp(TEXT)
+    assert doc._.events and list(doc.cats) == ["RELEVANT"]
+
+
+def test_a_recogniser_after_the_extractor_is_pointed_out():
+    nlp = spacy_joint_events.add_to(spacy.blank("en"), entities="ents")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "Protein", "pattern": "STAT1"}])
+    with pytest.raises(PipelineError, match="recogniser before it"):
+        nlp(TEXT)
 
 
 def test_adding_to_a_blank_pipeline_by_call_or_by_source(bundled):
@@ -134,10 +180,13 @@ def test_own_entities_are_used_and_the_choice_is_saved(tmp_path):
     spacy_joint_events.add_to(nlp, entities="ents", entity_labels={"GENE": "Protein"})
     assert "protein_recogniser" not in nlp.pipe_names
     nlp.to_disk(tmp_path)
-    for each in (nlp, spacy.load(tmp_path)):
+    other = spacy.blank("en")
+    other.add_pipe("entity_ruler").add_patterns([{"label": "GENE", "pattern": "STAT1"}])
+    for each in (nlp, spacy.load(tmp_path), spacy_joint_events.add_to(other, tmp_path)):
         doc = each(TEXT)
         assert [event.type for event in doc._.events] == ["Phosphorylation"]
         assert [(entity.text, entity.label_) for entity in doc.ents] == [("STAT1", "GENE")]
+        assert each("No gene here.")._.events == []
     with pytest.raises(PipelineError, match="already has"):
         spacy_joint_events.add_to(nlp)
 

@@ -161,3 +161,12 @@ def test_a_named_span_group_has_to_be_there(nlp, tmp_path):
         named(doc)
     doc.spans["mine"] = spans
     assert repr(named(doc)._.events[0]) == NESTED
+
+
+def test_types_outside_the_schema_are_not_skipped_silently():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("joint_event_extractor", config={"model": {"size": 2**16}})
+    examples = toy_examples(nlp.vocab, 6)
+    nlp.initialize(lambda: examples[:4])
+    with pytest.warns(UserWarning, match="learns nothing of the types Force"):
+        nlp.update(examples)

@@ -1,27 +1,18 @@
-"""The component factories. spaCy finds them through the package's entry points."""
+"""The component factories of spacy-joint-events.
+
+Every `spacy.blank()` imports this module through its entry points. It stands outside the
+package, and imports it late, so that programs that don't use it neither wait for it nor find
+`doc._.events` taken.
+"""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..events.settings import Settings
-from .entities import AUTO
-from .extractor import JointEventExtractor
-from .named_parser import NamedParser
-from .realigner import StandoffRealigner
-from .recogniser import EntityRecogniser
-from .results import register_extensions
-
-# A program that only reads saved Docs makes no component, and needs the getters too.
-register_extensions(force=False)
-
-_DEFAULT_SETTINGS = {
-    name: list(value) if isinstance(value, tuple) else value
-    for name, value in asdict(Settings()).items()
-}
+Component = Callable[[Doc], Doc]
 
 
 @Language.factory(
@@ -30,20 +21,38 @@ _DEFAULT_SETTINGS = {
     assigns=["doc.spans", "doc.ents", "doc._.realignment"],
     retokenizes=True,
 )
-def make_standoff_realigner(
-    nlp: Language, name: str, split: bool, spans_key: str
-) -> StandoffRealigner:
-    register_extensions(force=True)
+def make_standoff_realigner(nlp: Language, name: str, split: bool, spans_key: str) -> Component:
+    from spacy_joint_events.pipeline.realigner import StandoffRealigner
+
     return StandoffRealigner(name, split=split, spans_key=spans_key)
 
 
 @Language.factory(
-    "named_parser", default_config={"parse": "base", "annotate_doc": True, "plain_spelling": True}
+    "named_parser",
+    default_config={
+        "parse": "base",
+        "annotate_doc": True,
+        "use_doc_sentences": False,
+        "plain_spelling": True,
+    },
 )
 def make_named_parser(
-    nlp: Language, name: str, parse: str, annotate_doc: bool, plain_spelling: bool
-) -> NamedParser:
-    return NamedParser(name, parse=parse, annotate_doc=annotate_doc, plain_spelling=plain_spelling)
+    nlp: Language,
+    name: str,
+    parse: str,
+    annotate_doc: bool,
+    use_doc_sentences: bool,
+    plain_spelling: bool,
+) -> Component:
+    from spacy_joint_events.pipeline.named_parser import NamedParser
+
+    return NamedParser(
+        name,
+        parse=parse,
+        annotate_doc=annotate_doc,
+        use_doc_sentences=use_doc_sentences,
+        plain_spelling=plain_spelling,
+    )
 
 
 @Language.factory(
@@ -52,8 +61,9 @@ def make_named_parser(
     assigns=["doc.ents"],
     retokenizes=True,
 )
-def make_entity_recogniser(nlp: Language, name: str, plain_spelling: bool) -> EntityRecogniser:
-    register_extensions(force=True)
+def make_entity_recogniser(nlp: Language, name: str, plain_spelling: bool) -> Component:
+    from spacy_joint_events.pipeline.recogniser import EntityRecogniser
+
     return EntityRecogniser(name, plain_spelling=plain_spelling)
 
 
@@ -62,9 +72,17 @@ def make_entity_recogniser(nlp: Language, name: str, plain_spelling: bool) -> En
     default_config={
         "model": {"@architectures": "spacy_joint_events.HashedLinear.v1", "size": 2**22},
         "parses": None,
-        "entities": AUTO,
+        "entities": "auto",
         "entity_labels": {},
-        **_DEFAULT_SETTINGS,
+        "formulae": "VALID",
+        "hard": [],
+        "soft": [],
+        "local_formulae": ["paper", "extended"],
+        "learn_grouping": True,
+        "min_precision": 0.005,
+        "max_path": 4,
+        "alpha": 2.0,
+        "modification_alpha": 3.0,
         "scorer": {"@scorers": "spacy_joint_events.event_scorer.v1"},
     },
     assigns=["doc._.events"],
@@ -95,8 +113,10 @@ def make_joint_event_extractor(
     alpha: float,
     modification_alpha: float,
     scorer: Callable[..., dict[str, Any]] | None,
-) -> JointEventExtractor:
-    register_extensions(force=True)
+) -> Component:
+    from spacy_joint_events.events.settings import Settings
+    from spacy_joint_events.pipeline.extractor import JointEventExtractor
+
     settings = Settings(
         formulae=formulae,
         hard=hard,
