@@ -10,7 +10,7 @@ from spacy.cli._util import parse_config_overrides, show_validation_error
 from spacy.tokens import Doc, DocBin
 from spacy.util import load_config
 
-from ..errors import InputError
+from ..errors import InputError, JointEventsError
 from ..formats.files import text_files
 from ..formats.folders import find_texts
 from ..formats.standoff import read_gold
@@ -53,6 +53,11 @@ def fetch(names: list[str]) -> None:
 def convert(output: Path, base: str = "genia", corpus: Path | None = None) -> None:
     """Parse the training corpus once, and hold an eighth of it out as dev."""
     nlp = load(base)
+    if "named_parser" not in nlp.pipe_factories.values():
+        raise JointEventsError(
+            f"{base} has no named_parser. Make a base of it with `spacy project run assemble . "
+            f"--vars.parser {base}`, and train with --vars.base training/base."
+        )
     parts = hold_out(find_texts([corpus or _split("train")]), every=8)
     for name, paths in zip(("train", "dev"), parts, strict=True):
         _save(gold_docs(nlp, paths), output / f"{name}.spacy")

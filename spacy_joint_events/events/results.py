@@ -28,7 +28,7 @@ class Decoded:
         atoms = [event(found.clue), event_type(found.clue, found.type)]
         atoms += [role(found.clue, argument.token, argument.role) for argument in found.arguments]
         total = sum(self.scores[self.candidates.place(atom)] for atom in atoms)
-        return (1 + math.tanh(total / 8)) / 2
+        return (1 + math.tanh(total / 2)) / 2
 
 
 def annotate(text: str, entities: Sequence[Mention], sentences: Sequence[Decoded]) -> Annotation:
@@ -76,7 +76,7 @@ class _Builder:
             own_score = decoded.confidence(found)
             for choice in islice(product(*options), room):
                 fillers = tuple(filler for filler, _ in choice)
-                score = round(own_score * math.prod(score for _, score in choice), 4)
+                score = round(min([own_score, *(score for _, score in choice)]), 4)
                 name = next(self._event_ids)
                 record = EventRecord(name, found.type, trigger, fillers, found.modifications, score)
                 siblings.append(record)

@@ -1,9 +1,13 @@
 """Multiply matrices with numpy's BLAS, which beats Thinc's default at these sizes."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any
 
 from spacy.language import Language
 from thinc.api import Model, NumpyOps
+from threadpoolctl import ThreadpoolController
 
 
 def use_numpy_blas(nlp: Language) -> Language:
@@ -16,6 +20,16 @@ def use_numpy_blas(nlp: Language) -> Language:
                 if type(layer.ops) is NumpyOps:
                     layer.ops = ops
     return nlp
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Keep to one core, as spaCy does: more threads gain little, and fight with `n_process`."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()
 
 
 def make_blas_callback() -> Callable[[Language], Language]:

@@ -20,7 +20,7 @@ from spacy.util import load_config_from_str, load_model_from_config, minibatch
 from ..errors import PipelineError
 from ..text.offsets import Offsets
 from ..text.spelling import plain_marks, plain_word
-from .blas import use_numpy_blas
+from .blas import one_thread, use_numpy_blas
 from .docs import token_offsets
 
 _TOKENS_PER_BATCH = 2_000
@@ -104,8 +104,9 @@ class EmbeddedPipeline(Pipe):
         pieces = [piece for _, own in waiting for piece, _ in own]
         longest = max(map(len, pieces), default=1)
         done = inner.pipe(pieces, batch_size=max(1, 4 * _TOKENS_PER_BATCH // longest))
-        for doc, own in waiting:
-            self._store(doc, ((next(done), tokens) for _, tokens in own))
+        with one_thread():
+            for doc, own in waiting:
+                self._store(doc, ((next(done), tokens) for _, tokens in own))
 
     def _pieces(self, doc: Doc) -> Pieces:
         text = plain_marks(doc.text) if self.plain_spelling else doc.text
