@@ -138,3 +138,55 @@ def make_joint_event_extractor(
         entity_labels=entity_labels,
         scorer=scorer,
     )
+
+
+@Language.factory(
+    "cross_doc_aligner",
+    default_config={
+        "model": {"@layers": "Linear.v1", "nO": 1, "nI": None},
+        "parse": "doc",
+        "coref_prefix": "coref_clusters",
+        "ppdb": None,
+        "factors": [
+            "fertility",
+            "predicates_share_arguments",
+            "arguments_share_predicates",
+            "temporal",
+        ],
+        "c": 1.0,
+        "false_negative_cost": 2.0,
+        "loss_scale": 1.0,
+        "size_smoothing": 10_000.0,
+        "tolerance": 0.01,
+    },
+    assigns=["doc._.links"],
+)
+def make_cross_doc_aligner(
+    nlp: Language,
+    name: str,
+    *,
+    model: Model[Any, Any],
+    parse: str,
+    coref_prefix: str,
+    ppdb: str | None,
+    factors: list[str],
+    c: float,
+    false_negative_cost: float,
+    loss_scale: float,
+    size_smoothing: float,
+    tolerance: float,
+) -> Component:
+    from spacy_joint_events.pipeline.aligner import AlignerSettings, CrossDocAligner
+
+    settings = AlignerSettings(
+        parse=parse,
+        coref_prefix=coref_prefix,
+        ppdb=ppdb,
+        factors=factors,
+        c=c,
+        false_negative_cost=false_negative_cost,
+        loss_scale=loss_scale,
+        size_smoothing=size_smoothing,
+        tolerance=tolerance,
+    )
+    return CrossDocAligner(nlp.vocab, model, name, settings)

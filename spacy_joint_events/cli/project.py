@@ -17,7 +17,7 @@ from ..formats.standoff import read_gold
 from ..pipeline.loading import load
 from ..training import loop
 from ..training.bundle import write_bundle
-from ..training.corpora import Corpus
+from ..training.corpora import MANIFEST, Corpus
 from ..training.evaluate import evaluate_pipeline
 from ..training.examples import gold_docs, hold_out
 from ..training.proteins import entity_docs
@@ -27,12 +27,11 @@ from .common import Code, import_code, make_app, run
 
 app = make_app("The steps of project.yml.")
 
-_MANIFEST = Path("assets/corpora.yml")
 _EVENT_CORPUS = "bionlp-st-2009"
 
 
 def _split(split: str, corpus: str = _EVENT_CORPUS) -> Path:
-    return Corpus.from_manifest(_MANIFEST, corpus).folder / "original-data" / split
+    return Corpus.from_manifest(MANIFEST, corpus).folder / "original-data" / split
 
 
 def _save(docs: Iterable[Doc], path: Path) -> None:
@@ -46,7 +45,7 @@ def _save(docs: Iterable[Doc], path: Path) -> None:
 def fetch(names: list[str]) -> None:
     """Download corpora, or take them from JOINT_EVENTS_CORPORA, and verify them."""
     for name in names:
-        print(f"{Corpus.from_manifest(_MANIFEST, name).fetch()}: verified")
+        print(f"{Corpus.from_manifest(MANIFEST, name).fetch()}: verified")
 
 
 @app.command()
@@ -111,7 +110,7 @@ def convert_base(output: Path) -> None:
         ("genia", "genia-dependency-trees", genia_articles, 30),
         ("craft", "CRAFT", craft_articles, 50),
     ):
-        articles = read(Corpus.from_manifest(_MANIFEST, corpus).folder)
+        articles = read(Corpus.from_manifest(MANIFEST, corpus).folder)
         parts = hold_out([article for article in articles if article[0] not in unseen], every=every)
         for part, kept in zip(("train", "dev"), parts, strict=True):
             _save(treebank_docs(nlp, kept), output / f"{name}-{part}.spacy")

@@ -6,7 +6,7 @@ halves of types, so that the LP's optimum is nearly always integral.
 
 from collections.abc import Callable, Iterator
 
-from ..inference.logic import Atom, Clause, at_most
+from ..inference.logic import Clause, at_most, no_more_than
 from . import global_formulae as table2
 from .network import GlobalFormula, Network
 from .predicates import World, event, event_type, role, site
@@ -27,10 +27,6 @@ def _follows_from(*premises: GlobalFormula) -> Callable[[GlobalFormula], GlobalF
     return register
 
 
-def _no_more_than(atoms: list[Atom], bounds: list[Atom]) -> Clause:
-    return Clause(tuple(bounds), tuple(atoms), len(atoms))
-
-
 def _links(world: World) -> dict[tuple[int, int], None]:
     return dict.fromkeys((i, j) for i, j, _ in world.roles)
 
@@ -38,13 +34,13 @@ def _links(world: World) -> dict[tuple[int, int], None]:
 @_follows_from(table2.every_type_has_an_event, table2.one_type_per_token)
 def types_sum_to_their_event(world: World) -> Iterator[Clause]:
     for i in dict(world.types):
-        yield _no_more_than([event_type(i, t) for t in world.schema.event_types], [event(i)])
+        yield no_more_than([event_type(i, t) for t in world.schema.event_types], [event(i)])
 
 
 @_follows_from(table2.only_events_have_arguments, table2.one_role_per_argument)
 def roles_sum_to_their_event(world: World) -> Iterator[Clause]:
     for i, j in _links(world):
-        yield _no_more_than([role(i, j, r) for r in world.schema.roles], [event(i)])
+        yield no_more_than([role(i, j, r) for r in world.schema.roles], [event(i)])
 
 
 @_follows_from(
@@ -57,7 +53,7 @@ def roles_sum_to_their_argument(world: World) -> Iterator[Clause]:
     for i, j, is_site in dict.fromkeys((i, j, r in site_roles) for i, j, r in world.roles):
         if is_site or not world.entity_type(j):
             alike = [role(i, j, r) for r in roles if (r in site_roles) == is_site]
-            yield _no_more_than(alike, [site(j) if is_site else event(j)])
+            yield no_more_than(alike, [site(j) if is_site else event(j)])
 
 
 @_follows_from(
@@ -72,7 +68,7 @@ def roles_sum_to_the_types_that_take_them(world: World) -> Iterator[Clause]:
     for i, j, r in world.roles:
         takers = world.schema.takers[world.entity_type(j)]
         narrower = [role(i, j, other) for other, types in takers.items() if types <= takers[r]]
-        yield _no_more_than(narrower, [event_type(i, t) for t in sorted(takers[r])])
+        yield no_more_than(narrower, [event_type(i, t) for t in sorted(takers[r])])
 
 
 @_follows_from(
@@ -87,7 +83,7 @@ def two_events_link_one_way(world: World) -> Iterator[Clause]:
     for i, j in links:
         if (j, i) in links:
             both_ways = [role(*ends, r) for ends in ((i, j), (j, i)) for r in core]
-            yield _no_more_than(both_ways, [event(i)])
+            yield no_more_than(both_ways, [event(i)])
 
 
 @_follows_from(
@@ -101,4 +97,4 @@ def governors_sum_to_their_argument(world: World) -> Iterator[Clause]:
         into = [role(i, j, r) for i in world.governors(j) for r in world.schema.roles]
         yield at_most(1, into)
         if not world.entity_type(j):
-            yield _no_more_than(into, [event(j), site(j)])
+            yield no_more_than(into, [event(j), site(j)])

@@ -76,7 +76,9 @@ class _Solver:
             )
 
     def add(self, clause: Clause, penalty: float | None) -> None:
-        coefficients = dict.fromkeys(clause.positive, 1)
+        coefficients = dict.fromkeys(clause.positive, 0)
+        for atom in clause.positive:
+            coefficients[atom] += 1
         for atom in clause.negative:
             coefficients[atom] = coefficients.get(atom, 0) - 1
         row = self._solver.RowConstraint(

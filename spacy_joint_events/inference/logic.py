@@ -46,3 +46,9 @@ def implies(premise: Atom, conclusion: Atom | Clause) -> Clause:
     # Repeating the premise lets it satisfy a counting clause alone.
     premises = (premise,) * max(conclusion.needed, 0)
     return Clause(conclusion.positive, premises + conclusion.negative, conclusion.needed)
+
+
+def no_more_than(atoms: Iterable[Atom], bounds: Iterable[Atom]) -> Clause:
+    """No more of `atoms` are true than of `bounds`. One that is repeated counts each time."""
+    negative = tuple(atoms)
+    return Clause(tuple(bounds), negative, len(negative))

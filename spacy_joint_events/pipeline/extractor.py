@@ -19,6 +19,7 @@ from ..events.instances import make_instances
 from ..events.model import Document, EventModel
 from ..events.network import Network
 from ..events.settings import Settings
+from ..formats.files import write_files
 from ..learning.mira import Instance, Mira
 from ..learning.model import weights_of
 from .entities import EntitySource
@@ -146,9 +147,7 @@ class JointEventExtractor(TrainablePipe):
         return self._restore(srsly.msgpack_loads(data))
 
     def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        for name, content in self._files().items():
-            (Path(path) / name).write_bytes(content)
+        write_files(Path(path), self._files())
 
     def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "JointEventExtractor":
         return self._restore({name: Path(path, name).read_bytes() for name in (_CFG, _MODEL)})

@@ -1,19 +1,20 @@
 """The bundled pipelines, on their own or on top of a user's."""
 
+import importlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import spacy
 from spacy.language import Language
 
 from ..errors import PipelineError
+from .aligner import CrossDocAligner
 from .entities import AUTO
 from .extractor import JointEventExtractor
 from .realigner import StandoffRealigner
-from .recogniser import EntityRecogniser
 
-DEFAULT_PIPELINE = "genia"
+DEFAULT_PIPELINE, NEWS_PIPELINE, NEWS_BASE = "genia", "news", "en_core_web_md"
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
 
 _OUR_FACTORIES = {
@@ -21,7 +22,10 @@ _OUR_FACTORIES = {
     "named_parser",
     "entity_recogniser",
     "joint_event_extractor",
+    "cross_doc_aligner",
 }
+
+Component = TypeVar("Component")
 
 
 def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
@@ -32,6 +36,14 @@ def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
     bundled = sorted(path.name for path in PRETRAINED.iterdir() if path.is_dir())
     # Configs know the default pipeline by this package's name.
     name = DEFAULT_PIPELINE if name == "spacy_joint_events" else name
+    if name == NEWS_BASE:
+        return _load_news_base(**overrides)
+    if name == NEWS_PIPELINE:
+        # Only the aligner is bundled, and settings are for it.
+        source = spacy.load(PRETRAINED / name, config=overrides.pop("config", {}))
+        nlp = _load_news_base(**overrides)
+        _move(source, source.pipe_names, nlp)
+        return nlp
     if name in bundled:
         return spacy.load(PRETRAINED / name, **overrides)
     if not (Path(name, "config.cfg").is_file() or name in spacy.util.get_installed_models()):
@@ -42,13 +54,39 @@ def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
     return spacy.load(name, **overrides)
 
 
-def find_extractor(nlp: Language) -> JointEventExtractor:
-    extractors = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, JointEventExtractor)]
-    if len(extractors) != 1:
+def _load_news_base(**overrides: Any) -> Language:
+    try:
+        package = importlib.import_module(NEWS_BASE)
+    except ImportError:
         raise PipelineError(
-            f"The pipeline should have one joint_event_extractor, and has {len(extractors)}."
-        )
-    return extractors[0]
+            f"News needs the pipeline {NEWS_BASE}. Run: python -m spacy download {NEWS_BASE}"
+        ) from None
+    return package.load(**overrides)
+
+
+def _find(nlp: Language, kind: type[Component], factory: str) -> Component:
+    found = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, kind)]
+    if len(found) != 1:
+        raise PipelineError(f"The pipeline should have one {factory}, and has {len(found)}.")
+    return found[0]
+
+
+def find_extractor(nlp: Language) -> JointEventExtractor:
+    return _find(nlp, JointEventExtractor, "joint_event_extractor")
+
+
+def find_aligner(nlp: Language) -> CrossDocAligner:
+    return _find(nlp, CrossDocAligner, "cross_doc_aligner")
+
+
+def _move(source: Language, names: list[str], nlp: Language) -> None:
+    if taken := [name for name in names if name in nlp.component_names]:
+        raise PipelineError(f"This pipeline already has {', '.join(taken)}. Remove them first.")
+    # None of our components keeps vectors of its own, so spaCy need not warn of them.
+    source.vocab.vectors = nlp.vocab.vectors
+    for name in names:
+        is_first = isinstance(source.get_pipe(name), StandoffRealigner)
+        nlp.add_pipe(name, source=source, first=is_first or None)
 
 
 def add_to(
@@ -63,25 +101,21 @@ def add_to(
     With `entities` "ents" or the key of a span group, the protein recogniser is left out.
     `entity_labels` maps your labels to the model's types, as in {"GENE": "Protein"}.
     """
-    source = load(model)
-    extractor = find_extractor(source)
-    entities = entities or extractor.entities
-    entity_labels = extractor.entity_labels if entity_labels is None else entity_labels
+    source = load(PRETRAINED / model if model == NEWS_PIPELINE else model)
     names = [name for name in source.pipe_names if source.pipe_factories[name] in _OUR_FACTORIES]
-    if entities != AUTO:
-        names = [name for name in names if not isinstance(source.get_pipe(name), EntityRecogniser)]
-    if "standoff_realigner" in nlp.pipe_factories.values():
-        names = [name for name in names if not isinstance(source.get_pipe(name), StandoffRealigner)]
-    if taken := [name for name in names if name in nlp.component_names]:
-        raise PipelineError(f"This pipeline already has {', '.join(taken)}. Remove them first.")
-
-    # None of these components reads the host's vectors, so spaCy need not warn of them.
-    source.vocab.vectors = nlp.vocab.vectors
-    for name in names:
-        is_first = isinstance(source.get_pipe(name), StandoffRealigner)
-        nlp.add_pipe(name, source=source, first=is_first or None)
-    extractor.entities, extractor.entity_labels = entities, dict(entity_labels)
-    nlp.get_pipe_config(extractor.name).update(
-        entities=entities, entity_labels=extractor.entity_labels
-    )
+    left_out = {"standoff_realigner"} & set(nlp.pipe_factories.values())
+    for name, pipe in source.pipeline:
+        if isinstance(pipe, JointEventExtractor):
+            pipe.entities = entities or pipe.entities
+            pipe.entity_labels = dict(
+                pipe.entity_labels if entity_labels is None else entity_labels
+            )
+            source.get_pipe_config(name).update(
+                entities=pipe.entities, entity_labels=pipe.entity_labels
+            )
+            if pipe.entities != AUTO:
+                left_out.add("entity_recogniser")
+    if not names:
+        raise PipelineError(f"{model} has none of this package's components.")
+    _move(source, [name for name in names if source.pipe_factories[name] not in left_out], nlp)
     return nlp

@@ -1,4 +1,4 @@
-"""The parses that an extractor was trained on, and the check that a Doc has the like."""
+"""The parses that a component was trained on, and the check that a Doc has the like."""
 
 import warnings
 from collections.abc import Iterable, Sequence
@@ -43,12 +43,12 @@ class ExpectedParse:
         parse, inventory = _find(doc, self.name)
         if self.tagged and parse.tokens and not any(parse.tags):
             raise PipelineError(
-                f"The extractor was trained with tags in the parse {self.name!r}, and this Doc's "
+                f"The component was trained with tags in the parse {self.name!r}, and this Doc's "
                 "has none. Run the tagger that it was trained with before it."
             )
         if unknown := sorted(inventory.difference(self.labels, PART_LABELS, [ROOT])):
             message = (
-                f"The parse {self.name!r} has labels that the extractor was not trained on "
+                f"The parse {self.name!r} has labels that the component was not trained on "
                 f"({', '.join(unknown[:6])}). Use the parser that it was trained with, or retrain "
                 "it on this one: see docs/training.md."
             )
@@ -64,9 +64,9 @@ def available_parses(doc: Doc) -> list[str]:
 
 def _find(doc: Doc, name: str) -> tuple[Parse, set[str]]:
     if name == OWN_PARSE:
-        if not doc.has_annotation("DEP"):
+        if len(doc) and not doc.has_annotation("DEP"):
             raise PipelineError(
-                "The extractor needs a dependency parse, and this Doc has none. Put a parser "
+                "The component needs a dependency parse, and this Doc has none. Put a parser "
                 "before it, or add the bundled components with spacy_joint_events.add_to(nlp)."
             )
         parse = read_parse(doc, token_offsets(doc))
@@ -74,7 +74,7 @@ def _find(doc: Doc, name: str) -> tuple[Parse, set[str]]:
     found = get_parse(doc, name)
     if found is None:
         raise PipelineError(
-            f"The extractor needs the parse named {name!r}, and this Doc doesn't have it. A parse "
+            f"The component needs the parse named {name!r}, and this Doc doesn't have it. A parse "
             "with other labels won't do. Add the named_parser that it was trained with before it: "
             "spacy_joint_events.add_to(nlp) adds all the components in their order."
         )

@@ -1,9 +1,7 @@
 """Events as users see them, in `doc._.events` and `span._.events`."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from spacy.tokens import Doc, Span
 
@@ -102,19 +100,3 @@ def inexact_sentences(doc: Doc) -> list[Span | None]:
     stored = get_annotation_record(doc)
     offsets = stored["inexact"] if stored else ()
     return [doc.char_span(start, end, alignment_mode="expand") for start, end in offsets]
-
-
-def register_extensions() -> None:
-    """Runs when the package is imported, so that saved Docs can be read without a pipeline."""
-    extensions: list[tuple[type[Doc | Span], str, dict[str, Any]]] = [
-        (Doc, "events", {"getter": doc_events}),
-        (Span, "events", {"getter": span_events}),
-        (Doc, "event_entities", {"getter": event_entities}),
-        (Doc, "inexact_sentences", {"getter": inexact_sentences}),
-        (Doc, "standoff", {"default": None}),
-        (Doc, "realignment", {"default": None}),
-    ]
-    for owner, name, options in extensions:
-        if owner.has_extension(name):
-            warnings.warn(f"spacy-joint-events replaces {owner.__name__}._.{name}.", stacklevel=2)
-        owner.set_extension(name, force=True, **options)

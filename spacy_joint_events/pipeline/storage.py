@@ -12,6 +12,7 @@ from ..text.parses import Parse
 _ANNOTATION = "joint_events"
 _RECOGNISED = "joint_events_recognised"
 _PARSES = "joint_events_parses"
+_LINKS = "joint_events_links"
 _VERSION = 1
 
 
@@ -85,6 +86,15 @@ def get_parse(doc: Doc, name: str) -> tuple[Parse, set[str]] | None:
 def set_parse(doc: Doc, name: str, parse: Parse, inventory: Iterable[str]) -> None:
     record = {**parse.to_record(), "inventory": sorted(set(inventory))}
     _set(doc, _PARSES, {"by_name": {**_parses(doc), name: record}})
+
+
+def get_links(doc: Doc) -> list[dict[str, Any]]:
+    record = _get(doc, _LINKS)
+    return [] if record is None else list(record["links"])
+
+
+def set_links(doc: Doc, links: list[dict[str, Any]]) -> None:
+    _set(doc, _LINKS, {"links": links})
 
 
 def _mentions(items: Iterable[Any]) -> list[Mention]:

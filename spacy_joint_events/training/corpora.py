@@ -14,6 +14,7 @@ import srsly
 from ..errors import InputError, JointEventsError
 
 CORPORA_VARIABLE = "JOINT_EVENTS_CORPORA"
+MANIFEST = Path("assets/corpora.yml")
 
 
 @dataclass(frozen=True)

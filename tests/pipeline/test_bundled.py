@@ -207,7 +207,7 @@ def test_another_parser_under_the_same_name_is_refused(bundled, web):
     nlp.add_pipe("named_parser", config={"parse": "genia"}).initialize(pipeline=str(web.path))
     for name in ("protein_recogniser", "craft_parser", "joint_event_extractor"):
         nlp.add_pipe(name, source=bundled)
-    with pytest.raises(PipelineError, match="labels that the extractor was not trained on"):
+    with pytest.raises(PipelineError, match="labels that the component was not trained on"):
         nlp(TEXT)
 
 

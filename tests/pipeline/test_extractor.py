@@ -120,7 +120,7 @@ def test_a_missing_or_foreign_parse_is_refused(nlp):
         nlp(doc)
     for token in doc:
         token.dep_ = token.dep_.upper()
-    with pytest.raises(PipelineError, match="labels that the extractor was not trained on"):
+    with pytest.raises(PipelineError, match="labels that the component was not trained on"):
         nlp(doc)
     with pytest.raises(PipelineError, match="trained with tags"):
         nlp(Doc(nlp.vocab, ["Acme", "closed"], heads=[1, 1], deps=["nsubj", "ROOT"]))

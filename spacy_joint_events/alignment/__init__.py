@@ -1,0 +1,1 @@
+"""Wolfe et al. (2015): which predicates and arguments of two documents are the same."""

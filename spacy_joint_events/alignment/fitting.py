@@ -1,0 +1,103 @@
+"""Section 5: learning the weights, and tuning the threshold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..learning.simplex_qp import Array
+from ..learning.svm import Fitted, OneSlackSvm
+from .items import GoldLinks, Items, Link
+from .joint_factors import Links
+from .model import to_links, to_matrix
+from .problem import Problem, weight_count
+from .scoring import micro_f1, tally
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A false link costs `scale`, a missed one `false_negative` times that.
+
+    `smoothing` is the k of Figure 2.
+    """
+
+    false_negative: float
+    scale: float
+    smoothing: float
+
+
+@dataclass(frozen=True)
+class Labelled:
+    source: Items
+    target: Items
+    problem: Problem
+    gold: GoldLinks
+
+    def with_factors(self, names: Sequence[str]) -> "Labelled":
+        return Labelled(self.source, self.target, self.problem.with_factors(names), self.gold)
+
+    def predict(self, weights: Array, threshold: float) -> list[Link]:
+        links, _ = self.problem.decode(self.problem.local_scores(weights) - threshold, weights)
+        return to_links(self.source, self.target, links)
+
+    @property
+    def size(self) -> int:
+        return sum(features.values[0].size for features in self.problem.local.values())
+
+
+class _Instance:
+    def __init__(self, pair: Labelled, loss: Loss, mean_size: float, weights: int) -> None:
+        self.problem, self._weights = pair.problem, weights
+        self._sure = to_matrix(pair.source, pair.target, pair.gold.sure)
+        # A possible link costs nothing, present or absent.
+        wrong = ~to_matrix(pair.source, pair.target, pair.gold.possible)
+        self._costs = loss.scale * np.where(self._sure, -loss.false_negative, wrong)
+        self._mu = (pair.size + loss.smoothing) / (mean_size + loss.smoothing)
+        self._gold_features = self.problem.features(self._sure, weights)
+
+    def against_gold(self, links: Links) -> tuple[float, Array]:
+        loss = self._costs[links].sum() - self._costs[self._sure].sum()
+        direction = self._gold_features - self.problem.features(links, self._weights)
+        return self._mu * loss, self._mu * direction
+
+    def worst(self, weights: Array) -> Links:
+        """Equation 12."""
+        return self.problem.decode(self.problem.local_scores(weights) + self._costs, weights)[0]
+
+    def most_violated(self, weights: Array) -> tuple[float, Array]:
+        return self.against_gold(self.worst(weights))
+
+
+def fit_weights(
+    pairs: Sequence[Labelled],
+    loss: Loss,
+    *,
+    c: float,
+    tolerance: float,
+    near: Array | None = None,
+    report: Callable[[Fitted], None] | None = None,
+) -> Fitted:
+    """Weights `near` the optimum, such as the local model's, fill the cache at the start."""
+    pairs = [pair for pair in pairs if pair.size]
+    size = weight_count(len(next(iter(pairs[0].problem.local.values())).names))
+    mean_size = float(np.mean([pair.size for pair in pairs]))
+    instances = [_Instance(pair, loss, mean_size, size) for pair in pairs]
+    svm = OneSlackSvm(instances, size, c=c)
+    rng = np.random.default_rng(0)
+    for spread in np.linspace(0.3, 0, 12) if near is not None else ():
+        guess = near * rng.normal(1, spread, size)
+        svm.remember([instance.most_violated(guess) for instance in instances])
+    return svm.fit(tolerance, report)
+
+
+def tune_threshold(dev: Sequence[Labelled], weights: Array, scale: float) -> tuple[float, float]:
+    """The threshold with the best micro F1, and that F1: a line search, coarse and then fine."""
+    scores: dict[float, float] = {}
+    best = 0.0
+    for step in (0.4, 0.2, 0.1):
+        for threshold in (round(best + n * step * scale, 4) for n in (0, -1, 1)):
+            if threshold not in scores:
+                pairs = ((pair.gold, pair.predict(weights, threshold)) for pair in dev)
+                scores[threshold] = micro_f1(tally(pairs))
+        best = max(scores, key=scores.__getitem__)
+    return best, scores[best]

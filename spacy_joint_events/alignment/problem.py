@@ -1,0 +1,115 @@
+"""Equation 3: the score of an alignment, and the alignment with the best one."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..inference.cutting_planes import Grounding, Limits, map_state
+from ..inference.logic import Atom
+from ..learning.simplex_qp import Array
+from .joint_factors import JOINT_FACTORS, JointFactor, Layout, Links, link
+from .local_scores import GATES, LocalFeatures
+
+LIMITS = Limits(rounds=200, clauses=50_000, seconds=2.5)
+
+
+def weight_count(features: int) -> int:
+    return 2 * len(GATES) * features + sum(size for _, size in JOINT_FACTORS.values())
+
+
+def split_weights(weights: Array) -> tuple[Array, dict[str, Array]]:
+    """Views of the local weights by [kind, gate, feature], and of each joint factor's."""
+    stop = len(weights) - weight_count(0)
+    local, joint = weights[:stop].reshape(2, len(GATES), -1), {}
+    for name, (_, size) in JOINT_FACTORS.items():
+        joint[name], stop = weights[stop : stop + size], stop + size
+    return local, joint
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A pair of documents. `local` has a kind's features, unless a document has no such item."""
+
+    source: Layout
+    target: Layout
+    local: Mapping[int, LocalFeatures]
+    joint: Mapping[str, JointFactor]
+
+    def with_factors(self, names: Sequence[str]) -> "Problem":
+        joint = {name: JOINT_FACTORS[name][0](self.source, self.target) for name in names}
+        return Problem(self.source, self.target, self.local, joint)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.source.governs), len(self.target.governs)
+
+    def block(self, kind: int) -> tuple[slice, slice]:
+        rows, columns = self.source.predicates, self.target.predicates
+        return (slice(rows, None), slice(columns, None)) if kind else (slice(rows), slice(columns))
+
+    def local_scores(self, weights: Array) -> Array:
+        """A predicate and an argument can't be linked, and score minus infinity."""
+        scores = np.full(self.shape, -np.inf)
+        by_kind, _ = split_weights(weights)
+        for kind, features in self.local.items():
+            scores[self.block(kind)] = features.scores(by_kind[kind])
+        return scores
+
+    def features(self, links: Links, size: int) -> Array:
+        """Equation 11."""
+        total = np.zeros(size)
+        local, joint = split_weights(total)
+        for kind, features in self.local.items():
+            local[kind] = features.total(links[self.block(kind)])
+        for name, factor in self.joint.items():
+            joint[name][:] = factor.count(links)
+        return total
+
+    def joint_scores(self, links: Links, weights: Array) -> dict[str, float]:
+        _, joint = split_weights(weights)
+        return {name: float(each.count(links) @ joint[name]) for name, each in self.joint.items()}
+
+    def decode(self, scores: Array, weights: Array, limits: Limits = LIMITS) -> tuple[Links, bool]:
+        """The best links under these unary scores, and whether they are proved to be."""
+        _, joint = split_weights(weights)
+        factors = [(each, joint[name]) for name, each in self.joint.items() if joint[name].any()]
+        if not factors or not self.local:
+            return scores > 0, True
+        live = _prune(scores, factors)
+        if live.sum() > limits.clauses:
+            return scores > 0, False
+
+        variables = {link(i, j): scores[i, j] for i, j in np.argwhere(live).tolist()}
+        definitions = []
+        for factor, own in factors:
+            for more, clauses in factor.ground(live, own):
+                variables |= more
+                definitions.append(clauses)
+
+        def ground(on: Set[Atom]) -> Iterator[Grounding]:
+            return ((clause, None) for clauses in definitions for clause in clauses(on))
+
+        solution = map_state(variables, ground, limits)
+        links = np.zeros(self.shape, bool)
+        for name, *ends in solution.atoms:
+            if name == "link":
+                links[tuple(ends)] = True  # type: ignore[index]
+        if solution.exact:
+            return links, True
+
+        def value(option: Links) -> float:
+            return scores[option].sum() + sum(self.joint_scores(option, weights).values())
+
+        return max(links, scores > 0, key=value), False
+
+
+def _prune(scores: Array, factors: Sequence[tuple[JointFactor, Array]]) -> Links:
+    """Drop the links that lower the score of any alignment of the rest. No optimum has one."""
+    live = np.isfinite(scores)
+    while True:
+        gains = scores + sum(factor.most_gained(live, weights) for factor, weights in factors)
+        remaining = live & (gains > -1e-6)
+        if remaining.sum() == live.sum():
+            return live
+        live = remaining

@@ -1,0 +1,55 @@
+"""Comparing every item of one side with every item of the other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+from .article import Matrix
+from .sides import Sets
+
+# A node's label, and the labels of its children in their order.
+Twig = tuple[str, Sequence[str]]
+
+
+def shared(left: Sets, right: Sets) -> Matrix:
+    """The size of each intersection."""
+    common = {word: n for n, word in enumerate(set().union(*left) & set().union(*right))}
+
+    def incidence(sets: Sets) -> Matrix:
+        matrix = np.zeros((len(sets), len(common)), np.float32)
+        for row, own in zip(matrix, sets, strict=True):
+            row[[common[word] for word in own if word in common]] = 1
+        return matrix
+
+    return incidence(left) @ incidence(right).T
+
+
+def overlap(left: Sets, right: Sets) -> Matrix:
+    return np.minimum(shared(left, right), 1)
+
+
+def either_way(left: Sets, from_left: Sets, right: Sets, from_right: Sets) -> Matrix:
+    """Whether a relation leads from one item to the other."""
+    return np.maximum(overlap(from_left, right), overlap(left, from_right))
+
+
+def _sizes(left: Sets, right: Sets) -> Matrix:
+    return np.outer([*map(len, left)], [*map(len, right)]).astype(np.float32)
+
+
+def cosine(left: Sets, right: Sets) -> Matrix:
+    return shared(left, right) / np.sqrt(np.maximum(_sizes(left, right), 1))
+
+
+def clash(left: Sets, right: Sets) -> Matrix:
+    """Both have a value, and no value in common."""
+    return np.minimum(_sizes(left, right), 1) - overlap(left, right)
+
+
+def tree_edit_distances(left: Sequence[Twig], right: Sequence[Twig]) -> Matrix:
+    """For trees of one level that is the edit of the root, plus the edits of the children."""
+    roots = overlap([{root} for root, _ in left], [{root} for root, _ in right])
+    children = cdist([c for _, c in left], [c for _, c in right], scorer=Levenshtein.distance)
+    return 1 - roots + children.astype(np.float32)

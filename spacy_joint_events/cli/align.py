@@ -1,0 +1,157 @@
+"""`joint-events align`"""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from spacy.language import Language
+
+from ..alignment.items import KINDS, Items
+from ..errors import InputError, JointEventsError
+from ..formats.alignment_views import format_links, format_page
+from ..formats.files import companion, write_text
+from ..formats.pairs import DocumentRecord, PairRecord, item_record, read_pairs
+from ..formats.standoff import read_document
+from ..pipeline.links import Alignment
+from ..pipeline.loading import NEWS_PIPELINE, find_aligner, load
+from ..pipeline.running import make_doc
+from .common import complain, note
+
+MAX_CHARACTERS = 200_000
+
+
+def align(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="A.txt B.txt", help="Two articles.")
+    ] = None,
+    pairs: Annotated[
+        Path | None, typer.Option(metavar="IN.jsonl", help="Many pairs, one a line.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A file to write in place of printing."
+        ),
+    ] = None,
+    html: Annotated[
+        bool, typer.Option("--html", help="A page with the two texts side by side.")
+    ] = False,
+    model: Annotated[
+        str, typer.Option(metavar="NAME_OR_PATH", help="news, genia, or another pipeline.")
+    ] = NEWS_PIPELINE,
+) -> None:
+    """Say which events and entities of two documents are the same."""
+    if len(files or []) != (0 if pairs else 2) or (pairs and html):
+        raise JointEventsError(
+            "Give either two files, with --html if you like, or --pairs IN.jsonl."
+        )
+    for path in files or [pairs or Path()]:
+        if not path.exists():
+            raise InputError(path, "no such file")
+        if output and output.exists() and output.samefile(path):
+            raise InputError(output, "the output would replace this input")
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+    if pairs:
+        _align_pairs(load(model), pairs, output)
+    else:
+        result = _align_files(load(model), files or [], html)
+        write_text(output, result) if output else print(result, end="")
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise JointEventsError(
+            f"A text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}."
+        )
+
+
+def _align_files(nlp: Language, paths: list[Path], html: bool) -> str:
+    docs = []
+    for path in paths:
+        document = read_document(path, with_events=False)
+        _check_length(document.text)
+        docs.append(
+            nlp(make_doc(nlp, document.text, document.entities if companion(path, ".a1") else None))
+        )
+    alignment = find_aligner(nlp).align(*docs)
+    if not alignment.exact:
+        note("warning: this pair is too large to prove the links the best: they are inexact")
+    source, target = (
+        (paths[0].name, docs[0].text, alignment.source),
+        (paths[1].name, docs[1].text, alignment.target),
+    )
+    return (
+        format_page(source, target, alignment)
+        if html
+        else format_links(source, target, alignment) + "\n"
+    )
+
+
+def _align_pairs(nlp: Language, path: Path, output: Path | None) -> None:
+    failed = False
+    records = _aligned(nlp, read_pairs(path), path)
+    with output.open("w", encoding="utf-8") if output else nullcontext(sys.stdout) as lines:
+        for record in records:
+            failed |= "error" in record
+            lines.write(json.dumps(record) + "\n")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _aligned(
+    nlp: Language, pairs: Iterator[PairRecord | InputError], path: Path
+) -> Iterator[dict[str, Any]]:
+    """A record for each line. That of a bad line has its error, so that lines stay in step."""
+    aligner = find_aligner(nlp)
+    parse = lru_cache(maxsize=32)(nlp)
+
+    def align_pair(pair: PairRecord) -> dict[str, Any]:
+        sides = pair.source, pair.target
+        for each in sides:
+            _check_length(each.text)
+        documents = (
+            aligner.document(parse(each.text), each.predicates, each.arguments) for each in sides
+        )
+        return _record(pair, aligner.align_documents(*documents))
+
+    for pair in pairs:
+        if isinstance(pair, InputError):
+            error, ids = pair, (None, None)
+        else:
+            try:
+                yield align_pair(pair)
+                continue
+            except JointEventsError as cause:
+                error, ids = (
+                    InputError(path, str(cause), pair.line),
+                    (pair.source.id, pair.target.id),
+                )
+        complain(error)
+        yield {"source": ids[0], "target": ids[1], "links": [], "error": str(error)}
+
+
+def _record(pair: PairRecord, alignment: Alignment) -> dict[str, Any]:
+    links = [
+        {"source": e.source, "target": e.target, "kind": e.kind, "score": e.score}
+        for e in alignment
+    ]
+    record = {"source": pair.source.id, "target": pair.target.id, "links": links}
+    for side in ("source", "target"):
+        if detected := _detected(getattr(pair, side), getattr(alignment, side)):
+            record[f"{side}_items"] = detected
+    return record if alignment.exact else {**record, "inexact": True}
+
+
+def _detected(record: DocumentRecord, items: Items) -> dict[str, Any]:
+    """Without these, the ids in the links would name nothing."""
+    return {
+        f"{kind}s": [item_record(item, kind) for item in getattr(items, f"{kind}s")]
+        for kind in KINDS
+        if getattr(record, f"{kind}s") is None
+    }

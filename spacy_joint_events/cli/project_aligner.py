@@ -1,0 +1,190 @@
+"""The aligner's steps of project.yml: `python -m spacy_joint_events.cli.project_aligner STEP`."""
+
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import Annotated
+
+import srsly
+import typer
+from spacy.language import Language
+from spacy.tokens import DocBin
+from spacy.util import load_config
+
+from ..alignment.lexicon import Lexicon
+from ..alignment.scoring import Tallies, paired_bootstrap, summarise
+from ..formats.files import text_files
+from ..formats.lexical import read_framenet, read_wordnet
+from ..formats.pairs import PairRecord, pair_record, read_gold_pairs
+from ..formats.standoff import read_gold
+from ..pipeline.aligner_knowledge import Resources
+from ..pipeline.loading import NEWS_BASE, NEWS_PIPELINE, PRETRAINED, find_aligner, load
+from ..training import aligner_evaluation as evaluation
+from ..training.aligner import Trainer, fit_and_tune
+from ..training.checkpoints import replace_folder
+from ..training.corpora import MANIFEST, Corpus
+from ..training.derived import derived_pairs
+from ..training.examples import hold_out
+from ..training.news import ecb_pairs, meantime_pairs, meantime_timelines
+from .common import make_app, run
+
+app = make_app(
+    "The aligner's steps of project.yml. PAIRS is a folder of train, dev and test.jsonl."
+)
+
+_ALIGNER = "cross_doc_aligner"
+Parsed = Annotated[Path | None, typer.Option(help="A DocBin to keep the base's parses in.")]
+
+
+def _folder(name: str) -> Path:
+    return Corpus.from_manifest(MANIFEST, name).folder
+
+
+def _write(folder: Path, splits: dict[str, list[PairRecord]]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, pairs in splits.items():
+        srsly.write_jsonl(folder / f"{name}.jsonl", map(pair_record, pairs))
+        print(f"{folder / name}.jsonl: {len(pairs)} pairs")
+
+
+def _splits(folder: Path, *names: str) -> list[list[PairRecord]]:
+    return [read_gold_pairs(folder / f"{name}.jsonl") for name in names]
+
+
+def _trainer(nlp: Language, parsed: Path | None) -> Trainer:
+    cached = DocBin().from_disk(parsed).get_docs(nlp.vocab) if parsed and parsed.exists() else ()
+    return Trainer(nlp, parsed=cached)
+
+
+def _show(name: str, tallies: Tallies, baseline: Tallies | None = None) -> None:
+    summary = summarise(tallies)
+    cells = [
+        f"{kind} {s['micro']['f1']:.1f} (macro {s['macro']['f1']:.1f})"
+        for kind, s in summary.items()
+    ]
+    p = "" if baseline is None else f", p {paired_bootstrap(tallies, baseline):.4f}"
+    print(f"{name}: F1 {', '.join(cells)}{p}", flush=True)
+
+
+@app.command()
+def convert_news(output: Path) -> None:
+    """ECB+ as pairs, and MEANTIME as a test on other news."""
+    _write(
+        output, ecb_pairs(_folder("ecbplus")) | {"other": list(meantime_pairs(_folder("meantime")))}
+    )
+
+
+@app.command()
+def convert_genia(output: Path) -> None:
+    """Pairs derived from the gold events of BioNLP'09."""
+    folder = _folder("bionlp-st-2009") / "original-data"
+    paths = [*hold_out(text_files(folder / "train"), every=4), text_files(folder / "devel")]
+    pairs = (list(derived_pairs({path.stem: read_gold(path) for path in own})) for own in paths)
+    _write(output, dict(zip(("train", "dev", "test"), pairs, strict=True)))
+
+
+@app.command()
+def train(
+    config: Path,
+    pairs: Path,
+    output: Path,
+    base: str = NEWS_BASE,
+    resources: Annotated[
+        str,
+        typer.Option(help="compile, bundled or none: the lexicon, detector and temporal model."),
+    ] = "bundled",
+    parsed: Parsed = None,
+) -> None:
+    """Train an aligner on top of a base pipeline."""
+    train_pairs, dev_pairs = _splits(pairs, "train", "dev")
+    nlp = load(base, exclude=[_ALIGNER])
+    settings = dict(load_config(config)["components"][_ALIGNER])
+    nlp.add_pipe(settings.pop("factory"), config=settings)
+    trainer = _trainer(nlp, parsed)
+    if resources == "compile":
+        lexicon = Lexicon(
+            **read_wordnet(_folder("wordnet") / "dict"), **read_framenet(_folder("framenet"))
+        )
+        timelines = list(meantime_timelines(_folder("meantime")))
+        trainer.prepare(train_pairs, Resources(lexicon), timelines=timelines, fit_detector=True)
+    elif resources == "bundled":
+        trainer.prepare(
+            train_pairs, find_aligner(load(PRETRAINED / NEWS_PIPELINE)).knowledge.resources
+        )
+    elif resources == "none":
+        trainer.prepare(train_pairs, Resources(Lexicon()))
+    else:
+        raise typer.BadParameter("--resources is compile, bundled or none.")
+    trainer.fit(trainer.labelled(train_pairs), trainer.labelled(dev_pairs))
+    if parsed:
+        DocBin(docs=trainer.docs.values()).to_disk(parsed)
+    replace_folder(output, nlp.to_disk)
+
+
+@app.command()
+def evaluate(model: str, pairs: Path, output: Path, parsed: Parsed = None) -> None:
+    """Score an aligner and the lemma rule on test.jsonl, and on other.jsonl if there is one."""
+    trainer = _trainer(load(model), parsed)
+    metrics = {}
+    for split in (name for name in ("test", "other") if (pairs / f"{name}.jsonl").exists()):
+        (own,) = _splits(pairs, split)
+        conditions = {"given items": evaluation.score_pairs(trainer, own)}
+        conditions["predicates alone"] = evaluation.score_pairs(
+            trainer, [*evaluation.without_arguments(own)]
+        )
+        if trainer.aligner.knowledge.resources.detector:
+            conditions["detected items"] = evaluation.score_pairs(trainer, own, detect=True)
+        for condition, systems in conditions.items():
+            for system, tallies in systems.items():
+                _show(f"{split}, {condition}, {system}", tallies)
+                metrics[f"{split}, {condition}, {system}"] = summarise(tallies)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, metrics)
+
+
+@app.command()
+def tune(model: str, pairs: Path, parsed: Parsed = None) -> None:
+    """Try the paper's costs of a missed link and scales of the loss, with the local model."""
+    trainer = _trainer(load(model), parsed)
+    train_pairs, dev_pairs = map(trainer.labelled, _splits(pairs, "train", "dev"))
+    for cost, scale in product((1, 2, 3, 4), (0.5, 1, 2, 4)):
+        settings = replace(
+            trainer.aligner.settings, factors=[], false_negative_cost=cost, loss_scale=scale
+        )
+        _, threshold, f1 = fit_and_tune(train_pairs, dev_pairs, settings, print)
+        print(
+            f"cost {cost}, scale {scale}: threshold {threshold}, dev F1 {100 * f1:.1f}", flush=True
+        )
+
+
+@app.command()
+def ablate(model: str, pairs: Path, parsed: Parsed = None) -> None:
+    """Score the local model, each factor alone, and the trained aligner, with p against local."""
+    trainer = _trainer(load(model), parsed)
+    splits = _splits(pairs, "train", "dev", "test")
+    train_pairs, dev_pairs, test_pairs = map(trainer.labelled, splits)
+    local = None
+    for name, settings in evaluation.variants(trainer.aligner.settings).items():
+        tallies = evaluation.score_variant(train_pairs, dev_pairs, test_pairs, settings)
+        _show(name, tallies, local)
+        if local is None:
+            local = tallies
+            _show("all factors", evaluation.score_pairs(trainer, splits[2])["aligner"], local)
+
+
+@app.command()
+def cross_validate(
+    model: str, pairs: Path, folds: Annotated[int, typer.Option(min=3)] = 5, parsed: Parsed = None
+) -> None:
+    """Cross-validate by topic on train and dev: the local model, and all factors."""
+    trainer = _trainer(load(model), parsed)
+    records = [pair for split in _splits(pairs, "train", "dev") for pair in split]
+    labelled, topics = trainer.labelled(records), [pair.topic for pair in records]
+    settings = trainer.aligner.settings
+    local = evaluation.cross_validate(labelled, topics, replace(settings, factors=[]), folds)
+    _show("local", local)
+    _show("all factors", evaluation.cross_validate(labelled, topics, settings, folds), local)
+
+
+if __name__ == "__main__":
+    run(app)

@@ -1,0 +1,221 @@
+"""The `cross_doc_aligner` component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..alignment.article import Article
+from ..alignment.chains import find_chains
+from ..alignment.items import ARGUMENT, PREDICATE, Item, Items
+from ..alignment.joint_factors import JOINT_FACTORS
+from ..alignment.model import Document, align, make_problem
+from ..alignment.problem import Problem
+from ..alignment.temporal import INVERSE, TemporalRelation
+from ..errors import PipelineError
+from ..formats.files import write_files
+from ..formats.lexical import read_ppdb
+from ..formats.pairs import read_items
+from ..learning.simplex_qp import Array
+from .aligner_knowledge import AlignerKnowledge
+from .articles import read_article
+from .blas import one_thread
+from .event_items import event_items
+from .links import Alignment, store_links
+from .storage import get_annotation, text_length
+
+_KNOWLEDGE, _MODEL = "knowledge.gz", "model"
+_HOW_TO_TRAIN = 'Use spacy_joint_events.load("news"), or train it on pairs: see docs/aligner.md.'
+
+
+@dataclass(frozen=True)
+class AlignerSettings:
+    """docs/aligner.md explains each."""
+
+    parse: str
+    coref_prefix: str
+    ppdb: str | None
+    factors: Sequence[str]
+    c: float
+    false_negative_cost: float
+    loss_scale: float
+    size_smoothing: float
+    tolerance: float
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.factors if name not in JOINT_FACTORS]:
+            raise PipelineError(
+                f"There is no factor {unknown[0]!r}, only {', '.join(JOINT_FACTORS)}."
+            )
+
+
+class CrossDocAligner(TrainablePipe):
+    """Says which predicates and arguments of two Docs are the same. Its work is in `align`."""
+
+    def __init__(
+        self, vocab: Vocab, model: Model[Any, Any], name: str, settings: AlignerSettings
+    ) -> None:
+        self.vocab, self.model, self.name, self.settings = vocab, model, name, settings
+        self.cfg: dict[str, Any] = {}
+        self._knowledge: AlignerKnowledge | None = None
+
+    @property
+    def knowledge(self) -> AlignerKnowledge:
+        if self._knowledge is None:
+            raise PipelineError(f"{self.name} is not trained. {_HOW_TO_TRAIN}")
+        return self._knowledge
+
+    @knowledge.setter
+    def knowledge(self, knowledge: AlignerKnowledge) -> None:
+        if self.settings.ppdb:
+            lexicon = replace(
+                knowledge.resources.lexicon, paraphrases=read_ppdb(Path(self.settings.ppdb))
+            )
+            knowledge = replace(knowledge, resources=replace(knowledge.resources, lexicon=lexicon))
+        self._knowledge = knowledge
+
+    @property
+    def weights(self) -> Array:
+        return np.asarray(self.model.get_param("W"), np.float64)[0]
+
+    @weights.setter
+    def weights(self, weights: Array) -> None:
+        self.model.set_dim("nI", len(weights), force=True)
+        self.model.initialize()
+        self.model.set_param("W", self.model.ops.asarray2f(weights[None].tolist()))
+
+    def align(self, source: Doc, target: Doc) -> Alignment:
+        """The links between two processed Docs. They are stored on both as well."""
+        alignment = self.align_documents(self.document(source), self.document(target))
+        store_links(source, target, alignment)
+        return alignment
+
+    def align_documents(self, source: Document, target: Document) -> Alignment:
+        with one_thread():
+            problem = self.problem(source, target).with_factors(self.settings.factors)
+            links, exact = align(
+                source.items, target.items, problem, self.weights, self.knowledge.threshold
+            )
+        return Alignment(links, source.items, target.items, exact)
+
+    def problem(self, source: Document, target: Document) -> Problem:
+        return make_problem(source, target, self.knowledge.resources.lexicon, self.knowledge.edits)
+
+    def article(self, doc: Doc) -> Article:
+        parse, shape = self.knowledge.parse.read(doc), tuple(self.knowledge.vectors)
+        if (
+            shape
+            and len(doc)
+            and (doc.vocab.vectors.shape != shape or not doc.has_annotation("LEMMA"))
+        ):
+            raise PipelineError(
+                f"{self.name} needs the lemmas and word vectors of the pipeline that it was trained "
+                "on, which for news is en_core_web_md. Add it to that pipeline."
+            )
+        return read_article(doc, parse, with_vectors=bool(shape))
+
+    def document(
+        self,
+        doc: Doc,
+        predicates: Sequence[Item] | None = None,
+        arguments: Sequence[Item] | None = None,
+    ) -> Document:
+        """The Doc with its items and temporal relations: those given here, on it, or found."""
+        article = self.article(doc)
+        if predicates is None and doc._.predicates is not None:
+            predicates = read_items(doc._.predicates, PREDICATE, text_length(doc), "the Doc")
+        if arguments is None and doc._.arguments is not None:
+            arguments = read_items(doc._.arguments, ARGUMENT, text_length(doc), "the Doc")
+        if predicates is None or arguments is None:
+            found = self._find_items(doc, article)
+            predicates = found.predicates if predicates is None else predicates
+            arguments = found.arguments if arguments is None else arguments
+        return Document(
+            article, Items(predicates, arguments), self._relations(doc, article, predicates)
+        )
+
+    def _find_items(self, doc: Doc, article: Article) -> Items:
+        resources = self.knowledge.resources
+        if resources.detector is None:
+            annotation = get_annotation(doc)
+            if annotation is None:
+                raise PipelineError(
+                    f"{self.name} has no items: run the event extractor on the Doc, or set "
+                    "doc._.predicates and doc._.arguments."
+                )
+            return event_items(annotation)
+        predicates, mentions = resources.detector.find(article, resources.lexicon)
+        chains = [
+            tuple(sorted((span.start_char, span.end_char) for span in group))
+            for key, group in doc.spans.items()
+            if key.startswith(self.settings.coref_prefix) and len(group)
+        ]
+        taken = {article.head_of(mention) for chain in chains for mention in chain}
+        chains += find_chains(article, [m for m in mentions if article.head_of(m) not in taken])
+        return Items(
+            [Item(f"p{n}", (mention,)) for n, mention in enumerate(predicates, 1)],
+            [Item(f"a{n}", chain) for n, chain in enumerate(sorted(chains), 1)],
+        )
+
+    def _relations(
+        self, doc: Doc, article: Article, predicates: Sequence[Item]
+    ) -> list[TemporalRelation]:
+        if doc._.temporal_relations is None:
+            temporal = self.knowledge.resources.temporal
+            return list(temporal.relations(article, predicates)) if temporal else []
+        relations = [TemporalRelation(**record) for record in doc._.temporal_relations]
+        ids = {item.id for item in predicates}
+        for each in relations:
+            if not {each.source, each.target} <= ids or each.relation not in INVERSE:
+                raise PipelineError(
+                    f"{each} should name two of the Doc's predicates, and one of {', '.join(INVERSE)}."
+                )
+        return relations
+
+    def predict(self, docs: Iterable[Doc]) -> None:
+        """One Doc alone has no links."""
+
+    def set_annotations(self, docs: Iterable[Doc], scores: None) -> None:
+        pass
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        """Keeps what is trained. An Example has one Doc, and the aligner learns from pairs."""
+        if self._knowledge is None:
+            raise PipelineError(f"{self.name} can't be initialised from Examples. {_HOW_TO_TRAIN}")
+
+    def update(self, examples: Iterable[Example], *, losses: Any = None, **options: Any) -> Any:
+        """Leaves the weights alone, so that the pipes around it can be trained."""
+        return {} if losses is None else losses
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self._files())
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "CrossDocAligner":
+        return self._restore(srsly.msgpack_loads(data))
+
+    def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
+        write_files(Path(path), self._files())
+
+    def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "CrossDocAligner":
+        return self._restore({name: Path(path, name).read_bytes() for name in (_KNOWLEDGE, _MODEL)})
+
+    def _files(self) -> dict[str, bytes]:
+        knowledge = self._knowledge.to_bytes() if self._knowledge else b""
+        return {_KNOWLEDGE: knowledge, _MODEL: self.model.to_bytes()}
+
+    def _restore(self, files: dict[str, bytes]) -> "CrossDocAligner":
+        if files[_KNOWLEDGE]:
+            self.knowledge = AlignerKnowledge.from_bytes(files[_KNOWLEDGE])
+            self.model.from_bytes(files[_MODEL])
+        return self

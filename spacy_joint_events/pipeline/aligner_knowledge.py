@@ -1,0 +1,73 @@
+"""All that an aligner learns or compiles besides its weights."""
+
+import gzip
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+import srsly
+
+from ..alignment.lexicon import Lexicon
+from ..alignment.mentions import MentionDetector
+from ..alignment.string_edits import EditModel
+from ..alignment.temporal import TemporalModel
+from ..errors import check_version
+from ..learning.softmax import Softmax
+from .parses import ExpectedParse
+
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Resources:
+    """The parts that are not learned from pairs, and that one aligner can hand on to another."""
+
+    lexicon: Lexicon
+    temporal: TemporalModel | None = None
+    detector: MentionDetector | None = None
+
+
+@dataclass(frozen=True)
+class AlignerKnowledge:
+    """`vectors` is the shape of the base's word vectors, or empty if it had none."""
+
+    resources: Resources
+    edits: EditModel
+    parse: ExpectedParse
+    vectors: Sequence[int]
+    threshold: float = 0.0
+
+    def to_bytes(self) -> bytes:
+        temporal, detector = self.resources.temporal, self.resources.detector
+        record = {
+            "version": _VERSION,
+            # A user's PPDB file is read from where it is.
+            "lexicon": vars(replace(self.resources.lexicon, paraphrases={})),
+            "temporal": temporal and asdict(temporal),
+            "detector": detector and detector.weights.astype("<f4").tobytes(),
+            "edits": self.edits.log_odds.tolist(),
+            "parse": asdict(self.parse),
+            "vectors": list(self.vectors),
+            "threshold": self.threshold,
+        }
+        return gzip.compress(srsly.msgpack_dumps(record), mtime=0)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "AlignerKnowledge":
+        record: Mapping[str, Any] = srsly.msgpack_loads(gzip.decompress(data), use_list=False)
+        check_version(record["version"], _VERSION, "This aligner")
+        temporal, detector = record["temporal"], record["detector"]
+        resources = Resources(
+            Lexicon(**record["lexicon"]),
+            temporal and TemporalModel(temporal["precisions"], Softmax(**temporal["classifier"])),
+            detector and MentionDetector(np.frombuffer(detector, "<f4").astype(np.float32)),
+        )
+        edits = EditModel(np.array(record["edits"], np.float32))
+        return cls(
+            resources,
+            edits,
+            ExpectedParse(**record["parse"]),
+            record["vectors"],
+            record["threshold"],
+        )

@@ -1,0 +1,40 @@
+"""A Doc as the aligner's Article."""
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..alignment.article import Article
+from ..text.parses import Parse
+from ..text.spelling import plain_word
+from .docs import token_offsets
+
+
+def read_article(doc: Doc, parse: Parse, *, with_vectors: bool) -> Article:
+    """Lemmas, names and vectors are the Doc's, if the parse is on its tokens and they are wanted."""
+    text, length = doc.text, len(parse.tokens)
+    if not with_vectors or list(parse.tokens) != token_offsets(doc):
+        words = [plain_word(text[start:end]).lower() for start, end in parse.tokens]
+        return Article(
+            text,
+            parse,
+            words,
+            [""] * length,
+            np.zeros((length, 1), np.float32),
+            np.ones(length, np.float32),
+        )
+
+    strings, table = doc.vocab.strings, doc.vocab.vectors
+    lemmas, names, words, lowered = doc.to_array(["LEMMA", "ENT_TYPE", "ORTH", "LOWER"]).T.tolist()  # type: ignore[arg-type]
+    rows = np.array([table.key2row.get(w, table.key2row.get(low, -1)) for w, low in zip(words, lowered, strict=True)], int)  # fmt: skip
+    vectors = np.asarray(table.data)[rows] * (rows >= 0)[:, None]
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    # spaCy orders its vectors by frequency.
+    rarity = np.log1p(np.where(rows < 0, len(table.data), rows)) / np.log1p(len(table.data))
+    return Article(
+        text,
+        parse,
+        [strings[lemma].lower() for lemma in lemmas],
+        [strings[name] for name in names],
+        vectors.astype(np.float32),
+        rarity.astype(np.float32),
+    )

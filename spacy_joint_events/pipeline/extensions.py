@@ -1,0 +1,28 @@
+"""The extensions that results are read from, and input is put in."""
+
+import warnings
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from .links import doc_links, span_links
+from .results import doc_events, event_entities, inexact_sentences, span_events
+
+_PLAIN = ("standoff", "realignment", "doc_id", "predicates", "arguments", "temporal_relations")
+
+
+def register_extensions() -> None:
+    """Runs when the package is imported, so that saved Docs can be read without a pipeline."""
+    extensions: list[tuple[type[Doc | Span], str, dict[str, Any]]] = [
+        (Doc, "events", {"getter": doc_events}),
+        (Span, "events", {"getter": span_events}),
+        (Doc, "event_entities", {"getter": event_entities}),
+        (Doc, "inexact_sentences", {"getter": inexact_sentences}),
+        (Doc, "links", {"getter": doc_links}),
+        (Span, "links", {"getter": span_links}),
+    ]
+    extensions += [(Doc, name, {"default": None}) for name in _PLAIN]
+    for owner, name, options in extensions:
+        if owner.has_extension(name):
+            warnings.warn(f"spacy-joint-events replaces {owner.__name__}._.{name}.", stacklevel=2)
+        owner.set_extension(name, force=True, **options)
