@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -53,6 +54,7 @@ class _Instance:
         wrong = ~to_matrix(pair.source, pair.target, pair.gold.possible)
         self._costs = loss.scale * np.where(self._sure, -loss.false_negative, wrong)
         self._mu = (pair.size + loss.smoothing) / (mean_size + loss.smoothing)
+        self._last = self._sure
         self._gold_features = self.problem.features(self._sure, weights)
 
     def against_gold(self, links: Links) -> tuple[float, Array]:
@@ -60,12 +62,16 @@ class _Instance:
         direction = self._gold_features - self.problem.features(links, self._weights)
         return self._mu * loss, self._mu * direction
 
-    def worst(self, weights: Array) -> Links:
-        """Equation 12."""
-        return self.problem.decode(self.problem.local_scores(weights) + self._costs, weights)[0]
-
     def most_violated(self, weights: Array) -> tuple[float, Array]:
-        return self.against_gold(self.worst(weights))
+        """Equation 12."""
+        self._last, _ = self.problem.decode(self.problem.local_scores(weights) + self._costs, weights)
+        return self.against_gold(self._last)
+
+    def much_violated(self, weights: Array) -> tuple[float, Array]:
+        scores = self.problem.local_scores(weights) + self._costs
+        options = (self.problem.climb(scores, weights, start, 10) for start in (scores > 0, self._last))
+        self._last = max(options, key=lambda links: self.problem.value(links, scores, weights))
+        return self.against_gold(self._last)
 
 
 def fit_weights(
@@ -87,17 +93,19 @@ def fit_weights(
     for spread in np.linspace(0.3, 0, 12) if near is not None else ():
         guess = near * rng.normal(1, spread, size)
         svm.remember([instance.most_violated(guess) for instance in instances])
-    return svm.fit(tolerance, report)
+    return svm.fit(tolerance, report, guess_first=near is not None)
 
 
 def tune_threshold(dev: Sequence[Labelled], weights: Array, scale: float) -> tuple[float, float]:
     """The threshold with the best micro F1, and that F1: a line search, coarse and then fine."""
-    scores: dict[float, float] = {}
-    best = 0.0
-    for step in (0.4, 0.2, 0.1):
-        for threshold in (round(best + n * step * scale, 4) for n in (0, -1, 1)):
-            if threshold not in scores:
-                pairs = ((pair.gold, pair.predict(weights, threshold)) for pair in dev)
-                scores[threshold] = micro_f1(tally(pairs))
-        best = max(scores, key=scores.__getitem__)
-    return best, scores[best]
+
+    @cache
+    def f1(tenths: int) -> float:
+        threshold = tenths * scale / 10
+        return micro_f1(tally((pair.gold, pair.predict(weights, threshold)) for pair in dev))
+
+    best = 0
+    for step in (4, 2, 1):
+        while (better := max(best, best - step, best + step, key=f1)) != best:
+            best = better
+    return best * scale / 10, f1(best)

@@ -1,9 +1,11 @@
 """Section 4: factors over several links.
 
 An alignment is one boolean matrix, with the predicates before the arguments on both
-axes. Each factor states its definition three times over, for three uses: `count` gives
-its features in an alignment, `most_gained` bounds it for pruning, and `ground` gives the
-ILP's variables and clauses. The paper bounds each variable from below only. Our clauses
+axes. Of a factor, `count` gives the features in an alignment, which is its definition.
+`marginals` gives what each link adds to it, `most_gained` a bound on that for pruning,
+and `ground` the ILP's variables and clauses.
+
+The paper bounds each variable from below only. Our clauses
 bound it from above too, so that a positive weight can't switch it on for free.
 """
 
@@ -54,6 +56,8 @@ Grounded = tuple[dict[Atom, float], Clauses]
 class JointFactor(Protocol):
     def count(self, links: Links) -> Array: ...
 
+    def marginals(self, links: Links, weights: Array) -> Array: ...
+
     def most_gained(self, live: Links, weights: Array) -> Array: ...
 
     def ground(self, live: Links, weights: Array) -> Iterator[Grounded]: ...
@@ -83,6 +87,13 @@ class Fertility:
     def count(self, links: Links) -> Array:
         fertilities = np.concatenate([links.sum(axis=1), links.sum(axis=0)])
         return (np.stack([fertilities >= 1, fertilities >= 2]) @ np.vstack(self._features)).ravel()
+
+    def marginals(self, links: Links, weights: Array) -> Array:
+        gains = []
+        for scores, rows in zip(self._scores(weights), (links, links.T), strict=True):
+            others = rows.sum(axis=1, keepdims=True) - rows
+            gains.append((others == 0) * scores[:, :1] + (others == 1) * scores[:, 1:])
+        return gains[0] + gains[1].T
 
     def most_gained(self, live: Links, weights: Array) -> Array:
         """A new link is its row's first, its second, or a later one."""
@@ -150,6 +161,11 @@ class Unshared:
         active = links & self._applies & (self._over_neighbours(links) == 0)
         return np.append(active.sum(), np.bincount(self._buckets[active], minlength=self.size - 1))
 
+    def marginals(self, links: Links, weights: Array) -> Array:
+        scores, support = self._scores(weights), self._over_neighbours(links)
+        alone, beside_one = (self._over_neighbours(scores * links * (support == n)) for n in (0, 1))
+        return scores * (support == 0) - np.where(links, beside_one, alone)
+
     def most_gained(self, live: Links, weights: Array) -> Array:
         """A new link may switch its own factor on, and its neighbours' factors off."""
         scores = self._scores(weights)
@@ -176,6 +192,10 @@ class Unshared:
                 yield Clause((), (variable, other))
 
 
+def _no_conflict(p: Array, q: Array) -> Array:
+    return np.log(1 - p * q + _EPSILON)
+
+
 class TemporalConflict:
     """(8) temp = z_ay * z_bx where a R b and x R y, with (9) f = log(1 - p(R1) p(R2) + epsilon)
 
@@ -195,10 +215,19 @@ class TemporalConflict:
         for left, right in self._pairs:
             (a, b), (x, y) = left[:, :2].astype(np.intp).T, right[:, :2].astype(np.intp).T
             m, n = np.nonzero(links[a][:, y] & links[b][:, x])
-            yield (a[m], y[n], b[m], x[n]), np.log(1 - left[m, 2] * right[n, 2] + _EPSILON)
+            yield (a[m], y[n], b[m], x[n]), _no_conflict(left[m, 2], right[n, 2])
 
     def count(self, links: Links) -> Array:
         return np.array([sum(features.sum() for _, features in self._conflicts(links))], float)
+
+    def marginals(self, links: Links, weights: Array) -> Array:
+        gains = np.zeros(links.shape)
+        for left, right in self._pairs:
+            (a, b), (x, y) = left[:, :2].astype(np.intp).T, right[:, :2].astype(np.intp).T
+            for (i, j), partners in (((a, y), links[b][:, x]), ((b, x), links[a][:, y])):
+                m, n = np.nonzero(partners)
+                np.add.at(gains, (i[m], j[n]), weights[0] * _no_conflict(left[m, 2], right[n, 2]))
+        return gains
 
     def most_gained(self, live: Links, weights: Array) -> Array:
         gains = np.zeros(live.shape)

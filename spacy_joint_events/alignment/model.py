@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,8 +21,6 @@ from .string_edits import EditModel
 from .temporal import AFTER, INVERSE, IS_INCLUDED, SIMULTANEOUS, TemporalRelation
 
 MAX_ITEMS = 1_500
-# Past this many links, explaining the joint factors of each would take longer than decoding.
-_MAX_EXPLAINED_WORK = 2_000_000
 _MIN_PROBABILITY = 0.5
 _REASONS = 8
 
@@ -115,8 +113,7 @@ def align(
     scores = problem.local_scores(weights) - threshold
     chosen, exact = problem.decode(scores, weights)
     local_weights, _ = split_weights(weights)
-    explain_joint = chosen.sum() * chosen.size <= _MAX_EXPLAINED_WORK
-    with_all = problem.joint_scores(chosen, weights) if explain_joint else {}
+    marginals = problem.marginals(chosen, weights)
     links = []
     for plain, (i, j) in zip(
         to_links(source, target, chosen), np.argwhere(chosen).tolist(), strict=True
@@ -126,21 +123,17 @@ def align(
         place = i - (rows.start or 0), j - (columns.start or 0)
         reasons = problem.local[kind].contributions(local_weights[kind], *place)
         reasons["bias"] -= threshold
-        if with_all:
-            chosen[i, j] = False
-            without = problem.joint_scores(chosen, weights)
-            chosen[i, j] = True
-            reasons |= {name: with_all[name] - without[name] for name in with_all}
+        reasons |= {name: float(values[i, j]) for name, values in marginals.items()}
         score = (1 + math.tanh(sum(reasons.values()) / 2)) / 2
         links.append(
             Link(
-                plain.source, plain.target, plain.kind, round(score, 4), _largest(reasons, with_all)
+                plain.source, plain.target, plain.kind, round(score, 4), _largest(reasons, marginals)
             )
         )
     return links, exact
 
 
-def _largest(reasons: dict[str, float], always: dict[str, float]) -> tuple[tuple[str, float], ...]:
+def _largest(reasons: dict[str, float], always: Container[str]) -> tuple[tuple[str, float], ...]:
     """The weightiest features, the joint factors that count, and the sum of the rest."""
     ranked = sorted(reasons, key=lambda name: -abs(reasons[name]))
     kept = [

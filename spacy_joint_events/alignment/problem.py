@@ -66,9 +66,26 @@ class Problem:
             joint[name][:] = factor.count(links)
         return total
 
-    def joint_scores(self, links: Links, weights: Array) -> dict[str, float]:
+    def marginals(self, links: Links, weights: Array) -> dict[str, Array]:
+        """By joint factor, the score with each link less the score without it."""
         _, joint = split_weights(weights)
-        return {name: float(each.count(links) @ joint[name]) for name, each in self.joint.items()}
+        return {name: each.marginals(links, joint[name]) for name, each in self.joint.items()}
+
+    def climb(self, scores: Array, weights: Array, start: Links, steps: int = 200) -> Links:
+        """A good alignment, quickly: flip the link that gains most, while one does."""
+        links = start.copy()
+        for _ in range(steps if links.size else 0):
+            gains = np.where(links, -1, 1) * sum(self.marginals(links, weights).values(), scores)
+            best = gains.argmax()
+            if gains.flat[best] < 1e-6:
+                break
+            links.flat[best] ^= True
+        return links
+
+    def value(self, links: Links, scores: Array, weights: Array) -> float:
+        _, joint = split_weights(weights)
+        factors = sum(each.count(links) @ joint[name] for name, each in self.joint.items())
+        return float(scores[links].sum() + factors)
 
     def decode(self, scores: Array, weights: Array, limits: Limits = LIMITS) -> tuple[Links, bool]:
         """The best links under these unary scores, and whether they are proved to be."""
@@ -97,11 +114,7 @@ class Problem:
                 links[tuple(ends)] = True  # type: ignore[index]
         if solution.exact:
             return links, True
-
-        def value(option: Links) -> float:
-            return scores[option].sum() + sum(self.joint_scores(option, weights).values())
-
-        return max(links, scores > 0, key=value), False
+        return max(links, scores > 0, key=lambda each: self.value(each, scores, weights)), False
 
 
 def _prune(scores: Array, factors: Sequence[tuple[JointFactor, Array]]) -> Links:

@@ -18,6 +18,9 @@ class Structured(Protocol):
     def most_violated(self, weights: Array) -> tuple[float, Array]:
         """For the structure with the highest score plus loss: its loss, and f(gold) - f(it)."""
 
+    def much_violated(self, weights: Array) -> tuple[float, Array]:
+        """The same for a good guess at that structure, found quickly."""
+
 
 @dataclass(frozen=True)
 class Fitted:
@@ -52,25 +55,38 @@ class OneSlackSvm:
             self._last_used[row, slot] = self._round
 
     def fit(
-        self, tolerance: float = 0.01, report: Callable[[Fitted], None] | None = None
+        self,
+        tolerance: float = 0.01,
+        report: Callable[[Fitted], None] | None = None,
+        *,
+        guess_first: bool = False,
     ) -> Fitted:
-        """Stop when the oracle proves the objective to be within `tolerance` of the optimum."""
-        weights = self._duals @ self._planes
-        calls, enough = 0, tolerance
+        """Stop when the oracle proves the objective to be within `tolerance` of the optimum.
+
+        Planes come from the cache, then from guesses, and from the oracle only when those
+        have little to add.
+        """
+        calls, enough = 0, tolerance / 2
         while True:
-            # The cache is asked until it has little to add, measured by the last true gap.
-            while self._cut(weights, enough)[2]:
-                weights = self._duals @ self._planes
-            self.remember([instance.most_violated(weights) for instance in self._instances])
-            calls += 1
-            objective, gap, was_cut = self._cut(weights, tolerance)
-            fitted = Fitted(weights, objective, gap, calls)
-            if report:
-                report(fitted)
-            if not was_cut:
-                return fitted
+            while self._cut(self._weights, enough)[2]:
+                pass
+            weights = self._weights
+            if guess_first:
+                self.remember([instance.much_violated(weights) for instance in self._instances])
+                objective, gap, was_cut = self._cut(weights, tolerance * 0.75)
+            if not guess_first or not was_cut:
+                self.remember([instance.most_violated(weights) for instance in self._instances])
+                calls += 1
+                objective, gap, was_cut = self._cut(weights, tolerance)
+                if report:
+                    report(Fitted(weights, objective, gap, calls))
+                if not was_cut:
+                    return Fitted(weights, objective, gap, calls)
             enough = max(tolerance / 2, gap / objective / 10)
-            weights = self._duals @ self._planes
+
+    @property
+    def _weights(self) -> Array:
+        return self._duals @ self._planes
 
     def _cut(self, weights: Array, tolerance: float) -> tuple[float, float, bool]:
         """Add the cache's most violated plane if the gap is large. Return objective and gap."""
