@@ -1,7 +1,8 @@
-title: Joint event extraction on BioNLP'09
+title: Joint event extraction and cross-document alignment
 description: >
   Trains, scores and packages the event extractor. `train` uses the bundled tagger, parsers and
-  protein recogniser, and `train-base` trains those anew. docs/training.md has the details.
+  protein recogniser, and `train-base` trains those anew. `train-aligner` trains the news aligner.
+  docs/training.md and docs/aligner.md have the details.
 
 vars:
   # The pipeline that parses for the extractor. After train-base, use training/base.
@@ -11,14 +12,15 @@ vars:
   parser: training/genia_parser/model-best
   second_parser: training/craft_parser/model-best
   recogniser: training/proteins/model-best
-  # What `package` calls the wheel: en_NAME-VERSION.
+  # What `package` calls the biomedical wheel: en_NAME-VERSION.
   name: genia_events
   version: 0.1.0
 
 directories: [assets, configs, corpus, metrics, packages, training]
 
 workflows:
-  train: [fetch, convert, fit, evaluate]
+  train: [fetch, convert, fit, evaluate, fit-genia-aligner]
+  train-aligner: [fetch-news, convert-news, fit-aligner, evaluate-aligner]
   train-base:
     - fetch-base
     - convert-base
@@ -52,24 +54,47 @@ commands:
         python -m spacy_joint_events.cli.project evaluate training/events/model-final
         metrics/devel.json
 
-  - name: package
-    help: Build a wheel of the trained pipeline, in packages/
+  - name: fit-genia-aligner
+    help: Add an aligner for the extractor's events, trained on derived pairs
     script:
+      - python -m spacy_joint_events.cli.project_aligner convert-genia corpus/derived
       - >-
-        python -m spacy_joint_events.cli.project bundle training/events/model-final
-        metrics/devel.json configs/model_card.yml training/bundle
-      - >-
-        python -m spacy package training/bundle packages --name ${vars.name}
-        --version ${vars.version} --build wheel --force
-    deps: [training/events/model-final, metrics/devel.json]
+        python -m spacy_joint_events.cli.project_aligner train configs/genia_aligner.cfg
+        corpus/derived training/genia --base training/events/model-final --resources none
+
+  - name: package
+    help: Build a wheel of each pipeline that has been trained, in packages/
+    script:
+      - python -m spacy_joint_events.cli.project package packages ${vars.version} --name ${vars.name}
 
   - name: bundle
-    help: Make the trained pipeline the one that ships inside this package
+    help: Make the trained pipelines the ones that ship inside this package
+    script:
+      - python -m spacy_joint_events.cli.project bundle spacy_joint_events/pretrained
+
+  - name: fetch-news
+    help: Download and verify ECB+, MEANTIME, WordNet and FrameNet
+    script:
+      - python -m spacy_joint_events.cli.project fetch ecbplus meantime wordnet framenet
+
+  - name: convert-news
+    help: Write the pairs of articles
+    script:
+      - python -m spacy_joint_events.cli.project_aligner convert-news corpus/news
+
+  - name: fit-aligner
+    help: Train the news aligner, with its mention detector and temporal model
     script:
       - >-
-        python -m spacy_joint_events.cli.project bundle training/events/model-final
-        metrics/devel.json configs/model_card.yml spacy_joint_events/pretrained/genia
-    deps: [training/events/model-final, metrics/devel.json]
+        python -m spacy_joint_events.cli.project_aligner train configs/news_aligner.cfg corpus/news
+        training/news --resources compile --parsed corpus/news/parsed.spacy
+
+  - name: evaluate-aligner
+    help: Score the news aligner on the ECB+ test topics and on other news
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_aligner evaluate training/news corpus/news
+        metrics/news.json --parsed corpus/news/parsed.spacy
 
   - name: fetch-base
     help: Download and verify the treebanks and the corpora with proteins

@@ -41,3 +41,42 @@ CRAFT:
   files:
     - "structural-annotation/dependency/conllu/*.conllu"
   sha256: 1bf5ddd519b9666662ba062390b307cab61d4ef46868dc11340383bfe9999cfe
+
+ecbplus:
+  url: https://github.com/tommasoc80/EventStoryLine/archive/46edefee5e82e0917b823abe0a18bf8c7770f15c.tar.gz
+  more_urls:
+    - https://github.com/cltl/ecbPlus/archive/3aa071e12fd08fc0705b16bb1841e7a9c5c22420.tar.gz
+  nested: true
+  files:
+    - "ECB+/*/*.xml"
+    - "ECBplus_coreference_sentences.csv"
+  sha256: 956ab8651d0342f38ff4b0e34f92612a2ad3db09f68057feff17c785ebd722da
+
+meantime:
+  url: https://github.com/anastasia-zhukova/Diverse_CDCR_datasets/raw/81104909b971f47ec8d6249c377a6560934bf113/meantime_newsreader_english_oct15.zip
+  nested: true
+  files:
+    - "intra_cross-doc_annotation/*/*.xml"
+  sha256: 116e0de3088b809cc7849d6ca652df215e322786017e83a331785d018e9fb706
+
+framenet:
+  url: https://github.com/nltk/nltk_data/raw/gh-pages/packages/corpora/framenet_v17.zip
+  nested: true
+  files:
+    - "luIndex.xml"
+    - "frRelation.xml"
+  sha256: 3fb9d4fb5ee42fb4b26eb406a52b63dda261697f1a777864de894da502b4893b
+
+wordnet:
+  url: https://wordnetcode.princeton.edu/3.0/WNdb-3.0.tar.gz
+  nested: true
+  files: &wordnet_files
+    - "dict/index.noun"
+    - "dict/index.verb"
+    - "dict/index.adj"
+    - "dict/data.noun"
+    - "dict/data.verb"
+    - "dict/data.adj"
+  # The bundled lexicon is from Debian's build of WordNet 3.0, whose bytes may differ from these.
+  unverified: *wordnet_files
+  sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855

@@ -38,3 +38,10 @@ def bundled():
 @pytest.fixture
 def web():
     return pytest.importorskip("en_core_web_md", reason="needs the pipeline en_core_web_md").load()
+
+
+@pytest.fixture(scope="session")
+def news():
+    """Shared between tests, which must not change it."""
+    pytest.importorskip("en_core_web_md", reason="needs the pipeline en_core_web_md")
+    return spacy_joint_events.load("news")

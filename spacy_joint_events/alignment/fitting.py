@@ -64,12 +64,16 @@ class _Instance:
 
     def most_violated(self, weights: Array) -> tuple[float, Array]:
         """Equation 12."""
-        self._last, _ = self.problem.decode(self.problem.local_scores(weights) + self._costs, weights)
+        self._last, _ = self.problem.decode(
+            self.problem.local_scores(weights) + self._costs, weights
+        )
         return self.against_gold(self._last)
 
     def much_violated(self, weights: Array) -> tuple[float, Array]:
         scores = self.problem.local_scores(weights) + self._costs
-        options = (self.problem.climb(scores, weights, start, 10) for start in (scores > 0, self._last))
+        options = (
+            self.problem.climb(scores, weights, start, 10) for start in (scores > 0, self._last)
+        )
         self._last = max(options, key=lambda links: self.problem.value(links, scores, weights))
         return self.against_gold(self._last)
 

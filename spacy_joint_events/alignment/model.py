@@ -127,7 +127,11 @@ def align(
         score = (1 + math.tanh(sum(reasons.values()) / 2)) / 2
         links.append(
             Link(
-                plain.source, plain.target, plain.kind, round(score, 4), _largest(reasons, marginals)
+                plain.source,
+                plain.target,
+                plain.kind,
+                round(score, 4),
+                _largest(reasons, marginals),
             )
         )
     return links, exact

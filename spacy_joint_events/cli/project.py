@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import srsly
 import typer
 from spacy.cli._util import parse_config_overrides, show_validation_error
+from spacy.cli.package import package
 from spacy.tokens import Doc, DocBin
 from spacy.util import load_config
 
@@ -16,7 +18,7 @@ from ..formats.folders import find_texts
 from ..formats.standoff import read_gold
 from ..pipeline.loading import load
 from ..training import loop
-from ..training.bundle import write_bundle
+from ..training.bundle import trained_pipelines
 from ..training.corpora import MANIFEST, Corpus
 from ..training.evaluate import evaluate_pipeline
 from ..training.examples import gold_docs, hold_out
@@ -93,10 +95,30 @@ def evaluate(model: str, output: Path, corpus: Path | None = None, code: Code = 
 
 
 @app.command()
-def bundle(model: Path, metrics: Path, card: Path, output: Path) -> None:
-    """Copy a trained pipeline, and give it its scores and its model card."""
-    write_bundle(model, dict(srsly.read_json(metrics)), card, output)
-    print(f"{output}: written")
+def bundle(output: Path) -> None:
+    """Copy each trained pipeline with its scores and model card, and news without its base."""
+    for trained in trained_pipelines():
+        trained.write(output / trained.name, without_base=True)
+        print(f"{output / trained.name}: written")
+
+
+@app.command("package")
+def package_wheels(output: Path, version: str, name: str = "genia_events") -> None:
+    """Build a wheel of each trained pipeline. `name` is the biomedical one's."""
+    for trained in trained_pipelines():
+        with TemporaryDirectory() as scratch:
+            folder, own = Path(scratch, "model"), name if trained.name == "genia" else None
+            trained.write(folder, without_base=False)
+            package(
+                folder,
+                output,
+                name=own,
+                version=version,
+                create_sdist=False,
+                create_wheel=True,
+                force=True,
+                silent=False,
+            )
 
 
 @app.command()

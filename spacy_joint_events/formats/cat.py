@@ -1,4 +1,4 @@
-"""The XML of the CAT annotation tool, in which ECB+ and MEANTIME come. It has tokens, and no text."""
+"""The CAT annotation tool's XML, in which ECB+ and MEANTIME come: tokens, and no text."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

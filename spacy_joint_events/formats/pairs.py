@@ -109,7 +109,8 @@ def _offsets(span: Any, length: int, owner: str) -> Offsets:
     start, end = span
     if not 0 <= start < end <= length:
         raise JointEventsError(
-            f"{owner} has the offsets {start}-{end}, which are empty or outside the text ({length} characters)"
+            f"{owner} has the offsets {start}-{end}, which are empty or outside the text "
+            f"({length} characters)"
         )
     return start, end
 

@@ -118,8 +118,8 @@ class CrossDocAligner(TrainablePipe):
             and (doc.vocab.vectors.shape != shape or not doc.has_annotation("LEMMA"))
         ):
             raise PipelineError(
-                f"{self.name} needs the lemmas and word vectors of the pipeline that it was trained "
-                "on, which for news is en_core_web_md. Add it to that pipeline."
+                f"{self.name} needs the lemmas and word vectors of the pipeline that it was "
+                "trained on, which for news is en_core_web_md. Add it to that pipeline."
             )
         return read_article(doc, parse, with_vectors=bool(shape))
 
@@ -177,7 +177,8 @@ class CrossDocAligner(TrainablePipe):
         for each in relations:
             if not {each.source, each.target} <= ids or each.relation not in INVERSE:
                 raise PipelineError(
-                    f"{each} should name two of the Doc's predicates, and one of {', '.join(INVERSE)}."
+                    f"{each} should name two of the Doc's predicates, and one of "
+                    f"{', '.join(INVERSE)}."
                 )
         return relations
 

@@ -10,7 +10,7 @@ from .docs import token_offsets
 
 
 def read_article(doc: Doc, parse: Parse, *, with_vectors: bool) -> Article:
-    """Lemmas, names and vectors are the Doc's, if the parse is on its tokens and they are wanted."""
+    """Lemmas, names and vectors are the Doc's, if wanted and if the parse is on its tokens."""
     text, length = doc.text, len(parse.tokens)
     if not with_vectors or list(parse.tokens) != token_offsets(doc):
         words = [plain_word(text[start:end]).lower() for start, end in parse.tokens]
@@ -25,7 +25,8 @@ def read_article(doc: Doc, parse: Parse, *, with_vectors: bool) -> Article:
 
     strings, table = doc.vocab.strings, doc.vocab.vectors
     lemmas, names, words, lowered = doc.to_array(["LEMMA", "ENT_TYPE", "ORTH", "LOWER"]).T.tolist()  # type: ignore[arg-type]
-    rows = np.array([table.key2row.get(w, table.key2row.get(low, -1)) for w, low in zip(words, lowered, strict=True)], int)  # fmt: skip
+    find = table.key2row.get
+    rows = np.array([find(w, find(low, -1)) for w, low in zip(words, lowered, strict=True)], int)
     vectors = np.asarray(table.data)[rows] * (rows >= 0)[:, None]
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
     # spaCy orders its vectors by frequency.

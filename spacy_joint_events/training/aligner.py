@@ -108,9 +108,7 @@ def fit_and_tune(
     loss = Loss(settings.false_negative_cost, settings.loss_scale, settings.size_smoothing)
 
     def progress(state: Fitted) -> None:
-        report(
-            f"{state.oracle_calls:4} oracle calls: objective {state.objective:.2f}, gap {state.gap:.2f}"
-        )
+        report(f"Oracle {state.oracle_calls}: objective {state.objective:.2f}, gap {state.gap:.2f}")
 
     weights = fit_weights(train, loss, c=settings.c, tolerance=settings.tolerance).weights
     if settings.factors:

@@ -1,13 +1,16 @@
 """Fetching public corpora, and verifying them by their content."""
 
 import hashlib
+import io
 import os
 import shutil
 import tarfile
 import urllib.request
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 import srsly
 
@@ -19,7 +22,10 @@ MANIFEST = Path("assets/corpora.yml")
 
 @dataclass(frozen=True)
 class Corpus:
-    """`files` are the patterns to keep, and `sha256` covers all that aren't `unverified`."""
+    """`files` are the patterns to keep, and `sha256` covers all that aren't `unverified`.
+
+    They start at the top of each archive's one folder or, if `nested`, at any depth.
+    """
 
     name: str
     url: str
@@ -27,6 +33,8 @@ class Corpus:
     sha256: str
     assets: Path
     unverified: Sequence[str] = ()
+    more_urls: Sequence[str] = ()
+    nested: bool = False
 
     @classmethod
     def from_manifest(cls, manifest: Path, name: str) -> "Corpus":
@@ -50,7 +58,7 @@ class Corpus:
         shutil.rmtree(partial, ignore_errors=True)
         try:
             self._download(partial)
-        except (OSError, EOFError, tarfile.TarError) as error:
+        except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile) as error:
             raise JointEventsError(
                 f"Can't download {self.url}: {error}. If you have a copy, put it in a folder "
                 f"named {self.name}, and set {CORPORA_VARIABLE} to that folder's parent."
@@ -59,21 +67,24 @@ class Corpus:
         return partial.rename(self.folder)
 
     def _download(self, target: Path) -> None:
-        with (
-            urllib.request.urlopen(self.url, timeout=60) as response,
-            tarfile.open(fileobj=response, mode="r|gz") as archive,
-        ):
-            for member in archive:
-                path = PurePosixPath(*PurePosixPath(member.name).parts[1:])
-                if member.isfile() and self._keeps(path):
-                    content = archive.extractfile(member)
-                    assert content is not None
+        for url in (self.url, *self.more_urls):
+            for name, content in _members(url):
+                if path := self._place(PurePosixPath(name)):
                     (target / path).parent.mkdir(parents=True, exist_ok=True)
                     (target / path).write_bytes(content.read())
 
-    def _keeps(self, path: PurePosixPath) -> bool:
-        # Anchored at the root, so that no member can land outside the folder.
-        return ".." not in path.parts and any(("/" / path).match(f"/{p}") for p in self.files)
+    def _place(self, member: PurePosixPath) -> PurePosixPath | None:
+        # Only as many parts as a pattern has, so that no member can land outside the folder.
+        for pattern in self.files:
+            depth = pattern.count("/") + 1
+            is_safe = ".." not in member.parts and not member.is_absolute()
+            if (
+                is_safe
+                and member.match(pattern)
+                and (self.nested or len(member.parts) == depth + 1)
+            ):
+                return PurePosixPath(*member.parts[-depth:])
+        return None
 
     def digest(self, folder: Path) -> str:
         names = {p.relative_to(folder).as_posix() for each in self.files for p in folder.glob(each)}
@@ -93,3 +104,15 @@ class Corpus:
                 f"this is not the expected corpus (SHA-256 {found[:12]}, not {self.sha256[:12]}). "
                 f"Replace it with the one from {self.url}",
             )
+
+
+def _members(url: str) -> Iterator[tuple[str, IO[bytes]]]:
+    with urllib.request.urlopen(url, timeout=60) as response:
+        if url.endswith(".zip"):
+            with zipfile.ZipFile(io.BytesIO(response.read())) as zipped:
+                yield from ((name, zipped.open(name)) for name in zipped.namelist())
+        else:
+            with tarfile.open(fileobj=response, mode="r|gz") as archive:
+                for member in archive:
+                    if member.isfile() and (content := archive.extractfile(member)):
+                        yield member.name, content

@@ -1,5 +1,6 @@
 import io
 import tarfile
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -29,6 +30,13 @@ def corpus(tmp_path, monkeypatch):
 def test_only_the_wanted_files_are_unpacked(corpus):
     assert corpus.fetch() == corpus.assets / "toy"
     assert list(corpus.assets.rglob("*.txt")) == [corpus.assets / "toy" / "data" / "1.txt"]
+
+
+def test_a_zip_can_hold_the_files_at_any_depth(corpus, tmp_path):
+    with zipfile.ZipFile(tmp_path / "upstream.zip", "w") as archive:
+        archive.writestr("deep/down/data/1.txt", "text")
+    folder = replace(corpus, url=(tmp_path / "upstream.zip").as_uri(), nested=True).fetch()
+    assert (folder / "data" / "1.txt").read_text() == "text"
 
 
 def test_a_failed_or_wrong_download_leaves_no_corpus(corpus):

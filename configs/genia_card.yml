@@ -60,6 +60,7 @@ text: |
   | `genia_parser` | The GENIA treebank, less the devel and test abstracts | Corpus annotations (c) GENIA Project, CC BY 3.0; converted to dependencies by the Allen Institute for AI |
   | `craft_parser` | CRAFT | The CRAFT project, University of Colorado, CC BY 3.0 |
   | `protein_recogniser` | The proteins of BioNLP'09 train, EPI 2011 train and GE 2013 train | The GENIA Project and those tasks' organisers, CC BY 3.0 |
+  | `cross_doc_aligner` | Pairs of BioNLP'09 train abstracts, with links derived by rule from their events | Corpus annotations (c) GENIA Project, CC BY 3.0 |
   | tokenizer | scispaCy's rules, with further splits at hyphens, slashes and brackets | Allen Institute for AI, Apache 2.0 |
 
   The weights are under CC BY 3.0, as the annotation is.

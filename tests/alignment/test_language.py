@@ -1,0 +1,88 @@
+"""Structure, chains and time, over the parses of en_core_web_md."""
+
+import pytest
+
+from spacy_joint_events.alignment import structure, temporal
+
+
+@pytest.fixture
+def aligner(news):
+    return news.get_pipe("cross_doc_aligner")
+
+
+@pytest.mark.parametrize(
+    ("text", "predicate", "subjects", "objects"),
+    [
+        (
+            "The thief was arrested by police and guards.",
+            "arrested",
+            ["police", "guards"],
+            ["thief"],
+        ),
+        ("The company tried to buy a rival.", "buy", ["company"], ["rival"]),
+        ("Apple's purchase of the firm was approved.", "purchase", ["apple"], ["firm"]),
+    ],
+)
+def test_who_does_what(news, aligner, text, predicate, subjects, objects):
+    article = aligner.article(news(text))
+    token = article.words.index(predicate)
+    assert [article.words[t] for t in structure.subjects(article, token)] == subjects
+    assert [article.words[t] for t in structure.objects(article, token)] == objects
+
+
+@pytest.mark.parametrize(
+    ("sieve", "text", "first", "second", "expected"),
+    [
+        (
+            temporal.by_connective,
+            "He resigned after the firm collapsed.",
+            "resigned",
+            "collapsed",
+            "after",
+        ),
+        (
+            temporal.by_connective,
+            "After the firm collapsed, he resigned.",
+            "collapsed",
+            "resigned",
+            "before",
+        ),
+        (
+            temporal.by_dates,
+            "It closed in May 2010. It opened in June 1999.",
+            "closed",
+            "opened",
+            "after",
+        ),
+        (temporal.by_aspect, "She arrived. He had left.", "arrived", "left", "after"),
+        (temporal.by_tense, "She arrived. He will leave.", "arrived", "leave", "before"),
+        (temporal.by_report, "Police said the man fled.", "said", "fled", "after"),
+        (temporal.by_tense, "She arrived. He left.", "arrived", "left", None),
+    ],
+)
+def test_sieves(news, aligner, sieve, text, first, second, expected):
+    article = aligner.article(news(text))
+    assert sieve(article, article.words.index(first), article.words.index(second)) == expected
+
+
+def chains(document):
+    text = document.article.text
+    return [[text[a:b] for a, b in item.mentions] for item in document.items.arguments]
+
+
+def test_mentions_and_chains_are_found(news, aligner):
+    doc = news("Maria Lopez checked into a hotel. She left after police arrested Lopez.")
+    document = aligner.document(doc)
+    assert ["Maria Lopez", "She", "Lopez"] in chains(document)
+    assert {"left", "arrested"} <= {
+        doc.text[slice(*p.mentions[0])] for p in document.items.predicates
+    }
+    assert (
+        all(0 < relation.probability <= 1 for relation in document.relations) and document.relations
+    )
+
+
+def test_the_chains_of_a_coreference_component_come_first(news, aligner):
+    doc = news("Maria Lopez left. The singer was tired.")
+    doc.spans["coref_clusters_1"] = [doc[0:2], doc[4:6]]
+    assert chains(aligner.document(doc)) == [["Maria Lopez", "The singer"]]

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from support.alignments import all_alignments, random_alignment_problem, score_by_the_paper
+
+from spacy_joint_events.alignment.items import Item, Items
+from spacy_joint_events.alignment.model import Document
+from spacy_joint_events.alignment.temporal import TemporalRelation
+from spacy_joint_events.inference.cutting_planes import Limits
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_decoder_equals_brute_force(seed):
+    shapes = [((2, 2), (3, 1)), ((3, 1), (3, 1)), ((1, 2), (4, 2))][seed % 3]
+    problem, weights = random_alignment_problem(seed, *shapes)
+    links, exact = problem.decode(problem.local_scores(weights), weights)
+    best = max(score_by_the_paper(problem, each, weights) for each in all_alignments(problem))
+    assert exact
+    assert score_by_the_paper(problem, links, weights) == pytest.approx(best, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_features_and_marginals_follow_the_equations(seed):
+    problem, weights = random_alignment_problem(seed, (5, 3), (12, 4))
+    scores = problem.local_scores(weights)
+    links = np.isfinite(scores) & (np.random.default_rng(seed).random(problem.shape) < 0.2)
+    score = score_by_the_paper(problem, links, weights)
+    assert problem.features(links, len(weights)) @ weights == pytest.approx(score, abs=1e-3)
+    marginals = sum(problem.marginals(links, weights).values(), scores)
+    for i, j in np.argwhere(np.isfinite(scores)):
+        flipped = links.copy()
+        flipped[i, j] ^= True
+        change = score_by_the_paper(problem, flipped, weights) - score
+        assert marginals[i, j] == pytest.approx(-change if links[i, j] else change, abs=1e-3)
+
+
+def test_past_the_limits_the_answer_is_marked():
+    problem, weights = random_alignment_problem(3, (6, 4), (6, 4))
+    scores = problem.local_scores(weights)
+    for limits in (Limits(rounds=1), Limits(clauses=3)):
+        links, exact = problem.decode(scores, weights, limits)
+        assert not exact
+        assert problem.value(links, scores, weights) >= problem.value(scores > 0, scores, weights)
+
+
+def test_relations_face_one_way_and_symmetric_ones_cannot_conflict():
+    events = Items([Item(name, ((0, 1),), participants=()) for name in "abc"])
+    relations = [
+        TemporalRelation("a", "b", "after", 0.9),
+        TemporalRelation("b", "c", "simultaneous"),
+        TemporalRelation("a", "c", "is_included"),
+    ]
+    orders = Document(None, events, relations).layout().orders
+    assert {name: rows.tolist() for name, rows in orders.items()} == {
+        "before": [[1, 0, 0.9]],
+        "includes": [[2, 0, 1.0]],
+    }

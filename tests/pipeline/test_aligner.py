@@ -1,0 +1,142 @@
+import pickle
+import sys
+from dataclasses import asdict
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+from support.articles import FIRST, SECOND
+
+import spacy_joint_events
+from spacy_joint_events import JointEventsError, PipelineError
+from spacy_joint_events.alignment.model import MAX_ITEMS
+from spacy_joint_events.alignment.scoring import summarise
+from spacy_joint_events.pipeline.loading import PRETRAINED
+from spacy_joint_events.training.aligner import Trainer
+from spacy_joint_events.training.aligner_evaluation import score_pairs
+from spacy_joint_events.training.news import ecb_pairs
+
+
+def align(nlp, source, target):
+    return nlp.get_pipe("cross_doc_aligner").align(source, target)
+
+
+def linked(doc):
+    return {(link.spans[0].text, link.other_texts[0]) for link in doc._.links}
+
+
+def test_two_articles_from_raw_text(news):
+    source, target = news(FIRST), news(SECOND)
+    target._.doc_id = "second"
+    alignment = align(news, source, target)
+    assert {("earthquake", "quake"), ("killing", "killed"), ("Sumatra", "Sumatra")} <= linked(
+        source
+    )
+    assert linked(target) == {(b, a) for a, b in linked(source)}
+    assert alignment.exact and len(alignment) == len(source._.links)
+    (link,) = source[2:3]._.links
+    assert (link.kind, link.other_doc) == ("predicate", "second")
+
+
+def test_a_links_reasons_add_up_to_a_gain(news):
+    alignment = align(news, news(FIRST), news(SECOND))
+    assert all(
+        sum(dict(link.reasons).values()) > -0.01 and 0.5 <= link.score <= 1 for link in alignment
+    )
+    assert {"same lemma", "fertility"} <= {name for link in alignment for name, _ in link.reasons}
+
+
+def test_links_survive_storage_and_are_replaced_not_doubled(news):
+    source, target = news(FIRST), news(SECOND)
+    count = len(align(news, source, target))
+    align(news, source, target)
+    saved = DocBin(store_user_data=True, docs=[source]).to_bytes()
+    copies = [*DocBin().from_bytes(saved).get_docs(news.vocab), *news.pipe([source], n_process=2)]
+    assert [(len(copy._.links), linked(copy)) for copy in copies] == [(count, linked(source))] * 2
+
+
+def test_given_items_are_used_as_they_are(news):
+    source, target = news(FIRST), news(SECOND)
+    for doc, word in ((source, "earthquake"), (target, "quake")):
+        start = doc.text.index(word)
+        doc._.predicates, doc._.arguments = (
+            [{"id": 7, "start": start, "end": start + len(word)}],
+            [],
+        )
+    assert [link.key for link in align(news, source, target)] == [("predicate", 7, 7)]
+    source._.predicates = []
+    assert not align(news, source, target) and not align(news, news(""), news(" "))
+    source._.predicates = [{"id": n, "start": 0, "end": 1} for n in range(MAX_ITEMS + 1)]
+    with pytest.raises(JointEventsError, match="the limit is"):
+        align(news, source, target)
+
+
+def test_timeml_gives_events_and_their_links(news, tmp_path):
+    (tmp_path / "a.tml").write_text(
+        '<TimeML><TEXT>He <EVENT eid="e1">left</EVENT> and <EVENT eid="e2">wept</EVENT>.</TEXT>'
+        '<MAKEINSTANCE eiid="i1" eventID="e1"/><MAKEINSTANCE eiid="i2" eventID="e2"/>'
+        '<TLINK eventInstanceID="i2" relatedToEventInstance="i1" relType="IAFTER"/>'
+        '<TLINK eventInstanceID="i2" relatedToTime="t0" relType="BEFORE"/></TimeML>'
+    )
+    timeml = spacy_joint_events.read_timeml(tmp_path / "a.tml")
+    doc = news(timeml.text)
+    doc._.predicates = [
+        {"id": e.id, "start": a, "end": b} for e in timeml.events for a, b in e.mentions
+    ]
+    doc._.temporal_relations = [asdict(relation) for relation in timeml.relations]
+    document = news.get_pipe("cross_doc_aligner").document(doc)
+    assert [doc.text[p["start"] : p["end"]] for p in doc._.predicates] == ["left", "wept"]
+    assert document.layout().orders["before"].tolist() == [[0, 1, 1]]
+
+
+def test_a_ppdb_file_makes_synonyms(news, tmp_path):
+    (tmp_path / "ppdb").write_text("[VB] ||| vanish ||| bake ||| PPDB2.0Score=4 ||| 0-0\n")
+    config = {"components.cross_doc_aligner.ppdb": str(tmp_path / "ppdb")}
+    found = []
+    for nlp in (news, spacy.load(PRETRAINED / "news", config=config)):
+        aligner = nlp.get_pipe("cross_doc_aligner")
+        docs = [news("They vanish."), news("They bake.")]
+        for doc in docs:
+            doc._.predicates = [{"id": 1, "start": 5, "end": 9}]
+        features = aligner.problem(*map(aligner.document, docs)).local[0]
+        found.append(features.values[features.names.index("synonym")].item())
+    assert found == [0, 1]
+
+
+def test_it_is_the_same_after_saving(news):
+    aligner = news.get_pipe("cross_doc_aligner")
+    copy = spacy.blank("en").add_pipe("cross_doc_aligner").from_bytes(aligner.to_bytes())
+    expected = align(news, news(FIRST), news(SECOND)).links
+    assert copy.align(news(FIRST), news(SECOND)).links == expected
+
+
+def test_what_is_missing_is_named(bundled, monkeypatch):
+    untrained = spacy.blank("en")
+    with pytest.raises(PipelineError, match="not trained"):
+        untrained.add_pipe("cross_doc_aligner").align(untrained("a"), untrained("b"))
+    blank = spacy_joint_events.add_to(spacy.blank("en"), "news")
+    with pytest.raises(PipelineError, match="needs a dependency parse"):
+        align(blank, blank(FIRST), blank(SECOND))
+    monkeypatch.setitem(sys.modules, "en_core_web_md", None)
+    with pytest.raises(PipelineError, match="python -m spacy download en_core_web_md"):
+        spacy_joint_events.load("news")
+
+
+def test_the_extractor_comes_with_an_aligner_for_its_events():
+    nlp = pickle.loads(pickle.dumps(spacy_joint_events.add_to(spacy.blank("en"))))
+    source = nlp("IL-10 inhibits the expression of IL-2. STAT1 was phosphorylated.")
+    align(nlp, source, nlp("We saw production of IL2 and expression of CD40."))
+    assert linked(source) == {("expression", "production"), ("IL-2", "IL2")}
+
+
+def test_the_news_weights_are_small():
+    assert sum(p.stat().st_size for p in (PRETRAINED / "news").rglob("*") if p.is_file()) < 15e6
+
+
+def test_the_score_on_ecb_test_is_the_published_one(news, corpora):
+    pairs = ecb_pairs(corpora / "ecbplus")["test"]
+    kinds = [link.kind for pair in pairs for link in pair.gold.sure]
+    assert (len(pairs), len(kinds), kinds.count("predicate")) == (186, 1821, 1288)
+    f1 = summarise(score_pairs(Trainer(news), pairs)["aligner"])["all"]["micro"]["f1"]
+    published = spacy.util.load_meta(PRETRAINED / "news" / "meta.json")["performance"]
+    assert f1 / 100 == pytest.approx(published["test, given items, aligner"], abs=0.01)
