@@ -13,6 +13,8 @@ def examples(page):
 
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
+    if page.name == "aligner.md":
+        pytest.importorskip("en_core_web_md", reason="needs the pipeline en_core_web_md")
     monkeypatch.chdir(tmp_path)
     # The one example that needs files reads this folder.
     Path("annotated").mkdir()

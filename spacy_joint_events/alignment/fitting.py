@@ -93,10 +93,11 @@ def fit_weights(
     mean_size = float(np.mean([pair.size for pair in pairs]))
     instances = [_Instance(pair, loss, mean_size, size) for pair in pairs]
     svm = OneSlackSvm(instances, size, c=c)
-    rng = np.random.default_rng(0)
-    for spread in np.linspace(0.3, 0, 12) if near is not None else ():
-        guess = near * rng.normal(1, spread, size)
-        svm.remember([instance.most_violated(guess) for instance in instances])
+    if near is not None:
+        rng = np.random.default_rng(0)
+        for spread in np.linspace(0.3, 0, 12):
+            guess = near * rng.normal(1, spread, size)
+            svm.remember([instance.most_violated(guess) for instance in instances])
     return svm.fit(tolerance, report, guess_first=near is not None)
 
 

@@ -9,7 +9,7 @@ The paper bounds each variable from below only. Our clauses
 bound it from above too, so that a positive weight can't switch it on for free.
 """
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -86,7 +86,8 @@ class Fertility:
 
     def count(self, links: Links) -> Array:
         fertilities = np.concatenate([links.sum(axis=1), links.sum(axis=0)])
-        return (np.stack([fertilities >= 1, fertilities >= 2]) @ np.vstack(self._features)).ravel()
+        active = np.array([fertilities >= 1, fertilities >= 2], np.float64)
+        return (active @ np.vstack(self._features)).ravel()
 
     def marginals(self, links: Links, weights: Array) -> Array:
         gains = []
@@ -110,7 +111,7 @@ class Fertility:
                 members = [link(j, i) if axis else link(i, j) for j in np.flatnonzero(row).tolist()]
                 if members:
                     one, two = ("fert1", axis, i), ("fert2", axis, i)
-                    variables = dict(
+                    variables: dict[Atom, float] = dict(
                         zip([one, two][: len(members)], scores[i].tolist(), strict=False)
                     )
                     yield variables, partial(self._clauses, one, two, members)
@@ -155,7 +156,7 @@ class Unshared:
         return (weights[0] + weights[1:][self._buckets]) * self._applies
 
     def _over_neighbours(self, values: NDArray[np.generic]) -> Array:
-        return self._source @ values.astype(np.float32) @ self._target
+        return (self._source @ values.astype(np.float32) @ self._target).astype(np.float64)
 
     def count(self, links: Links) -> Array:
         active = links & self._applies & (self._over_neighbours(links) == 0)
@@ -252,7 +253,7 @@ class TemporalConflict:
 
 
 # Each factor by its name in a config, with the number of its weights.
-JOINT_FACTORS = {
+JOINT_FACTORS: dict[str, tuple[Callable[[Layout, Layout], JointFactor], int]] = {
     "fertility": (Fertility, Fertility.size),
     "predicates_share_arguments": (partial(Unshared, of_predicates=True), Unshared.size),
     "arguments_share_predicates": (partial(Unshared, of_predicates=False), Unshared.size),

@@ -52,4 +52,4 @@ def tree_edit_distances(left: Sequence[Twig], right: Sequence[Twig]) -> Matrix:
     """For trees of one level that is the edit of the root, plus the edits of the children."""
     roots = overlap([{root} for root, _ in left], [{root} for root, _ in right])
     children = cdist([c for _, c in left], [c for _, c in right], scorer=Levenshtein.distance)
-    return 1 - roots + children.astype(np.float32)
+    return np.asarray(1 - roots + children, np.float32)

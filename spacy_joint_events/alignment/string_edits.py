@@ -24,10 +24,11 @@ class EditModel:
         """Count the edits on the shortest path between spellings of one thing."""
         counts = np.full((_GAP + 1, _GAP + 1), 0.1) + 2 * np.eye(_GAP + 1)
         for one, other in variants:
-            for operation, a, a_end, b, b_end in Levenshtein.opcodes(one, other):
-                old, new = _codes(one[a:a_end]), _codes(other[b:b_end])
-                old = [_GAP] * len(new) if operation == "insert" else old
-                new = [_GAP] * len(old) if operation == "delete" else new
+            for edit in Levenshtein.opcodes(one, other):
+                old = _codes(one[edit.src_start : edit.src_end])
+                new = _codes(other[edit.dest_start : edit.dest_end])
+                old = [_GAP] * len(new) if edit.tag == "insert" else old
+                new = [_GAP] * len(old) if edit.tag == "delete" else new
                 np.add.at(counts, (old, new), 1)
         joint = (counts + counts.T) / (2 * counts.sum())
         # A gap stands for no character, so it has no chance to be compared with.

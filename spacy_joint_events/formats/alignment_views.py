@@ -49,10 +49,10 @@ def format_links(source: Shown, target: Shown, links: Sequence[Link]) -> str:
 def format_page(source: Shown, target: Shown, links: Sequence[Link]) -> str:
     """One self-contained page. Items that are linked have one number and colour."""
     groups = _groups(links)
-    columns = "".join(
-        f"<section><h2>{escape(shown[0])}</h2><p>{''.join(_marked(shown, groups[side]))}</p></section>"
-        for side, shown in enumerate((source, target))
-    )
+    columns = ""
+    for shown, own in zip((source, target), groups, strict=True):
+        marked = "".join(_marked(shown, own))
+        columns += f"<section><h2>{escape(shown[0])}</h2><p>{marked}</p></section>"
     rows = []
     for link in links:
         labels = _label(source, link.kind, link.source), _label(target, link.kind, link.target)

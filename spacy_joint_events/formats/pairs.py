@@ -121,7 +121,8 @@ def _gold(records: list[Any], source: DocumentRecord, target: DocumentRecord) ->
         | {(ARGUMENT, item.id) for item in each.arguments or ()}
         for each in (source, target)
     ]
-    sure, possible = [], []
+    sure: list[Link] = []
+    possible: list[Link] = []
     for record in records:
         a, b = (_field(record, side, (str, int), "each link") for side in ("source", "target"))
         kinds = [

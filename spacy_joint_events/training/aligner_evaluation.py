@@ -99,6 +99,8 @@ def cross_validate(
     tallies = np.zeros((len(pairs), len(KINDS), 4), np.int64)
     for fold in range(folds):
         test, dev = members == fold, members == (fold + 1) % folds
-        parts = ([pairs[n] for n in np.flatnonzero(part)] for part in (~test & ~dev, dev, test))
+        parts = (
+            [pairs[n] for n in np.flatnonzero(part).tolist()] for part in (~test & ~dev, dev, test)
+        )
         tallies[test] = score_variant(next(parts), next(parts), next(parts), settings)
     return tallies

@@ -66,7 +66,8 @@ def _ecb_document(path: Path, sentences: set[int]) -> Clustered:
 def _clustered(
     name: str, document: CatDocument, is_predicate: Mapping[str, bool], clusters: Mapping[str, str]
 ) -> Clustered:
-    predicates, chains = [], defaultdict(list)
+    predicates: list[Item] = []
+    chains = defaultdict(list)
     cluster_of: dict[str | int, str] = {}
     for span, markable in sorted((document.markables[m].span or (0, 0), m) for m in is_predicate):
         cluster = clusters.get(markable, f"{name} alone {markable}")
