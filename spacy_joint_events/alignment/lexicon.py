@@ -5,18 +5,23 @@ from dataclasses import dataclass, field
 
 Table = Mapping[str, Sequence[str]]
 
+# So many letters stand for a word in all its forms.
+STEM = 4
+
 
 @dataclass(frozen=True)
 class Lexicon:
     """Words are lemmas in lower case, with an underscore in "check_in". All may be empty.
 
-    `relatives` are the senses derived from a sense, and `fields` its lexicographer file.
+    `relatives` are the senses derived from a sense, `definitions` the stems in its gloss, and
+    `fields` a word's lexicographer files.
     """
 
     senses: Table = field(default_factory=dict)
     hypernyms: Table = field(default_factory=dict)
     relatives: Table = field(default_factory=dict)
     antonyms: Table = field(default_factory=dict)
+    definitions: Table = field(default_factory=dict)
     fields: Table = field(default_factory=dict)
     frames: Table = field(default_factory=dict)
     related_frames: Table = field(default_factory=dict)

@@ -12,7 +12,7 @@ from rapidfuzz.process import cdist
 
 from . import structure
 from .article import Matrix
-from .lexicon import follow
+from .lexicon import STEM, follow
 from .sides import Sets, Side
 from .similarities import clash, cosine, either_way, overlap, tree_edit_distances
 from .string_edits import EditModel
@@ -57,7 +57,10 @@ def strings(a: Side, b: Side, edits: EditModel) -> Features:
         "head inside",
         either_way(a.lemmas_of(a.tokens), a.head_lemmas, b.lemmas_of(b.tokens), b.head_lemmas),
     )
-    yield "same prefix", overlap([{word[:4]} for word in left], [{word[:4]} for word in right])
+    yield (
+        "same prefix",
+        overlap([{word[:STEM]} for word in left], [{word[:STEM]} for word in right]),
+    )
     yield "spelling", cdist(left, right, scorer=JaroWinkler.similarity) ** 4
     yield "learned edits", edits.similarity(left, right)
 
@@ -100,6 +103,27 @@ def wordnet_and_paraphrases(a: Side, b: Side, edits: EditModel) -> Features:
     }
     yield "both saying", _both(a, b, saying.__getitem__)
     yield "one saying", _either(a, b, saying.__getitem__)
+
+
+@local_factor
+def wordnet_at_one_remove(a: Side, b: Side, edits: EditModel) -> Features:
+    """From "murder" to "killed" and from "heist" to "robbery" there is no single pointer."""
+    lexicon = a.lexicon
+    families = [
+        [
+            own | derived
+            for own, derived in zip(s.senses, follow(lexicon.relatives, s.senses), strict=True)
+        ]
+        for s in (a, b)
+    ]
+    above = [follow(lexicon.hypernyms, family) for family in families]
+    yield "same family", overlap(*families)
+    yield "family's hypernym", either_way(families[0], above[0], families[1], above[1])
+    stems = [[{word[:STEM] for word in own} for own in side.head_lemmas] for side in (a, b)]
+    for name, senses in (("definition", (a.senses, b.senses)), ("family's definitions", families)):
+        left, right = (follow(lexicon.definitions, own) for own in senses)
+        yield f"in the {name}", either_way(stems[0], left, stems[1], right)
+        yield f"alike {name}", np.sqrt(cosine(left, right))
 
 
 @local_factor

@@ -76,7 +76,8 @@ class Candidates:
         first, links = self._link_start, self.links
         for place in np.flatnonzero(self.possible_roles).tolist():
             link, r = divmod(place, len(roles))
-            places[role(*links[link], roles[r])] = first + place
+            i, j = links[link]
+            places[role(i, j, roles[r])] = first + place
         return places
 
     def place(self, atom: Any) -> int:

@@ -1,11 +1,13 @@
 """WordNet's database files, FrameNet's indexes and PPDB, as the tables of a Lexicon."""
 
 import gzip
+import re
 from collections import defaultdict
 from pathlib import Path
 
-from ..alignment.lexicon import Table
+from ..alignment.lexicon import STEM, Table
 from ..errors import InputError
+from ..events.stop_words import STOP_WORDS
 from .files import numbered_lines
 from .xml import read_xml
 
@@ -31,15 +33,9 @@ def read_wordnet(folder: Path) -> dict[str, Table]:
     """Each word's commonest senses, and what those point to."""
     tables: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for part in ("noun", "verb", "adj"):
-        # The licence is at the top of each file, indented.
-        index, data = (
-            [
-                line.partition(" | ")[0].split()
-                for _, line in numbered_lines(folder / f"{name}.{part}")
-                if line[:1].strip()
-            ]
-            for name in ("index", "data")
-        )
+        index = [line.split() for line in _entries(folder / f"index.{part}")]
+        entries = [line.partition(" | ") for line in _entries(folder / f"data.{part}")]
+        data = [fields.split() for fields, _, _ in entries]
         files = {cells[0]: cells[1] for cells in data}
         kept = set()
         for word, _, count, *rest in index:
@@ -48,7 +44,11 @@ def read_wordnet(folder: Path) -> dict[str, Table]:
                 tables["senses"][word] += [part[0] + offset for offset in offsets]
                 tables["fields"][word].append(files[offsets[0]])
                 kept.update(offsets)
-        for offset, _, _, words, *rest in data:
+        for (offset, _, _, words, *rest), (_, _, gloss) in zip(data, entries, strict=True):
+            if offset in kept:
+                # Examples follow the definition, in quotes.
+                defining = set(re.findall(r"[a-z]+", gloss.partition('"')[0])) - STOP_WORDS
+                tables["definitions"][part[0] + offset] = sorted({w[:STEM] for w in defining})
             count, *pointers = rest[2 * int(words, 16) :]
             for n in range(int(count)) if offset in kept else ():
                 symbol, other, other_part, _ = pointers[4 * n : 4 * n + 4]
@@ -57,6 +57,11 @@ def read_wordnet(folder: Path) -> dict[str, Table]:
                         other_part.replace("s", "a") + other
                     )
     return {name: dict(table) for name, table in tables.items()}
+
+
+def _entries(path: Path) -> list[str]:
+    # The licence is at the top of each file, indented.
+    return [line for _, line in numbered_lines(path) if line[:1].strip()]
 
 
 def read_framenet(folder: Path) -> dict[str, Table]:

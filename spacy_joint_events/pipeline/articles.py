@@ -1,5 +1,7 @@
 """A Doc as the aligner's Article."""
 
+from typing import Any
+
 import numpy as np
 from spacy.tokens import Doc
 
@@ -27,8 +29,11 @@ def read_article(doc: Doc, parse: Parse, *, with_vectors: bool) -> Article:
     lemmas, names, words, lowered = doc.to_array(["LEMMA", "ENT_TYPE", "ORTH", "LOWER"]).T.tolist()  # type: ignore[arg-type]
     find = table.key2row.get
     rows = np.array([find(w, find(low, -1)) for w, low in zip(words, lowered, strict=True)], int)
-    vectors = np.asarray(table.data)[rows] * (rows >= 0)[:, None]
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    # With the lemma's vector added, tense and number count for less.
+    lemma_rows = np.array([find(lemma, row) for lemma, row in zip(lemmas, rows, strict=True)], int)
+    vectors = _unit(
+        sum(_unit(np.asarray(table.data)[r] * (r >= 0)[:, None]) for r in (rows, lemma_rows))
+    )
     # spaCy orders its vectors by frequency.
     rarity = np.log1p(np.where(rows < 0, len(table.data), rows)) / np.log1p(len(table.data))
     return Article(
@@ -39,3 +44,7 @@ def read_article(doc: Doc, parse: Parse, *, with_vectors: bool) -> Article:
         vectors.astype(np.float32),
         rarity.astype(np.float32),
     )
+
+
+def _unit(vectors: Any) -> Any:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
