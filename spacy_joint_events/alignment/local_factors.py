@@ -240,4 +240,4 @@ def extracted_types(a: Side, b: Side, edits: EditModel) -> Features:
     types = [[{item.type} - {""} for item in side.items] for side in (a, b)]
     participants = [[set(map(str, item.participants or ())) for item in s.items] for s in (a, b)]
     yield "same type", overlap(*types)
-    yield "same participants", cosine(*participants) ** 4
+    yield "same participants", overlap(*types) * (cosine(*participants) > 0.999)

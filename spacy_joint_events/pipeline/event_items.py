@@ -29,4 +29,7 @@ def event_items(annotation: Annotation) -> Items:
         )
         for each in annotation.events
     ]
-    return Items(predicates, [Item(name, tuple(sorted(spans))) for name, spans in chains.items()])
+    return Items(
+        predicates,
+        [Item(name, tuple(sorted(spans)), "entity", (name,)) for name, spans in chains.items()],
+    )

@@ -43,7 +43,9 @@ def test_a_links_reasons_add_up_to_a_gain(news):
     assert all(
         sum(dict(link.reasons).values()) > -0.01 and 0.5 <= link.score <= 1 for link in alignment
     )
-    assert {"same lemma", "fertility"} <= {name for link in alignment for name, _ in link.reasons}
+    assert {"other features", "fertility"} <= {
+        name for link in alignment for name, _ in link.reasons
+    }
 
 
 def test_links_survive_storage_and_are_replaced_not_doubled(news):

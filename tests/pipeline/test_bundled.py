@@ -153,7 +153,7 @@ def test_another_component_can_be_initialised_beside_ours():
 
 def test_a_recogniser_after_the_extractor_is_pointed_out():
     nlp = spacy_joint_events.add_to(spacy.blank("en"), entities="ents")
-    nlp.add_pipe("entity_ruler").add_patterns([{"label": "Protein", "pattern": "STAT1"}])
+    nlp.add_pipe("entity_ruler")
     with pytest.raises(PipelineError, match="recogniser before it"):
         nlp(TEXT)
 
