@@ -127,7 +127,7 @@ def test_what_is_missing_is_named(bundled, monkeypatch):
 def test_the_extractor_comes_with_an_aligner_for_its_events():
     nlp = pickle.loads(pickle.dumps(spacy_joint_events.add_to(spacy.blank("en"))))
     source = nlp("IL-10 inhibits the expression of IL-2. STAT1 was phosphorylated.")
-    align(nlp, source, nlp("We saw production of IL2 and expression of CD40."))
+    align(nlp, source, nlp("We saw production of IL2. There was expression of CD40."))
     assert linked(source) == {("expression", "production"), ("IL-2", "IL2")}
 
 
