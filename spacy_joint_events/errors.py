@@ -14,6 +14,11 @@ class InputError(JointEventsError):
         super().__init__(path, cause, line)
         self.path, self.cause, self.line = path, cause, line
 
+    @classmethod
+    def unreadable(cls, path: Path | str, error: Exception) -> "InputError":
+        """In the words of the system, such as: permission denied."""
+        return cls(path, str(getattr(error, "strerror", None) or error).lower())
+
     def __str__(self) -> str:
         place = self.path if self.line is None else f"{self.path}:{self.line}"
         return f"{place}: {self.cause}"

@@ -33,8 +33,7 @@ def run(app: typer.Typer) -> None:
         complain(error)
         sys.exit(1)
     except OSError as error:
-        cause = (error.strerror or "").lower()
-        complain(InputError(error.filename, cause) if error.filename else error)
+        complain(InputError.unreadable(error.filename, error) if error.filename else error)
         sys.exit(1)
 
 

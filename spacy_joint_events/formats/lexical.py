@@ -88,5 +88,5 @@ def read_ppdb(path: Path) -> Table:
                 elif line.strip():
                     raise InputError(path, "expected '[POS] ||| phrase ||| paraphrase'", number)
     except (OSError, EOFError) as error:
-        raise InputError(path, str(getattr(error, "strerror", None) or error).lower()) from None
+        raise InputError.unreadable(path, error) from None
     return dict(paraphrases)

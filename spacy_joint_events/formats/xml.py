@@ -10,7 +10,7 @@ def read_xml(path: Path) -> ElementTree.Element:
     try:
         return ElementTree.parse(path).getroot()
     except OSError as error:
-        raise InputError(path, (error.strerror or str(error)).lower()) from None
+        raise InputError.unreadable(path, error) from None
     except ElementTree.ParseError as error:
         raise InputError(
             path, f"not XML: {str(error).partition(':')[0]}", error.position[0]

@@ -15,11 +15,14 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
 
-@lru_cache(maxsize=2**16)
-def key_of(text: str) -> int:
+def hash_text(text: str) -> int:
     """A 64-bit hash that is the same in every process."""
     data = text.encode("utf-8", "surrogatepass")
     return (murmur32(data, 1) & 0xFFFFFFFF) << 32 | murmur32(data, 2) & 0xFFFFFFFF
+
+
+# Words recur, and whole texts would only fill the cache.
+key_of = lru_cache(maxsize=2**16)(hash_text)
 
 
 def keys_of(texts: Iterable[str]) -> Keys:

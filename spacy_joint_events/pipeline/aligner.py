@@ -1,12 +1,11 @@
 """The `cross_doc_aligner` component."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -22,7 +21,6 @@ from ..alignment.model import Document, align, make_problem
 from ..alignment.problem import Problem
 from ..alignment.temporal import INVERSE, TemporalRelation
 from ..errors import PipelineError
-from ..formats.files import write_files
 from ..formats.lexical import read_ppdb
 from ..formats.pairs import read_items
 from ..learning.simplex_qp import Array
@@ -31,6 +29,7 @@ from .articles import read_article
 from .blas import one_thread
 from .event_items import event_items
 from .links import Alignment, store_links
+from .saving import SavedAsFiles
 from .storage import get_annotation, text_length
 
 _KNOWLEDGE, _MODEL = "knowledge.gz", "model"
@@ -58,8 +57,10 @@ class AlignerSettings:
             )
 
 
-class CrossDocAligner(TrainablePipe):
+class CrossDocAligner(SavedAsFiles, TrainablePipe):
     """Says which predicates and arguments of two Docs are the same. Its work is in `align`."""
+
+    file_names = (_KNOWLEDGE, _MODEL)
 
     def __init__(
         self, vocab: Vocab, model: Model[Any, Any], name: str, settings: AlignerSettings
@@ -199,23 +200,11 @@ class CrossDocAligner(TrainablePipe):
         """Leaves the weights alone, so that the pipes around it can be trained."""
         return {} if losses is None else losses
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self._files())
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "CrossDocAligner":
-        return self._restore(srsly.msgpack_loads(data))
-
-    def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
-        write_files(Path(path), self._files())
-
-    def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "CrossDocAligner":
-        return self._restore({name: Path(path, name).read_bytes() for name in (_KNOWLEDGE, _MODEL)})
-
     def _files(self) -> dict[str, bytes]:
         knowledge = self._knowledge.to_bytes() if self._knowledge else b""
         return {_KNOWLEDGE: knowledge, _MODEL: self.model.to_bytes()}
 
-    def _restore(self, files: dict[str, bytes]) -> "CrossDocAligner":
+    def _restore(self, files: Mapping[str, bytes]) -> "CrossDocAligner":
         if files[_KNOWLEDGE]:
             self.knowledge = AlignerKnowledge.from_bytes(files[_KNOWLEDGE])
             self.model.from_bytes(files[_MODEL])

@@ -2,7 +2,6 @@
 
 import gzip
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import srsly
@@ -19,11 +18,11 @@ from ..events.instances import make_instances
 from ..events.model import Document, EventModel
 from ..events.network import Network
 from ..events.settings import Settings
-from ..formats.files import write_files
 from ..learning.mira import Instance, Mira
 from ..learning.model import weights_of
 from .entities import EntitySource
 from .knowledge import Knowledge
+from .saving import SavedAsFiles
 from .storage import set_annotation
 
 _CFG, _MODEL = "cfg.json", "model.gz"
@@ -31,8 +30,10 @@ _CFG, _MODEL = "cfg.json", "model.gz"
 Scorer = Callable[..., dict[str, Any]]
 
 
-class JointEventExtractor(TrainablePipe):
+class JointEventExtractor(SavedAsFiles, TrainablePipe):
     """Finds triggers, sites and roles jointly, and sets `doc._.events`."""
+
+    file_names = (_CFG, _MODEL)
 
     def __init__(
         self,
@@ -139,18 +140,6 @@ class JointEventExtractor(TrainablePipe):
         losses[self.name] = losses.get(self.name, 0.0) + sum(map(self._learner.learn, instances))
         self.adopt(self._learner)
         return losses
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self._files())
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "JointEventExtractor":
-        return self._restore(srsly.msgpack_loads(data))
-
-    def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
-        write_files(Path(path), self._files())
-
-    def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "JointEventExtractor":
-        return self._restore({name: Path(path, name).read_bytes() for name in (_CFG, _MODEL)})
 
     def _files(self) -> dict[str, bytes]:
         record = {**self.cfg, "knowledge": self._knowledge and self._knowledge.to_record()}

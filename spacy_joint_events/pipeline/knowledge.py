@@ -14,7 +14,7 @@ from ..events.lexicon import Lexicon
 from ..events.links import GoldSentence, count_one_word_mentions
 from ..events.model import Document
 from ..events.schema import Schema, read_schema
-from ..learning.features import key_of
+from ..learning.features import hash_text
 from .parses import ExpectedParse, available_parses
 from .storage import get_annotation
 
@@ -108,4 +108,4 @@ def _document(example: Example, parses: Sequence[ExpectedParse]) -> Document:
 
 
 def _fingerprint(text: str) -> int:
-    return key_of.__wrapped__(text) >> 11  # Small enough to stay exact in JSON.
+    return hash_text(text) >> 11  # Small enough to stay exact in JSON.

@@ -7,7 +7,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..alignment.items import ItemId, Items, Link
-from ..learning.features import key_of
+from ..learning.features import hash_text
 from ..text.offsets import Offsets
 from .storage import get_links, set_links
 
@@ -69,9 +69,7 @@ def store_links(source: Doc, target: Doc, alignment: Alignment) -> None:
 class _End:
     def __init__(self, doc: Doc, items: Items) -> None:
         self.doc, self.text = doc, doc.text
-        self.name = (
-            f"{key_of.__wrapped__(self.text):016x}" if doc._.doc_id is None else doc._.doc_id
-        )
+        self.name = f"{hash_text(self.text):016x}" if doc._.doc_id is None else doc._.doc_id
         self.mentions = items.mentions
 
 
