@@ -1,5 +1,6 @@
 """The errors that users can act on. The commands print them without a traceback."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -19,9 +20,35 @@ class InputError(JointEventsError):
         """In the words of the system, such as: permission denied."""
         return cls(path, str(getattr(error, "strerror", None) or error).lower())
 
+    @property
+    def problems(self) -> Sequence["InputError"]:
+        """Each problem as an error of its own."""
+        return [self]
+
     def __str__(self) -> str:
         place = self.path if self.line is None else f"{self.path}:{self.line}"
         return f"{place}: {self.cause}"
+
+
+class DocumentError(InputError):
+    """All the problems of one document. The path, line and cause are the first one's."""
+
+    def __init__(self, problems: Sequence[InputError]) -> None:
+        self._problems = sorted(problems, key=lambda each: (str(each.path), each.line or 0))
+        first = self._problems[0]
+        super().__init__(first.path, first.cause, first.line)
+        self.args = (self._problems,)
+
+    @property
+    def problems(self) -> Sequence[InputError]:
+        return self._problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self._problems))
+
+
+class UnannotatedError(InputError):
+    """A text with no annotation file, where one is needed."""
 
 
 class PipelineError(JointEventsError):

@@ -38,7 +38,8 @@ def run(app: typer.Typer) -> None:
 
 
 def complain(error: Exception) -> None:
-    print(f"error: {error}", file=sys.stderr)
+    for problem in error.problems if isinstance(error, InputError) else [error]:
+        print(f"error: {problem}", file=sys.stderr)
 
 
 def note(message: str) -> None:

@@ -8,10 +8,9 @@ import typer
 
 from ..errors import InputError
 from ..evaluation.counts import Table, score_events
-from ..events.annotation import Annotation
-from ..formats.files import companion, require_folder
+from ..formats.files import require_folder
 from ..formats.folders import document_names, find_texts
-from ..formats.standoff import read_annotation, read_gold
+from ..formats.standoff import event_files, read_annotated, read_answer
 from .common import complain, note
 
 
@@ -34,14 +33,10 @@ def evaluate(
     pairs, unanswered = [], []
     for name, text in zip(document_names(texts), texts, strict=True):
         try:
-            expected = read_gold(text)
-            place = predicted / f"{name}.txt"
-            if answer := companion(place, ".a2"):
-                entities = companion(place, ".a1") or companion(text, ".a1")
-                pairs.append((expected, read_annotation(expected.text, entities, answer)))
-            else:
+            document = read_annotated(text)
+            if not (files := event_files(predicted / f"{name}.txt")):
                 unanswered.append(name)
-                pairs.append((expected, Annotation(expected.text)))
+            pairs.append((document.annotation, read_answer(document, files)))
         except InputError as error:
             complain(error)
     if len(pairs) < len(texts):

@@ -1,12 +1,11 @@
 """Count matches by document and type, and sum them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from ..events.annotation import Annotation
-from .matching import Matcher
-from .normalise import Node, normalise, representatives, with_gold_ids
+from .comparison import Comparison, compare
 from .rules import EVENT_TYPES, MODIFICATIONS, SUBTOTALS, Rules, follows_2009_schema
 
 
@@ -57,16 +56,23 @@ class Table:
 
 
 def score_events(
-    pairs: Sequence[tuple[Annotation, Annotation]], *, task: int = 1, strict: bool = False
+    pairs: Sequence[tuple[Annotation, Annotation]],
+    *,
+    task: int = 1,
+    strict: bool = False,
+    official: bool | None = None,
 ) -> Table:
-    """Score (gold, answer) pairs. Task 3 scores the modifications in place of the events."""
-    rules = Rules(task, strict, official=follows_2009_schema(gold for gold, _ in pairs))
+    """Score (gold, answer) pairs. Task 3 scores the modifications in place of the events.
+
+    Unless `official` says, the 2009 rules apply just if gold follows the 2009 schema.
+    """
+    if official is None:
+        official = follows_2009_schema(gold for gold, _ in pairs)
+    rules = Rules(task, strict, official)
     by_type: dict[str, Counts] = defaultdict(Counts)
     for gold, answer in pairs:
-        # The official scorer skips a document that has no proteins.
-        if gold.entities or not rules.official:
-            for kind, counts in _score_document(gold, answer, rules).items():
-                by_type[kind] += counts
+        for kind, counts in _count(compare(gold, answer, rules)).items():
+            by_type[kind] += counts
 
     rows = {}
     usual = (MODIFICATIONS if task == 3 else EVENT_TYPES) if rules.official else ()
@@ -79,29 +85,24 @@ def score_events(
     return Table(rules, rows)
 
 
-def _score_document(gold: Annotation, answer: Annotation, rules: Rules) -> dict[str, Counts]:
-    aliases = representatives(gold)
-    matcher = Matcher(gold, rules)
-    sides = normalise(gold, rules, aliases), normalise(with_gold_ids(answer, gold), rules, aliases)
-    if rules.task == 3:
-        expected, found = (_by_type(side.modifications) for side in sides)
-    else:
-        expected, found = (_by_type((node.type, node) for node in side.events) for side in sides)
-    matches = matcher.nested_event if rules.task == 3 else matcher.event
-    return {kind: _count(expected[kind], found[kind], matches) for kind in [*expected, *found]}
-
-
-def _by_type(items: Iterable[tuple[str, Node]]) -> dict[str, list[Node]]:
-    groups = defaultdict(list)
-    for kind, node in items:
-        groups[kind].append(node)
-    return groups
-
-
-def _count(gold: list[Node], answers: list[Node], matches: Callable[[Node, Node], bool]) -> Counts:
-    hits = [(answer, item) for answer in answers for item in gold if matches(answer, item)]
-    gold_matched = len({item for _, item in hits})
-    answers_matched = len({answer for answer, _ in hits})
+def _count(comparison: Comparison) -> dict[str, Counts]:
+    gold, answers, gold_matched, answers_matched = (
+        Counter(kind for kind, _ in items)
+        for items in (
+            comparison.gold,
+            comparison.answers,
+            comparison.gold_matched,
+            comparison.answers_matched,
+        )
+    )
     # Several answers for one gold item are neither rewarded nor punished.
-    surplus = max(0, answers_matched - gold_matched)
-    return Counts(len(gold), gold_matched, len(answers) - surplus, answers_matched - surplus)
+    surplus = answers_matched - gold_matched
+    return {
+        kind: Counts(
+            gold[kind],
+            gold_matched[kind],
+            answers[kind] - surplus[kind],
+            answers_matched[kind] - surplus[kind],
+        )
+        for kind in gold + answers
+    }

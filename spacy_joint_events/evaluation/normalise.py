@@ -1,51 +1,74 @@
 """Bring gold and answer into one form before they are compared."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
 from dataclasses import dataclass, replace
+from string import digits
 
-from ..events.annotation import Annotation, EventRecord, Filler, Mention, children_first
+from ..errors import JointEventsError
+from ..events.annotation import (
+    MAX_DEPTH,
+    Annotation,
+    EventRecord,
+    Mention,
+    children_first,
+    nesting_depths,
+)
+from .entities import GoldEntities
 from .rules import ROLES, SITE, THEME, Rules
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """An event. A filler is a given entity's id, a found site, or another event."""
+    """An event. A filler is a gold entity's id, a span that was found, or another event."""
 
     type: str
     trigger: Mention
     arguments: tuple[tuple[str, "str | Mention | Node"], ...]
 
 
+Target = str | Mention | Node
+Argument = tuple[str, Target]
+# What is counted: an event under its type, or under a modification that it has.
+Item = tuple[str, Node]
+
+
 @dataclass(frozen=True)
 class Normalised:
-    events: list[Node]
-    modifications: list[tuple[str, Node]]
+    events: list[Item]
+    modifications: list[Item]
 
 
-def normalise(annotation: Annotation, rules: Rules, aliases: Mapping[str, str]) -> Normalised:
-    mentions = {mention.id: mention for mention in [*annotation.triggers, *annotation.sites]}
+def normalise(annotation: Annotation, rules: Rules, entities: GoldEntities) -> Normalised:
+    if max(nesting_depths(annotation.events).values(), default=0) > MAX_DEPTH:
+        raise JointEventsError(f"Events nest past the limit of {MAX_DEPTH} levels.")
+    mentions = [*annotation.triggers, *annotation.sites, *annotation.entities]
+    gold_ids = {m.id: name for m in mentions if (name := entities.id_of(m))}
+    targets: dict[str, Target] = {mention.id: mention for mention in mentions}
+    targets |= {own: entities.representative(name) for own, name in gold_ids.items()}
     nodes: dict[str, Node] = {}
     distinct: dict[object, Node] = {}
     for event in children_first(annotation.events):
         arguments = tuple(
-            (role, nodes.get(target) or mentions.get(target) or aliases.get(target, target))
-            for role, target in _arguments(event, rules)
+            (role, nodes.get(name) or targets.get(name) or entities.representative(name))
+            for role, name in _arguments(event, rules, gold_ids)
         )
-        key = (event.type, event.trigger.id, arguments if rules.official else frozenset(arguments))
-        nodes[event.id] = distinct.setdefault(key, Node(event.type, event.trigger, arguments))
+        content = arguments if rules.official else frozenset(Counter(arguments).items())
+        node = Node(event.type, event.trigger, arguments)
+        nodes[event.id] = distinct.setdefault((event.type, event.trigger.id, content), node)
     modifications = dict.fromkeys(
         (kind, nodes[event.id]) for event in annotation.events for kind in event.modifications
     )
-    return Normalised(list(distinct.values()), list(modifications))
+    return Normalised([(node.type, node) for node in distinct.values()], list(modifications))
 
 
-def _arguments(event: EventRecord, rules: Rules) -> list[tuple[str, str]]:
+def _arguments(event: EventRecord, rules: Rules, gold_ids: dict[str, str]) -> list[tuple[str, str]]:
     """Filtered by task, and in the official order: each site follows its theme's place."""
     fillers = [filler for filler in event.arguments if rules.keeps(filler.role)]
     if not rules.official:
-        return [(filler.role, filler.target) for filler in fillers]
-    themes = sorted((filler for filler in fillers if filler.role == THEME), key=_id_number)
+        return [(filler.role.rstrip(digits), filler.target) for filler in fillers]
+    themes = [filler for filler in fillers if filler.role == THEME]
+    themes.sort(key=lambda theme: _id_number(gold_ids.get(theme.target, theme.target)))
     place = {theme.number: number for number, theme in enumerate(themes, start=1)}
     others = [
         replace(filler, number=place.get(filler.number, filler.number))
@@ -60,42 +83,5 @@ def _arguments(event: EventRecord, rules: Rules) -> list[tuple[str, str]]:
     ]
 
 
-def _id_number(filler: Filler) -> int:
-    return int(re.sub(r"\D", "", filler.target) or 0)
-
-
-def representatives(gold: Annotation) -> dict[str, str]:
-    """For each entity in an Equiv group, the member that stands for it."""
-    used = {filler.target for event in gold.events for filler in event.arguments}
-    aliases = {}
-    for group in gold.equivalences:
-        in_events = [member for member in group if member in used]
-        representative = in_events[-1] if in_events else group[0]
-        aliases.update({member: representative for member in group if member not in used})
-    return aliases
-
-
-def with_gold_ids(answer: Annotation, gold: Annotation) -> Annotation:
-    """The answer with its entities renamed to the gold ones of the same type and span."""
-    if list(answer.entities) == list(gold.entities):
-        return answer
-    gold_ids = {(entity.type, entity.start, entity.end): entity.id for entity in gold.entities}
-    names = {
-        entity.id: gold_ids.get((entity.type, entity.start, entity.end), f"wrong {entity.id}")
-        for entity in answer.entities
-    }
-    # A gold id may be one that the answer gave to a trigger or site.
-    names.update({m.id: f"found {m.id}" for m in [*answer.sites, *answer.triggers]})
-    events = [
-        replace(
-            event,
-            trigger=replace(event.trigger, id=names[event.trigger.id]),
-            arguments=tuple(
-                replace(filler, target=names.get(filler.target, filler.target))
-                for filler in event.arguments
-            ),
-        )
-        for event in answer.events
-    ]
-    sites = [replace(site, id=names[site.id]) for site in answer.sites]
-    return replace(answer, entities=gold.entities, sites=sites, events=events)
+def _id_number(name: str) -> int:
+    return int(re.sub(r"\D", "", name) or 0)

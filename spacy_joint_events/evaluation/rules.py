@@ -21,6 +21,7 @@ SUBTOTALS = {
     "REG-TOTAL": REGULATIONS,
 }
 
+PROTEIN, SITE_TYPE = "Protein", "Entity"
 THEME, SITE = "Theme", "Site"
 CORE_ROLES = (THEME, "Cause")
 ROLES = (*CORE_ROLES, SITE, "CSite", "AtLoc", "ToLoc")
@@ -39,8 +40,14 @@ class Rules:
 
 
 def follows_2009_schema(annotations: Iterable[Annotation]) -> bool:
-    return all(
-        event.type in EVENT_TYPES and all(filler.role in ROLES for filler in event.arguments)
-        for annotation in annotations
+    return all(map(_follows_2009_schema, annotations))
+
+
+def _follows_2009_schema(annotation: Annotation) -> bool:
+    spans = [*annotation.entities, *annotation.sites]
+    return all(span.type in (PROTEIN, SITE_TYPE, *EVENT_TYPES) for span in spans) and all(
+        event.type in EVENT_TYPES
+        and {THEME} <= {filler.role for filler in event.arguments} <= {*ROLES}
+        and {*event.modifications} <= {*MODIFICATIONS}
         for event in annotation.events
     )

@@ -8,6 +8,9 @@ from typing import Any
 
 from ..text.offsets import Offsets
 
+# Events in the shared tasks' corpora nest five deep at most.
+MAX_DEPTH = 50
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -27,11 +30,15 @@ class Filler:
 
     @property
     def numbered_role(self) -> str:
-        return self.role if self.number == 1 else f"{self.role}{self.number}"
+        # A number after `Arg1` would make another name of it.
+        bare = self.number == 1 or self.role[-1].isdigit()
+        return self.role if bare else f"{self.role}{self.number}"
 
 
 @dataclass(frozen=True)
 class EventRecord:
+    """A modification is a flag, such as `Negation`, or has a value: `Confidence=High`."""
+
     id: str
     type: str
     trigger: Mention
@@ -109,6 +116,14 @@ def children_first(events: Iterable[EventRecord]) -> list[EventRecord]:
         for event in by_id.values()
     }
     return [by_id[name] for name in TopologicalSorter(children).static_order()]
+
+
+def nesting_depths(events: Iterable[EventRecord]) -> dict[str, int]:
+    """By id: 1 for an event that contains no other, 2 for one that contains such events, ..."""
+    depths: dict[str, int] = {}
+    for event in children_first(events):
+        depths[event.id] = 1 + max((depths.get(f.target, 0) for f in event.arguments), default=0)
+    return depths
 
 
 def fresh_ids(prefix: str, taken: Iterable[str] = ()) -> Iterator[str]:

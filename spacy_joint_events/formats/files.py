@@ -1,33 +1,52 @@
 """Reading and writing text files without changing a character."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from ..errors import InputError
 
+BOM = "\ufeff"
 
-def read_text(path: Path) -> str:
+
+def read_text(path: Path, *, max_bytes: int | None = None, keep_bom: bool = False) -> str:
     """The file's text, with its line ends as they are, since offsets count them."""
     try:
+        if max_bytes is not None and (size := path.stat().st_size) > max_bytes:
+            raise InputError(path, f"{size:,} bytes, and the limit is {max_bytes:,}: split it")
         data = path.read_bytes()
     except OSError as error:
         raise InputError.unreadable(path, error) from None
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if not is_utf16 and b"\0" in data:
-        line = data.count(b"\n", 0, data.index(b"\0")) + 1
-        raise InputError(path, "a NUL byte, so this is not UTF-8 text: save it as that", line)
+    encoding = _encoding(data)
     try:
-        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        cause = f"byte {error.object[error.start]:#04x} is not UTF-8: save the file as UTF-8"
+        line = data[: error.start].decode(encoding).count("\n") + 1
+        cause = f"byte {data[error.start]:#04x} is not {encoding}: save the file as UTF-8"
         raise InputError(path, cause, line) from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(path, "a NUL byte, so this is not text: save it as UTF-8", line)
+    return text if keep_bom else text.removeprefix(BOM)
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+def _encoding(data: bytes) -> str:
+    # With no byte order mark, UTF-16 shows by the zero that goes with each Latin letter.
+    if data.startswith(codecs.BOM_UTF16_LE) or data[1::2].count(0) > len(data) / 4:
+        return "UTF-16LE"
+    if data.startswith(codecs.BOM_UTF16_BE) or data[::2].count(0) > len(data) / 4:
+        return "UTF-16BE"
+    valid = data.decode("utf-8", "ignore")
+    stray_bytes = len(data) - len(valid.encode())
+    wide_characters = len(valid) - len(valid.encode("ascii", "ignore"))
+    # Damaged UTF-8 is to be refused: read as Windows-1252, it would be garbled silently.
+    is_utf8 = wide_characters >= stray_bytes or data.startswith(codecs.BOM_UTF8)
+    return "UTF-8" if is_utf8 else "Windows-1252"
+
+
+def numbered_lines(path: Path, *, max_bytes: int | None = None) -> Iterator[tuple[int, str]]:
     # str.splitlines would also break at form feeds and Unicode separators in quoted text.
-    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(path, max_bytes=max_bytes).replace("\r\n", "\n").replace("\r", "\n")
     return enumerate(text.split("\n"), start=1)
 
 
@@ -37,7 +56,7 @@ def write_text(path: Path, text: str) -> None:
 
 def companion(path: Path, suffix: str) -> Path | None:
     """The file beside `path` with the same stem and this suffix, in either case."""
-    candidates = (path.with_suffix(suffix), path.with_suffix(suffix.upper()))
+    candidates = map(path.with_suffix, (suffix, suffix.upper(), suffix.title()))
     return next((candidate for candidate in candidates if candidate.is_file()), None)
 
 
@@ -47,12 +66,16 @@ def require_folder(folder: Path) -> None:
 
 
 def text_files(folder: Path) -> list[Path]:
-    """The .txt files in a folder and below it, hidden ones left out."""
+    return files_below(folder, {".txt"})
+
+
+def files_below(folder: Path, suffixes: Container[str]) -> list[Path]:
+    """The files with these suffixes in a folder and below it, hidden ones left out."""
     require_folder(folder)
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() == ".txt"
+        if path.suffix.lower() in suffixes
         and path.is_file()
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     )

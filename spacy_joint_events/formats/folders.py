@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from .files import companion, text_files
 
-_ANNOTATION_SUFFIXES = {".a1", ".a2", ".ann"}
+ANNOTATION_SUFFIXES = {".a1", ".a2", ".ann"}
 
 
 def find_texts(paths: Iterable[Path], output: Path | None = None) -> list[Path]:
@@ -23,7 +23,7 @@ def find_texts(paths: Iterable[Path], output: Path | None = None) -> list[Path]:
                 found = [text for text in found if output.resolve() not in text.resolve().parents]
             if not found:
                 raise InputError(path, "no .txt files in this folder")
-        elif path.suffix.lower() in _ANNOTATION_SUFFIXES:
+        elif path.suffix.lower() in ANNOTATION_SUFFIXES:
             found = list(filter(None, [companion(path, ".txt")]))
             if not found:
                 raise InputError(path, "no .txt file beside this annotation")

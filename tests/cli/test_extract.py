@@ -107,7 +107,7 @@ def test_brat_output_can_be_made_again_but_corrections_stay(command, gold):
 def test_a_failed_run_keeps_the_earlier_jsonl(command, gold):
     command("extract", gold, "-o", "out", "--format", "jsonl")
     before = read("out/events.jsonl")
-    Path("bad.txt").write_bytes(SENTENCE.encode("utf-16-le"))
+    Path("bad.txt").write_bytes(b"PK\3\4\0\0 an archive")
     assert "bad.txt:1: a NUL" in command("extract", "bad.txt", "-o", "out", "--format", "jsonl").err
     assert [read(path) for path in Path("out").iterdir()] == [before]
 

@@ -5,7 +5,7 @@ import pytest
 
 from spacy_joint_events.evaluation.counts import Counts, score_events
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.formats.standoff import read_annotation, read_gold
+from spacy_joint_events.formats.standoff import read_annotated, read_answer, read_gold
 
 TEXT = "Ab (Cd) strongly blocks the binding of Ef to Gh."
 A1 = "T1 Protein 0 2\nT2 Protein 4 6\nT3 Protein 39 41\nT4 Protein 45 47\n"
@@ -23,7 +23,8 @@ def total(tmp_path):
     def read(name, a1, a2):
         (tmp_path / f"{name}.a1").write_text(a1)
         (tmp_path / f"{name}.a2").write_text(a2)
-        return read_annotation(TEXT, tmp_path / f"{name}.a1", tmp_path / f"{name}.a2")
+        (tmp_path / f"{name}.txt").write_text(TEXT)
+        return read_gold(tmp_path / f"{name}.txt")
 
     def score(answer, gold=GOLD, a1=A1, **options):
         return score_events([(read("gold", A1, gold), read("answer", a1, answer))], **options).total
@@ -82,7 +83,7 @@ def test_the_counts_are_the_official_tools(corpora, devel_folder, task):
         pytest.skip("needs the official counts: a folder named scoring beside the corpora")
     pairs = []
     for path in text_files(devel_folder):
-        gold, answer = read_gold(path), scoring / "answers" / f"{path.stem}.a2"
-        pairs.append((gold, read_annotation(gold.text, path.with_suffix(".a1"), answer)))
+        gold, answer = read_annotated(path), scoring / "answers" / f"{path.stem}.a2"
+        pairs.append((gold.annotation, read_answer(gold, [answer])))
     rows = {kind: asdict(counts) for kind, counts in score_events(pairs, task=task).rows.items()}
     assert rows == json.loads((scoring / "expected.json").read_text())[f"task{task}"]

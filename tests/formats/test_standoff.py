@@ -64,11 +64,10 @@ def test_files_as_they_are_saved(read, variant):
         ({"a2": A2.replace("T4\t", "T2\t")}, r"a2:2: T2 is already defined at .*a1:2"),
         ({"a2": A2.replace("Theme:T1", "Theme:T9")}, r"a2:3: the argument T9 is not defined"),
         ({"a2": A2.replace("Binding:T3", "Binding:T9")}, r"a2:3: the trigger T9 is not defined"),
-        ({"a2": A2.replace("Theme:T1", "T1")}, r"a2:3: expected 'ROLE:ID'"),
+        ({"a2": A2.replace("Theme:T1", "T1")}, r"a2:3: expected 'TYPE:TRIGGER ROLE:ID"),
         ({"a2": A2.replace("Theme:T1", "Theme:E1")}, r"a2:3: events contain each other"),
         ({"a2": A2.replace("Negation E1", "Negation E2")}, r"a2:4: E2 is not defined"),
         ({"a2": A2 + "*\tEquiv T1 T7"}, r"a2:5: T7 is not defined"),
-        ({"text": "a\n\xb5", "a1": "", "a2": "", "encoding": "cp1252"}, r"txt:2: .* not UTF-8"),
     ],
 )
 def test_an_error_names_file_line_and_cause(read, variant, message):

@@ -1,0 +1,95 @@
+"""Find the spans in the text. Their quotes tell how the offsets count."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ...errors import InputError
+from ...events.annotation import Mention
+from ...text.offsets import Offsets
+from .counting import Counting, Ruler, countings
+from .lines import Kind, Line
+
+
+@dataclass
+class Fit:
+    """Where one way of counting puts each span in the text as saved.
+
+    `loose` counts the spans that fit only by taking in blanks that their quotes lack.
+    """
+
+    counting: Counting
+    places: dict[Line, list[Offsets]] = field(default_factory=dict)
+    problems: list[InputError] = field(default_factory=list)
+    loose: int = 0
+
+    @property
+    def faults(self) -> tuple[int, int]:
+        return len(self.problems), self.loose
+
+    def mentions(self, saved: str, *, cr: bool) -> dict[str, Mention]:
+        """By id, in characters. A discontinuous span runs from its first one to its last."""
+        ruler = Ruler(saved, Counting(cr=cr))
+        return {
+            line.id: Mention(
+                line.id, line.fields[0], *ruler.offsets(min(parts)[0], max(e for _, e in parts))
+            )
+            for line, parts in self.places.items()
+        }
+
+
+def fit_spans(lines: Sequence[Line], saved: str, expected: Counting) -> Fit:
+    """The `expected` way of counting if it fits, or else the one that fits best."""
+    spans = [line for line in lines if line.kind is Kind.SPAN]
+    first = _fit(spans, saved, expected)
+    # An offset past the end is a mistake, unless quotes speak for another way of counting.
+    if first.faults == (0, 0) or not any(line.text for line in spans):
+        return first
+    fits = [first, *(_fit(spans, saved, each) for each in countings(saved) if each != expected)]
+    best = min(fits, key=lambda fit: fit.faults)
+    if best is not first and not best.problems:
+        rivals = [fit for fit in fits if fit.faults == best.faults]
+        best.problems += [
+            line.error(f"the offsets can be counted in two ways, and {line.id} fits two places")
+            for line in spans
+            if any(rival.places[line] != best.places[line] for rival in rivals)
+        ]
+    return best
+
+
+def _fit(spans: Sequence[Line], saved: str, counting: Counting) -> Fit:
+    fit, ruler = Fit(counting), Ruler(saved, counting)
+    for line in spans:
+        try:
+            parts = [_place(line, *fragment, ruler, counting) for fragment in line.fragments]
+            if line.text:
+                found = _check_quote(line, parts, saved)
+                fit.loose += found != found.strip()
+            fit.places[line] = parts
+        except InputError as error:
+            fit.problems.append(error)
+    return fit
+
+
+def _place(line: Line, start: int, end: int, ruler: Ruler, counting: Counting) -> Offsets:
+    if start >= end:
+        raise line.error(f"the span {start} {end} is empty or backwards")
+    if places := ruler.places(start, end):
+        return places
+    cause = "ends past the text" if end > ruler.length else "cuts a character of the text"
+    raise line.error(f"the span {start} {end} {cause} ({ruler.length} {counting.unit.value})")
+
+
+def _check_quote(line: Line, parts: Sequence[Offsets], saved: str) -> str:
+    found = " ".join(saved[start:end] for start, end in parts)
+    # Some tools quote a discontinuous span with what lies in its gaps.
+    whole = saved[parts[0][0] : parts[-1][1]]
+    if line.text != found and _letters(line.text) not in (_letters(found), _letters(whole)):
+        offsets = " ".join(line.fields[1:])
+        raise line.error(f"the text at {offsets} is {found[:60]!r}, not {line.text[:60]!r}")
+    return found
+
+
+def _letters(text: str) -> str:
+    """Editors respace lines and recompose accents, in one file and not in the other."""
+    return unicodedata.normalize("NFC", "".join(text.split()))
