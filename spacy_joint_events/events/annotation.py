@@ -9,7 +9,7 @@ from typing import Any
 from ..text.offsets import Offsets
 
 # Events in the shared tasks' corpora nest five deep at most.
-MAX_DEPTH = 50
+MAX_DEPTH = 100
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,12 @@ class Annotation:
             [tuple(group) for group in record["equivalences"]],
             [(start, end) for start, end in record["inexact"]],
         )
+
+
+def split_modification(modification: str) -> tuple[str, str]:
+    """Its name, and its value, which is empty for a flag."""
+    name, _, value = modification.partition("=")
+    return name, value
 
 
 def children_first(events: Iterable[EventRecord]) -> list[EventRecord]:

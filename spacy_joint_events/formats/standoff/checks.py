@@ -6,7 +6,7 @@ from ...errors import InputError
 from ...events.annotation import MAX_DEPTH
 from .lines import Kind, Line, Parsed
 
-MAX_ARGUMENTS = 500
+MAX_ARGUMENTS = 200
 
 
 def check_lines(parsed: Parsed) -> Iterator[InputError]:

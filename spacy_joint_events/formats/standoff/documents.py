@@ -14,7 +14,8 @@ from .lines import Kind, Line, read_lines
 from .records import build_annotation
 from .spans import fit_spans
 
-MAX_CHARACTERS = 2_000_000
+# spaCy's own limit, and some twenty times a full paper.
+MAX_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True)
