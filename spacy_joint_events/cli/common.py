@@ -3,6 +3,7 @@
 import io
 import sys
 import warnings
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -44,6 +45,14 @@ def complain(error: Exception) -> None:
 
 def note(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def format_counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items()))
+
+
+def format_some(items: Sequence[object]) -> str:
+    return f"{items[0]} and {len(items) - 1:,} more" if len(items) > 1 else str(items[0])
 
 
 def import_code(path: Path | None) -> None:

@@ -1,68 +1,107 @@
 """`joint-events evaluate`"""
 
 import json
+from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..errors import InputError
 from ..evaluation.counts import Table, score_events
-from ..formats.files import require_folder
-from ..formats.folders import document_names, find_texts
-from ..formats.standoff import event_files, read_annotated, read_answer
-from .common import complain, note
+from ..evaluation.mistakes import find_mistakes
+from ..evaluation.page import format_page
+from ..formats.files import write_text
+from ..formats.standoff import Answers, read_answers, read_corpus
+from .common import complain, format_counts, format_some, note
+
+
+class RuleSet(str, Enum):
+    auto = "auto"
+    official = "2009"
+    general = "general"
 
 
 def evaluate(
-    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="A folder of .txt, .a1 and .a2.")],
-    predicted: Annotated[Path, typer.Argument(metavar="PRED", help="A folder of .a2 answers.")],
+    gold: Annotated[
+        Path, typer.Argument(metavar="GOLD", help="A folder of .txt with .ann, or .a1 and .a2.")
+    ],
+    predicted: Annotated[Path, typer.Argument(metavar="PRED", help="A folder of .a2 or .ann.")],
     task: Annotated[
         int, typer.Option(min=1, max=3, help="1: events. 2: with sites. 3: negation, speculation.")
     ] = 1,
     strict: Annotated[
         bool, typer.Option("--strict", help="Match spans and nesting exactly.")
     ] = False,
+    rules: Annotated[
+        RuleSet, typer.Option(help="The shared task's, or those for any schema. auto: by gold.")
+    ] = RuleSet.auto,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print JSON in place of a table.")
     ] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the errors as a page to read.")
+    ] = None,
 ) -> None:
-    """Score answers by the BioNLP shared task's rules. An .a1 in PRED holds found entities."""
-    texts = find_texts([gold])
-    require_folder(predicted)
-    pairs, unanswered = [], []
-    for name, text in zip(document_names(texts), texts, strict=True):
-        try:
-            document = read_annotated(text)
-            if not (files := event_files(predicted / f"{name}.txt")):
-                unanswered.append(name)
-            pairs.append((document.annotation, read_answer(document, files)))
-        except InputError as error:
-            complain(error)
-    if len(pairs) < len(texts):
+    """Score answers on any schema, by the BioNLP shared task's rules."""
+    corpus = read_corpus(gold, output=predicted)
+    answers = read_answers(corpus, predicted)
+    problems = [*corpus.problems, *answers.problems]
+    for problem in problems:
+        complain(problem)
+    if not answers.pairs:
         raise typer.Exit(1)
-    if unanswered:
-        note(
-            f"warning: {len(unanswered)} of {len(texts)} documents have no .a2 in {predicted}, and "
-            f"count as empty answers. The first is {unanswered[0]}"
+    warnings = _warnings(answers, predicted)
+    if corpus.left_out:
+        warnings.append(
+            f"gold with errors is left out of the scores: {format_some(corpus.left_out)}"
         )
+    if corpus.unused:
+        warnings.append(f"gold has what is not scored: {format_counts(corpus.unused)}")
+    for warning in warnings:
+        note(f"warning: {warning}")
 
-    table = score_events(pairs, task=task, strict=strict)
+    official = None if rules is RuleSet.auto else rules is RuleSet.official
+    table = score_events([*answers.pairs.values()], task=task, strict=strict, official=official)
     if as_json:
         types = {kind: counts.to_record() for kind, counts in table.rows.items()}
-        details = {**vars(table.rules), "unanswered": unanswered, "types": types}
-        print(json.dumps(table.total.to_record() | details, indent=2))
+        documents = {
+            "unanswered": answers.unanswered,
+            "unreadable": answers.unreadable,
+            "left_out": corpus.left_out,
+        }
+        record = table.total.to_record() | vars(table.rules) | documents | {"types": types}
+        print(json.dumps(record, indent=2))
     else:
         print(format_table(table))
+    if html:
+        mistakes = {name: find_mistakes(*pair, table.rules) for name, pair in answers.pairs.items()}
+        html.parent.mkdir(parents=True, exist_ok=True)
+        write_text(html, format_page(table, mistakes, warnings))
+        note(f"Wrote {html}")
+    if problems:
+        raise typer.Exit(1)
+
+
+def _warnings(answers: Answers, folder: Path) -> list[str]:
+    warnings = []
+    for names, state in (
+        (answers.unanswered, f"have no .a2 or .ann in {folder}"),
+        (answers.unreadable, "have an answer with errors"),
+    ):
+        if names:
+            share = f"{len(names)} of {len(answers.pairs)} documents"
+            warnings.append(f"{share} {state}, and count as empty answers: {format_some(names)}")
+    if answers.without_gold:
+        warnings.append(
+            f"an answer with no gold is not scored: {format_some(answers.without_gold)}"
+        )
+    return warnings
 
 
 def format_table(table: Table) -> str:
-    rules = table.rules
-    matching = "strict" if rules.strict else "approximate span and recursive"
-    caveat = "" if rules.official else ". Another schema than 2009's: generalised, unofficial rules"
     width = max(map(len, table.rows))
     lines = [
-        f"Task {rules.task}, {matching} matching{caveat}",
+        str(table.rules),
         f"{'':{width}}    gold matched  answers matched  recall precision     F1",
     ]
     for kind, row in table.rows.items():

@@ -10,10 +10,10 @@ from ..errors import InputError
 from ..events.annotation import Annotation, Mention
 from ..events.schema import Schema
 from ..formats.brat_config import format_config
-from ..formats.files import companion, read_text, write_text
+from ..formats.files import BOM, companion, read_text, write_text
 from ..formats.jsonl import format_line
 from ..formats.outline import format_outline
-from ..formats.standoff import format_entities, format_events
+from ..formats.standoff import Document, format_entities, format_events, format_lines
 
 
 class Format(str, Enum):
@@ -25,8 +25,12 @@ class Format(str, Enum):
 @dataclass(frozen=True)
 class Source:
     name: str
-    text: str
-    entities: Sequence[Mention] | None = None
+    document: Document
+
+    @property
+    def entities(self) -> Sequence[Mention] | None:
+        """None if they are not given."""
+        return self.document.annotation.entities if self.document.files else None
 
 
 Writer = Callable[[Source, Annotation], None]
@@ -42,9 +46,9 @@ def printer(format: Format | None, *, headings: bool) -> Writer:
         if format is None:
             print(format_outline(annotation), end="\n\n" if headings else "\n")
         else:
-            if format is Format.brat or source.entities is None:
-                print(format_entities(annotation), end="")
-            print(format_events(annotation), end="")
+            entities, events = _standoff(format, source, annotation)
+            with_entities = format is Format.brat or source.entities is None
+            print(entities + events if with_entities else events, end="")
 
     return write
 
@@ -71,26 +75,41 @@ def folder_writer(folder: Path, format: Format, schema: Schema) -> Iterator[Writ
     yield lambda source, annotation: _write_standoff(folder, format, source, annotation)
 
 
+def _standoff(format: Format, source: Source, annotation: Annotation) -> tuple[str, str]:
+    """The user's own lines, or else the entities that were found, and the events."""
+    split = format is Format.brat
+    if source.entities is None:
+        entities = format_entities(annotation, split_at_line_ends=split)
+    else:
+        entities = format_lines(source.document.lines)
+    return entities, format_events(annotation, source.document, split_at_line_ends=split)
+
+
 def _write_standoff(folder: Path, format: Format, source: Source, annotation: Annotation) -> None:
     def target(suffix: str) -> Path:
         return folder / f"{source.name}{suffix}"
 
-    entities, events = format_entities(annotation), format_events(annotation)
+    document = source.document
+    has_a1 = any(file.suffix.lower() == ".a1" for file in document.files)
+    entities, events = _standoff(format, source, annotation)
     if format is Format.brat:
-        files = {".ann": entities + events, ".txt": annotation.text}
+        files = {".ann": entities + events, ".txt": document.counting.counted(document.saved)}
     else:
         files = {".a2": events}
         # The .a2 means nothing without the entities that it was made with.
-        if source.entities is None or target(".a1").exists():
+        if not has_a1 or target(".a1").exists():
             files[".a1"] = entities
 
     # Annotation that lies beside a text may be gold, or corrected by hand.
     if companion(target(".txt"), ".txt"):
-        if source.entities is not None:
+        if has_a1:
             files.pop(".a1", None)
+        # An .a2 would hide the .ann from whoever reads the folder next.
+        if format is Format.a2 and (ann := companion(target(".ann"), ".ann")):
+            raise InputError(ann, "an .a2 would take this file's place: choose another folder")
         for suffix, content in list(files.items()):
             if existing := companion(target(suffix), suffix):
-                if read_text(existing) != content:
+                if read_text(existing) != content.removeprefix(BOM):
                     raise InputError(existing, "this would be replaced: choose another folder")
                 del files[suffix]
     target(".txt").parent.mkdir(parents=True, exist_ok=True)

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from ..events.annotation import Annotation, Mention
 from ..text.offsets import Offsets
 from .matching import Matcher
-from .normalise import Item, Normalised, normalise
+from .normalise import Item, Node, Normalised, normalise
 from .rules import Rules
 
 _BUCKET = 32
@@ -26,18 +27,18 @@ class Comparison:
 
 
 class Nearby:
-    """Finds items by where their triggers are, so that not every pair has to be compared."""
+    """Finds events by where their triggers are, so that not every pair has to be compared."""
 
     def __init__(self, items: Iterable[Item], reach: Callable[[Mention], Offsets]) -> None:
         self._buckets = defaultdict(list)
-        for item in items:
-            for bucket in _buckets(*reach(item[1].trigger)):
-                self._buckets[bucket].append(item)
+        for _, node in items:
+            for bucket in _buckets(*reach(node.trigger)):
+                self._buckets[bucket].append(node)
 
-    def around(self, start: int, end: int) -> list[Item]:
-        """All the items that reach into the span, and a few more."""
-        found = (item for bucket in _buckets(start, end) for item in self._buckets.get(bucket, ()))
-        return list(dict.fromkeys(found))
+    def around(self, span: Mention) -> list[Node]:
+        """All the events that reach into the span, and a few more."""
+        buckets = (self._buckets.get(bucket, ()) for bucket in _buckets(span.start, span.end))
+        return list(dict.fromkeys(chain.from_iterable(buckets)))
 
 
 def _buckets(start: int, end: int) -> range:
@@ -52,11 +53,11 @@ def compare(gold: Annotation, answer: Annotation, rules: Rules) -> Comparison:
     sides = normalise(gold, rules, matcher.entities), normalise(answer, rules, matcher.entities)
     expected, found = (side.modifications if rules.task == 3 else side.events for side in sides)
     matches = matcher.nested_event if rules.task == 3 else matcher.event
-    nearby = Nearby(expected, matcher.extended)
+    nearby, wanted = Nearby(expected, matcher.extended), set(expected)
     hits = [
-        (item, (kind, node))
+        ((kind, other), (kind, node))
         for kind, node in found
-        for item in nearby.around(node.trigger.start, node.trigger.end)
-        if kind == item[0] and matches(node, item[1])
+        for other in nearby.around(node.trigger)
+        if (kind, other) in wanted and matches(node, other)
     ]
     return Comparison(matcher, sides, expected, found, {g for g, _ in hits}, {a for _, a in hits})

@@ -66,7 +66,7 @@ class Matcher:
         start, end = self.extended(gold)
         return start <= answer.start and answer.end <= end
 
-    def _argument(self, answer: Argument, gold: Argument) -> bool:
+    def argument(self, answer: Argument, gold: Argument) -> bool:
         return answer[0] == gold[0] and self.target(answer[1], gold[1])
 
     def _same(self, answer: Sequence[Argument], gold: Sequence[Argument]) -> bool:
@@ -74,9 +74,9 @@ class Matcher:
             return False
         # The official rules go position by position; the general ones allow any order.
         if self.rules.official or len(gold) == 1:
-            return all(map(self._argument, answer, gold))
+            return all(map(self.argument, answer, gold))
         return _all_pair_off(
-            [[i for i, other in enumerate(gold) if self._argument(one, other)] for one in answer]
+            [[i for i, other in enumerate(gold) if self.argument(one, other)] for one in answer]
         )
 
 

@@ -38,6 +38,13 @@ class Rules:
     def keeps(self, role: str) -> bool:
         return self.task == 2 or not self.official or role in CORE_ROLES
 
+    def __str__(self) -> str:
+        matching = "strict" if self.strict else "approximate span and recursive"
+        if self.official:
+            return f"Task {self.task}, {matching} matching"
+        subject = "Modifications" if self.task == 3 else "Events with all their arguments"
+        return f"{subject}, {matching} matching (our generalisation of the 2009 rules: unofficial)"
+
 
 def follows_2009_schema(annotations: Iterable[Annotation]) -> bool:
     return all(map(_follows_2009_schema, annotations))

@@ -18,9 +18,7 @@ def find_texts(paths: Iterable[Path], output: Path | None = None) -> list[Path]:
         if not path.exists():
             raise InputError(path, "no such file or folder")
         if path.is_dir():
-            found = text_files(path)
-            if output and path.resolve() in output.resolve().parents:
-                found = [text for text in found if output.resolve() not in text.resolve().parents]
+            found = outside(text_files(path), path, output)
             if not found:
                 raise InputError(path, "no .txt files in this folder")
         elif path.suffix.lower() in ANNOTATION_SUFFIXES:
@@ -32,6 +30,13 @@ def find_texts(paths: Iterable[Path], output: Path | None = None) -> list[Path]:
         for text in found:
             texts.setdefault(text.parent.resolve() / text.name, text)
     return list(texts.values())
+
+
+def outside(files: list[Path], folder: Path, inner: Path | None) -> list[Path]:
+    """The files of `folder`, less those of an `inner` folder below it."""
+    if inner is None or folder.resolve() not in inner.resolve().parents:
+        return files
+    return [file for file in files if inner.resolve() not in file.resolve().parents]
 
 
 def document_names(texts: Sequence[Path]) -> list[str]:

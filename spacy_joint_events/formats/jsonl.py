@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ..events.annotation import Annotation, Mention
+from ..events.annotation import Annotation, EventRecord, Mention, split_modification
 from .names import NEGATION, SPECULATION
 
 
@@ -26,6 +26,7 @@ def format_line(name: str, annotation: Annotation) -> str:
                 "arguments": [{"role": f.role, "target": f.target} for f in event.arguments],
                 "negated": NEGATION in event.modifications,
                 "speculated": SPECULATION in event.modifications,
+                **_attributes(event),
                 "score": event.score,
             }
             for event in annotation.events
@@ -36,3 +37,12 @@ def format_line(name: str, annotation: Annotation) -> str:
     line = json.dumps(record, ensure_ascii=False)
     # JSON allows these raw, but many readers take them for line ends.
     return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}) + "\n"
+
+
+def _attributes(event: EventRecord) -> dict[str, Any]:
+    """Those of another schema than the shared task's, if the event has any."""
+    others = (
+        split_modification(m) for m in event.modifications if m not in (NEGATION, SPECULATION)
+    )
+    attributes = {name: value or True for name, value in others}
+    return {"attributes": attributes} if attributes else {}

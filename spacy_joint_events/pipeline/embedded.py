@@ -19,6 +19,7 @@ from spacy.util import load_config_from_str, load_model_from_config, minibatch
 
 from ..errors import PipelineError
 from ..text.offsets import Offsets
+from ..text.plain_tokens import plain_tokens
 from ..text.spelling import plain_marks, plain_word
 from .blas import one_thread, use_numpy_blas
 from .docs import token_offsets
@@ -111,7 +112,7 @@ class EmbeddedPipeline(Pipe):
     def _pieces(self, doc: Doc) -> Pieces:
         text = plain_marks(doc.text) if self.plain_spelling else doc.text
         spell = plain_word if self.plain_spelling else str
-        tokens = token_offsets(self.inner.tokenizer(text))
+        tokens = plain_tokens(text, self._tokenise) if self.plain_spelling else self._tokenise(text)
         tokens = [(start, end) for start, end in tokens if not text[start:end].isspace()]
         starts = self._sentence_starts(doc, text, tokens)
         pieces = []
@@ -125,6 +126,9 @@ class EmbeddedPipeline(Pipe):
             )
             pieces.append((piece, own))
         return pieces
+
+    def _tokenise(self, text: str) -> list[Offsets]:
+        return token_offsets(self.inner.tokenizer(text))
 
     def _wants(self, doc: Doc) -> bool:
         raise NotImplementedError

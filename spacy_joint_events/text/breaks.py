@@ -7,6 +7,9 @@ from .offsets import Offsets
 
 # A full stop, with any closing marks and citation numbers after it.
 _ENDS_SENTENCE = re.compile(r"""[.!?]["'”’)\]]*(?:\[?\d[\d,–-]*\]?)?$""")
+_ABBREVIATION = re.compile(
+    r"\b(?:e\.g|i\.e|al|vs|cf|ca|approx|sp|[Ff]igs?|[Rr]efs?|[Nn]o|Dr|St)\.$"
+)
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|[\f\u2029]")
 _LINE_BREAK = re.compile(r"[\n\r]")
 
@@ -28,8 +31,10 @@ def sentence_starts(text: str, tokens: Sequence[Offsets]) -> list[bool | None]:
         stop = _ENDS_SENTENCE.search(text, max(0, end - 12), end)
         if gap == " " or not _LINE_BREAK.search(gap):
             starts[i] = True if _BLANK_LINE.search(gap) else None if stop else False
-        elif _BLANK_LINE.search(gap) or (stop and text[start].isupper()):
+        elif _BLANK_LINE.search(gap):
             starts[i] = True
+        elif stop and text[start].isupper():
+            starts[i] = None if _ABBREVIATION.search(text, max(0, end - 12), end) else True
         else:
             starts[i] = None if stop or text[start].isupper() else False
     return starts

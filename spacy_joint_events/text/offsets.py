@@ -1,11 +1,15 @@
 """Tokens as character offsets: splitting them, and finding those under a span."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 Offsets = tuple[int, int]
 
-_JOINERS = "-\u2010\u2011\u2013/"
+# With the line break that a wrapped text may have after it.
+_JOINER = re.compile(r"[-\u2010\u2011\u2013/](?:\r?\n *)?")
+_JOINER_BEFORE = re.compile(_JOINER.pattern + r"\Z")
+_LONGEST_JOINER = 16
 
 
 def split_at(tokens: Sequence[Offsets], boundaries: Iterable[int]) -> list[Offsets]:
@@ -39,8 +43,8 @@ def entity_cuts(text: str, spans: Iterable[Offsets]) -> set[int]:
     cuts = set()
     for start, end in spans:
         cuts |= {start, end}
-        if start and text[start - 1] in _JOINERS:
-            cuts.add(start - 1)
-        if end < len(text) and text[end] in _JOINERS:
-            cuts.add(end + 1)
+        if before := _JOINER_BEFORE.search(text, max(start - _LONGEST_JOINER, 0), start):
+            cuts.add(before.start())
+        if after := _JOINER.match(text, end):
+            cuts.add(after.end())
     return cuts

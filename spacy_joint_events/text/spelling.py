@@ -20,6 +20,8 @@ def plain_marks(text: str) -> str:
 
 def plain_word(word: str) -> str:
     """With Greek spelled out and ligatures undone: "TNF‐α" is "TNF-alpha"."""
+    if "\n" in word:
+        word = "".join(word.split()) or word
     if word.isascii():
         return word
     plain = unicodedata.normalize("NFKC", plain_marks(word))

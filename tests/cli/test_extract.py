@@ -140,6 +140,104 @@ def test_a_wrong_call_gets_one_line(command, gold, arguments, message):
     assert message in result.err
 
 
+OWN_LINES = """T1\tProtein 0 5\tIL-10
+T2\tProtein 33 36;37 38\tTNF α
+T9\tWord 15 18\tthe
+*\tEquiv T1 T2
+R1\tNear Arg1:T1 Arg2:T2
+M1\tDoubt T9
+A1\tSpecies T1 Human
+N1\tReference T1 UniProt:P22301\tInterleukin-10
+#1\tAnnotatorNotes T2\tcheck  this
+"""
+OWN_EVENTS = """T3\tRegulation 6 14\tinhibits
+T4\tEntity 30 32\tof
+E1\tRegulation:T3 Theme:T2 Site:T4
+M2\tNegation E1
+#2\tAnnotatorNotes M2\tsure?
+"""
+
+
+def test_an_ann_gives_entities_keeps_its_lines_and_has_its_events_counted(command):
+    Path("a.txt").write_bytes("IL-10 inhibits the expression of TNF-α not.".encode())
+    Path("a.ann").write_bytes((OWN_EVENTS + OWN_LINES).replace("\t", "\t\t").encode())
+    result = command("extract", "a.txt", "-o", "out", "--format", "brat")
+    assert result.status == 0
+    assert "attributes 1, events 1, notes 1, spans 2" in result.err and "Word 1" in result.err
+    written = read("out/a.ann")
+    assert written.startswith(OWN_LINES + "T10\t") and "Cause:T1" in written
+    assert "\tRegulation" not in written
+    assert command("extract", "a.txt", "-o", "task").status == 0
+    assert read("task/a.a1") + read("task/a.a2") == written
+    assert "normalisations 1, notes 1" in command("extract", "a.txt", "--format", "jsonl").err
+    assert "choose another folder" in command("extract", "a.txt", "-o", ".").err
+
+
+def test_an_empty_ann_gives_no_entities_unless_it_is_passed_over(command):
+    Path("a.txt").write_text(SENTENCE)
+    Path("a.ann").write_text("")
+    result = command("extract", "a.txt")
+    assert (result.status, result.out) == (0, "No events.\n") and "--raw" in result.err
+    assert "Gene_expression" in command("extract", "a.txt", "--raw").out
+
+
+@pytest.mark.parametrize(
+    ("encoding", "copy", "unit"),
+    [
+        ("utf-8", "𝛼𝛼𝛼𝛼𝛼 é.\r\n\r\n", "utf-8"),
+        ("utf-16", "𝛼𝛼𝛼𝛼𝛼 é.\n\n", "utf-16-le"),
+        ("utf-8-sig", "\ufeff𝛼𝛼𝛼𝛼𝛼 é.\r\n\r\n", "utf-32-le"),
+        ("utf-8-sig", "𝛼𝛼𝛼𝛼𝛼 é.\n\n", "utf-32-le"),
+    ],
+)
+def test_written_offsets_count_as_the_given_ones_and_fit_the_copy(command, encoding, copy, unit):
+    copy += SENTENCE
+
+    def line(name, kind, word):
+        start = len(copy[: copy.index(word)].encode(unit)) // len("a".encode(unit))
+        return f"{name}\t{kind} {start} {start + len(word)}\t{word}\n"
+
+    Path("a.txt").write_bytes(f"𝛼𝛼𝛼𝛼𝛼 é.\r\n\r\n{SENTENCE}".encode(encoding))
+    Path("a.a1").write_bytes(line("T1", "Protein", "IL-2").encode(encoding))
+    assert command("extract", "a.txt", "-o", "out", "--format", "brat").status == 0
+    assert read("out/a.txt") == copy
+    assert "\t" + line("", "Gene_expression", "expression").lstrip() in read("out/a.ann")
+
+
+CLEAN = "[IL-1beta]-induced up-regulation of h[IL-2] needs [[St. Jude] kinase], e.g. [Café]."
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"beta": "β", "é": "e\u0301", " ": "\xa0"},
+        {" ": "\n"},
+        {"-ind": "-\r\nind", "up-": "up-\r\n", ". ": ".\r\n"},
+    ],
+)
+def test_typesetting_and_wrapping_change_no_event(command, changes):
+    def events(marked):
+        text, opened, lines = "", [], []
+        for character in marked:
+            if character == "[":
+                opened.append(len(text))
+            elif character == "]":
+                lines.append(f"T{len(lines) + 1}\tProtein {opened.pop()} {len(text)}\n")
+            else:
+                text += character
+        Path("a.txt").write_bytes(text.encode())
+        Path("a.a1").write_text("".join(lines))
+        found = json.loads(command("extract", "a.txt", "--format", "jsonl").out)["events"]
+        return [(event["type"], event["arguments"]) for event in found]
+
+    changed = CLEAN
+    for old, new in changes.items():
+        changed = changed.replace(old, new)
+    assert events(changed) == events(CLEAN)
+    roles = [{"role": "Theme", "target": "T2"}, {"role": "Cause", "target": "T1"}]
+    assert ("Positive_regulation", roles) in events(CLEAN)
+
+
 def test_every_devel_answer_is_valid(command, devel_folder):
     assert command("extract", devel_folder, "-o", "out").status == 0
     answers = list(Path("out").iterdir())

@@ -1,9 +1,14 @@
 import json
 from dataclasses import asdict
+from itertools import permutations
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from spacy_joint_events import JointEventsError
 from spacy_joint_events.evaluation.counts import Counts, score_events
+from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_annotated, read_answer, read_gold
 
@@ -74,6 +79,43 @@ def test_other_schemas_compare_arguments_in_any_order(total):
     gold = "T5 Pact 28 35\nE1 Pact:T5 Party:T3 Party2:T4 Judge:T1"
     assert total("T5 Pact 28 35\nE1 Pact:T5 Judge:T1 Party:T4 Party2:T3", gold).f1 == 1
     assert total("T5 Pact 28 35\nE1 Pact:T5 Party:T3 Party2:T4", gold).f1 == 0
+
+
+def test_other_schemas_count_a_repeated_filler_each_time(total):
+    once, twice = ("T5 Pact 28 35\nE1 Pact:T5" + " Party:T3" * n for n in (1, 2))
+    assert total(once, twice + "\nE2 Pact:T5 Party:T3") == Counts(2, 1, 1, 1)
+
+
+@given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), min_size=1, max_size=4))
+def test_arguments_pair_off_if_any_order_of_them_does(places):
+    def annotation(starts):
+        sites = [Mention(f"T{n}", "Site", 2 * at, 2 * at + 1) for n, at in enumerate(starts)]
+        fillers = tuple(Filler("At", site.id) for site in sites)
+        event = EventRecord("E1", "Go", Mention("T9", "Go", 30, 31), fillers)
+        return Annotation("x " * 16, sites=sites, events=[event])
+
+    gold, answer = zip(*places, strict=True)
+
+    def fits(found, wanted):
+        """A neighbouring word is in the extended span, unless gold marks it too."""
+        return found == wanted or (abs(found - wanted) == 1 and found not in gold)
+
+    expected = any(all(map(fits, order, gold)) for order in permutations(answer))
+    assert score_events([(annotation(gold), annotation(answer))]).total.gold_matched == expected
+
+
+def test_the_deepest_nesting_is_scored_and_deeper_is_refused():
+    def annotation(depth):
+        trigger = Mention("T1", "Go", 0, 2)
+        events = [EventRecord("E0", "Go", trigger, ())]
+        for n in range(1, depth):
+            fillers = Filler("Theme", f"E{n - 1}"), Filler("Theme", f"E{n - 1}", 2)
+            events.append(EventRecord(f"E{n}", "Go", trigger, fillers))
+        return Annotation("go", events=events[::-1])
+
+    assert score_events([(annotation(100), annotation(100))]).total == Counts(100, 100, 100, 100)
+    with pytest.raises(JointEventsError, match="limit of 100 levels"):
+        score_events([(annotation(1), annotation(2_000))])
 
 
 @pytest.mark.parametrize("task", [1, 2, 3])

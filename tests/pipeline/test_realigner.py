@@ -78,7 +78,7 @@ def test_malformed_standoff_is_explained(standoff):
         NLP(doc_with("p50 binds", standoff))
 
 
-@given(st.text("aB1-/(). \n\xa0α", min_size=1, max_size=30), st.data())
+@given(st.text("aB1-/(). \r\n\xa0α\u0301𝛼", min_size=1, max_size=30), st.data())
 def test_the_text_never_changes_and_every_span_lands_exactly(text, data):
     offsets = st.lists(st.integers(0, len(text)), min_size=2, max_size=2).map(sorted)
     spans = [(a, b) for a, b in data.draw(st.lists(offsets, max_size=4)) if text[a:b].strip()]
@@ -87,6 +87,8 @@ def test_the_text_never_changes_and_every_span_lands_exactly(text, data):
     doc = NLP(doc)
     assert doc.text == text
     assert [span.text for span in doc.spans["standoff"]] == [text[a:b].strip() for a, b in spans]
+    assert {token.idx for token in NLP.make_doc(text)} <= {token.idx for token in doc}
+    assert not doc._.realignment["widened"] and not doc._.realignment["unplaced"]
 
 
 def test_a_parse_is_carried_over_from_another_tokenisation(tmp_path):

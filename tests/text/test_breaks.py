@@ -15,6 +15,7 @@ from spacy_joint_events.text.breaks import sentence_starts
         ("in cells.", "The", None),
         ("A title. \n", "We", True),
         ("Results\r\n\r\n", "p53", True),
+        ("cytokines, e.g.\n", "IL2", None),
         ("wrapped\n", "line", False),
         ("a heading or a wrap\n", "IL2", None),
     ],

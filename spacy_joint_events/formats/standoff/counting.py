@@ -41,7 +41,7 @@ def countings(saved: str) -> Iterator[Counting]:
     units = {unit.length(saved): unit for unit in reversed(Unit)}
     crs = (True, False) if "\r\n" in saved else (True,)
     boms = (False, True) if saved.startswith(BOM) else (False,)
-    for length, bom, cr in product(sorted(units), boms, crs):
+    for bom, length, cr in product(boms, sorted(units), crs):
         yield Counting(units[length], cr, bom)
 
 
@@ -50,7 +50,9 @@ class Ruler:
 
     def __init__(self, saved: str, counting: Counting) -> None:
         self._offsets: Sequence[int] = range(len(saved) + 1)
-        if not counting.unit.length(saved) == len(saved) == len(counting.counted(saved)):
+        # A counted mark that the text has lost still comes before it.
+        first = counting.unit.length(BOM) if counting.bom and not saved.startswith(BOM) else 0
+        if first or not counting.unit.length(saved) == len(saved) == len(counting.counted(saved)):
             widths = {character: counting.unit.length(character) for character in set(saved)}
             # A text has no NUL, so that can stand for what is passed over.
             widths["\0"] = 0
@@ -58,7 +60,7 @@ class Ruler:
                 saved = saved.replace("\r\n", "\0\n")
             if not counting.bom and saved.startswith(BOM):
                 saved = "\0" + saved[1:]
-            self._offsets = array("q", accumulate(map(widths.__getitem__, saved), initial=0))
+            self._offsets = array("q", accumulate(map(widths.__getitem__, saved), initial=first))
 
     @property
     def length(self) -> int:

@@ -1,7 +1,7 @@
 """A text with the annotation files beside it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from ...errors import DocumentError, InputError, UnannotatedError
 from ...events.annotation import Annotation
 from ..files import companion, read_text
 from .checks import check_lines
-from .counting import Counting
+from .counting import Counting, Ruler
 from .lines import Kind, Line, read_lines
 from .records import build_annotation
 from .spans import fit_spans
@@ -32,6 +32,16 @@ class Document:
     counting: Counting
     annotation: Annotation
 
+    @classmethod
+    def of_text(cls, text: str) -> "Document":
+        return cls(Path(), text, [], [], Counting(), Annotation(text))
+
+    @cached_property
+    def ruler(self) -> Ruler:
+        """From the annotation's offsets to those of the files."""
+        # Any CR that the files don't count is gone from the annotation's text.
+        return Ruler(self.annotation.text, replace(self.counting, cr=True))
+
     @cached_property
     def line_of(self) -> dict[str, Line]:
         """By id. `line_of["E1"].error(cause)` names the file and the line."""
@@ -51,7 +61,8 @@ def read_standoff(text_path: Path, files: Sequence[Path]) -> Document:
     cr = fit.counting.cr
     text, mentions = Counting(cr=cr).counted(saved), fit.mentions(saved, cr=cr)
     annotation = build_annotation(text, parsed.lines, mentions, given_ids(files, parsed.lines))
-    return Document(text_path, saved, files, parsed.lines, fit.counting, annotation)
+    lines = [fit.requoted(line, saved) for line in parsed.lines]
+    return Document(text_path, saved, files, lines, fit.counting, annotation)
 
 
 def given_ids(files: Sequence[Path], lines: Sequence[Line]) -> set[str] | None:
@@ -63,7 +74,7 @@ def given_ids(files: Sequence[Path], lines: Sequence[Line]) -> set[str] | None:
 
 
 def event_files(text_path: Path) -> list[Path]:
-    """The .a2 with any .a1, or else the .ann. None, if no file has a place for events."""
+    """The .a2 with any .a1, or else the .ann. Empty if no file has a place for events."""
     a1, a2, ann = (companion(text_path, suffix) for suffix in (".a1", ".a2", ".ann"))
     return list(filter(None, [a1, a2] if a2 else [ann]))
 

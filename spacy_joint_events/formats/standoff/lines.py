@@ -90,6 +90,11 @@ class Line:
         return "\t".join(filter(None, [self.id, " ".join(self.fields), self.text]))
 
 
+def quote(text: str, parts: Iterable[Offsets]) -> str:
+    """The text of a span's line. A line break or tab in it would break that line up."""
+    return re.sub(r"[\t-\r\x1c-\x1e\x85\u2028\u2029]", " ", " ".join(text[a:b] for a, b in parts))
+
+
 @dataclass(frozen=True)
 class Parsed:
     """`malformed` has the ids of lines that are among the `problems`."""

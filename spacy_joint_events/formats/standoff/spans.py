@@ -2,13 +2,13 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...errors import InputError
 from ...events.annotation import Mention
 from ...text.offsets import Offsets
 from .counting import Counting, Ruler, countings
-from .lines import Kind, Line
+from .lines import Kind, Line, quote
 
 
 @dataclass
@@ -26,6 +26,10 @@ class Fit:
     @property
     def faults(self) -> tuple[int, int]:
         return len(self.problems), self.loose
+
+    def requoted(self, line: Line, saved: str) -> Line:
+        """With the quote that brat expects, where the file had none or had respaced it."""
+        return replace(line, text=quote(saved, self.places[line])) if line in self.places else line
 
     def mentions(self, saved: str, *, cr: bool) -> dict[str, Mention]:
         """By id, in characters. A discontinuous span runs from its first one to its last."""
@@ -67,7 +71,8 @@ def _fit(spans: Sequence[Line], saved: str, counting: Counting) -> Fit:
                 fit.loose += found != found.strip()
             fit.places[line] = parts
         except InputError as error:
-            fit.problems.append(error)
+            # The traceback would keep the ruler alive.
+            fit.problems.append(error.with_traceback(None))
     return fit
 
 
@@ -81,10 +86,11 @@ def _place(line: Line, start: int, end: int, ruler: Ruler, counting: Counting) -
 
 
 def _check_quote(line: Line, parts: Sequence[Offsets], saved: str) -> str:
-    found = " ".join(saved[start:end] for start, end in parts)
+    found = quote(saved, parts)
+    if line.text == found:
+        return found
     # Some tools quote a discontinuous span with what lies in its gaps.
-    whole = saved[parts[0][0] : parts[-1][1]]
-    if line.text != found and _letters(line.text) not in (_letters(found), _letters(whole)):
+    if _letters(line.text) not in map(_letters, (found, saved[parts[0][0] : parts[-1][1]])):
         offsets = " ".join(line.fields[1:])
         raise line.error(f"the text at {offsets} is {found[:60]!r}, not {line.text[:60]!r}")
     return found

@@ -1,0 +1,85 @@
+"""Time and memory of reading, realigning and scoring, on one document as it grows.
+
+python benchmarks/files.py CORPUS_FOLDER
+"""
+
+import re
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import spacy
+
+from spacy_joint_events.evaluation.counts import score_events
+from spacy_joint_events.evaluation.mistakes import find_mistakes
+from spacy_joint_events.evaluation.page import format_page
+from spacy_joint_events.events.annotation import Annotation
+from spacy_joint_events.formats.standoff import Corpus, format_lines, read_corpus, read_gold
+from spacy_joint_events.formats.standoff.lines import Kind
+from spacy_joint_events.pipeline.running import make_doc
+
+PAPER = 60_000
+
+
+def write_joined(corpus: Corpus, characters: int, path: Path) -> None:
+    """The corpus's documents as one, in the form that costs most: CRLF, with byte offsets."""
+    text, lines = "α\n", []
+    for number, document in enumerate(cycle(corpus.documents.values())):
+        if len(text) > characters:
+            break
+        for line in document.lines:
+            fields = [re.sub(r"\b([TE]\d+)$", rf"\1_{number}", field) for field in line.fields]
+            if line.kind is Kind.SPAN:
+                before = len(text.encode())
+                mention = line.fragments[0]
+                fields[1:] = [str(before + len(document.saved[:at].encode())) for at in mention]
+            name = line.id if line.id == "*" else f"{line.id}_{number}"
+            lines.append(replace(line, id=name, fields=tuple(fields)))
+        text += document.saved
+    path.write_bytes(text.replace("\n", "\r\n").encode())
+    path.with_suffix(".ann").write_bytes(format_lines(lines).encode())
+
+
+def measure(step: Callable[[], object]) -> str:
+    start = time.process_time()
+    step()
+    seconds = time.process_time() - start
+    tracemalloc.start()
+    step()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"{seconds:.2f} s, {peak / 1e6:.0f} MB"
+
+
+def measure_all(path: Path) -> list[str]:
+    nlp = spacy.blank("en")
+    nlp.add_pipe("standoff_realigner")
+    gold = read_gold(path)
+    return [
+        f"{len(gold.text):,}",
+        f"{len(gold.events):,}",
+        measure(lambda: read_gold(path)),
+        measure(lambda: nlp(make_doc(nlp, gold.text, gold.entities))),
+        measure(lambda: score_events([(gold, gold)])),
+        measure(lambda: page_of_all_missed(gold)),
+    ]
+
+
+def page_of_all_missed(gold: Annotation) -> str:
+    pair = gold, Annotation(gold.text)
+    table = score_events([pair])
+    return format_page(table, {"joined": find_mistakes(*pair, table.rules)}, [])
+
+
+if __name__ == "__main__":
+    corpus = read_corpus(Path(sys.argv[1]))
+    print("| characters | events | reading | realigning | scoring | error page |")
+    with TemporaryDirectory() as folder:
+        for papers in (1, 10):
+            write_joined(corpus, papers * PAPER, Path(folder, "joined.txt"))
+            print(f"| {' | '.join(measure_all(Path(folder, 'joined.txt')))} |", flush=True)

@@ -1,0 +1,37 @@
+"""Tokens that don't depend on how a text is typeset or wrapped."""
+
+import re
+from collections.abc import Callable
+
+from .offsets import Offsets
+from .spelling import plain_word
+
+# In "alpha- and beta-chains", a line break stands for a space.
+_WRAP_AFTER_HYPHEN = r"(?<=\w-)\r?\n *(?=\w)(?!(?:and|or|to)\b)"
+_INVISIBLE = r"(?<=\S)[\u00ad\u200b-\u200d\u2060\ufeff]+(?=\S)"
+_LETTER = r"\w[\u0300-\u036f]+|[Α-Ωα-ω]"
+_TYPOGRAPHY = re.compile(f"{_WRAP_AFTER_HYPHEN}|{_INVISIBLE}|(?P<letter>{_LETTER})")
+
+
+def plain_tokens(text: str, tokenise: Callable[[str], list[Offsets]]) -> list[Offsets]:
+    """Cut "β-chain" where "beta-chain" is cut, and a word that is wrapped as if it were whole."""
+    if not _TYPOGRAPHY.search(text):
+        return tokenise(text)
+    pieces = []
+    # For each character of the plain text, what it stands for.
+    starts: list[int] = []
+    ends: list[int] = []
+    done = 0
+    for match in [*_TYPOGRAPHY.finditer(text), None]:
+        start, end = match.span() if match else (len(text), len(text))
+        spelled = plain_word(match["letter"] or "") if match else ""
+        pieces += [text[done:start], spelled]
+        starts += [*range(done, start), *[start] * len(spelled)]
+        ends += [*range(done + 1, start + 1), *[end] * len(spelled)]
+        done = end
+    tokens: list[Offsets] = []
+    for first, stop in tokenise("".join(pieces)):
+        # A letter can't be shared between two tokens.
+        start = tokens.pop()[0] if tokens and starts[first] < tokens[-1][1] else starts[first]
+        tokens.append((start, ends[stop - 1]))
+    return tokens
