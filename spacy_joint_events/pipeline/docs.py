@@ -1,6 +1,7 @@
 """Between spaCy's Docs and our character offsets."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,10 @@ from ..text.offsets import Offsets, split_at
 from ..text.parses import Parse
 
 _PER_WORD = ("TAG", "POS", "MORPH", "LEMMA", "DEP")
+_PER_DOC = (
+    "user_data", "cats", "tensor", "sentiment", "has_unknown_spaces",
+    "user_hooks", "user_token_hooks", "user_span_hooks",
+)  # fmt: skip
 
 
 def _columns(doc: Doc, *attributes: str) -> Any:
@@ -63,35 +68,45 @@ def fill_ents(doc: Doc, spans: Iterable[Span]) -> None:
 
 def split_tokens(doc: Doc, cuts: Iterable[int]) -> list[Offsets]:
     """Split a Doc that is not analysed yet, and return the tokens that were cut."""
-    text, before = doc.text, token_offsets(doc)
+    before = token_offsets(doc)
     after = split_at(before, cuts)
     if len(after) == len(before):
         return []
-    # spaCy's retokenizer moves span groups, and rewrites entities and sentence starts.
-    groups = [
-        (group, [(span.start_char, span.end_char) for span in group])
-        for group in doc.spans.values()
-    ]
-    kept = ["SENT_START", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
-    values = _columns(doc, *kept)
     starts = np.array([start for start, _ in after])
     sources = np.searchsorted([start for start, _ in before], starts, "right") - 1
     is_later_piece = np.diff(sources, prepend=-1) == 0
-    cut = np.unique(sources[is_later_piece]).tolist()
-    with doc.retokenize() as retokenizer:
-        for i in cut:
-            pieces = [text[slice(*after[n])] for n in np.flatnonzero(sources == i)]
-            retokenizer.split(doc[i], pieces, [(doc[i], n) for n in range(len(pieces))])
+    cut = np.unique(sources[is_later_piece])
 
-    values = values[sources]
-    signed = values.view(np.int64)
-    has_sentences = signed[~is_later_piece, 0][1:].any()
-    signed[is_later_piece, 0] = -1 if has_sentences else 0
-    signed[is_later_piece & (signed[:, 1] == 3), 1] = 1  # B becomes I.
+    kept = ["SENT_START", "ENT_IOB", "NORM", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
+    values = _columns(doc, *kept)[sources]
+    sentence_starts, iob, norms = values.view(np.int64).T[:3]
+    sentence_starts[is_later_piece] = -1 if sentence_starts[~is_later_piece][1:].any() else 0
+    iob[is_later_piece & (iob == 3)] = 1  # B becomes I.
+    norms[np.isin(sources, cut)] = 0
+    groups = [(group, [(s.start_char, s.end_char) for s in group]) for group in doc.spans.values()]
+
+    _replace_tokens(doc, after)
     doc.from_array(list(kept), values)
+    if doc.tensor.size:
+        doc.tensor = doc.tensor[sources]
     for group, offsets in groups:
         for n, (start, end) in enumerate(offsets):
             first, stop = np.searchsorted(starts, [start, end]).tolist()
             old = group[n]
             group[n] = Span(doc, first, stop, old.label, kb_id=old.kb_id, span_id=old.id)
     return [before[i] for i in cut]
+
+
+def _replace_tokens(doc: Doc, tokens: list[Offsets]) -> None:
+    """In one pass. spaCy's retokenizer goes over the whole Doc for each token that it splits."""
+    text = doc.text
+    words = [text[start:end] for start, end in tokens]
+    spaces = [end < start for (_, end), (start, _) in pairwise([*tokens, (len(text), len(text))])]
+    kept = {name: getattr(doc, name) for name in _PER_DOC}
+    groups, memory = dict(doc.spans), doc.mem
+    Doc.__init__(doc, doc.vocab, words, spaces)
+    doc.spans.update(groups)
+    # A Token that the caller still holds points into the old memory.
+    doc.mem.refs.append(memory)  # type: ignore[attr-defined]
+    for name, value in kept.items():
+        setattr(doc, name, value)

@@ -40,7 +40,10 @@ def test_what_was_on_the_doc_stays_on_its_words():
     doc = doc_with("p50/p55 binds DNA", [(0, 3, "Protein")], sent_starts=[True, False, True])
     doc.ents = [Span(doc, 0, 1, "Complex", kb_id="Q1")]
     doc.spans["mine"] = [Span(doc, 0, 1, "A"), Span(doc, 2, 3, "B")]
-    doc = NLP(doc)
+    doc.cats, doc.user_data["mine"], doc[2].norm_ = {"A": 1.0}, 7, "acid"
+    assert NLP(doc) is doc
+    assert (doc.cats, doc.user_data["mine"]) == ({"A": 1.0}, 7)
+    assert [token.norm_ for token in doc] == ["p50", "/", "p55", "binds", "acid"]
     assert [(e.text, e.label_, e.kb_id_) for e in doc.ents] == [("p50/p55", "Complex", "Q1")]
     assert [(s.text, s.label_) for s in doc.spans["mine"]] == [("p50/p55", "A"), ("DNA", "B")]
     assert [sentence.text for sentence in doc.sents] == ["p50/p55 binds", "DNA"]
