@@ -83,6 +83,10 @@ def test_files_as_they_are_saved(read, variant):
         ({"a2": A2 + "#1\tAnnotatorNotes E7\tgone"}, r"a2:5: E7 is not defined"),
         ({"a2": A2.replace("Theme:T1", "Theme:M1")}, r"a2:3: the argument M1 is not a span or"),
         ({"a2": A2.replace(":T4", ":T4" + " Site:T4" * 198)}, r"a2:3: 201 arguments"),
+        (
+            {"text": "p53 " * 250_000, "a1": "".join(f"T{n}\tX 0 999999\n" for n in range(99))},
+            r"a1:51: the spans up to here pass the limit",
+        ),
         ({"text": "p53 " * 250_001}, r"txt: 1,000,004 characters, and the limit is 1,000,000"),
     ],
 )

@@ -11,6 +11,7 @@ from ...text.offsets import Offsets
 from ..files import BOM, numbered_lines
 
 MAX_BYTES = 50_000_000
+_LONGEST_BROKEN_QUOTE = 5_000
 
 
 class Kind(Enum):
@@ -26,7 +27,7 @@ class Kind(Enum):
 
 
 _ID = re.compile(r"[TEAMRN]\S{1,99}|\*\d*|#\S*")
-_USUAL_ID = re.compile(r"[TEAMRN]\w*\d\w*|\*")
+_USUAL_ID = re.compile(r"[TEAMRN][^\W\d]*\d\w*|\*")
 _SPAN = r"[0-9]{1,12}\s+[0-9]{1,12}"
 _PAIR = r"[^\s:]+:\S+"
 
@@ -143,6 +144,6 @@ def _parse(path: Path, number: int, content: str) -> Line:
 
 def _ends(content: str, line: Line) -> bool:
     """Whether this can be the rest of a quote that was written with its line break."""
-    if line.kind is not Kind.SPAN or not line.text:
+    if line.kind is not Kind.SPAN or not 0 < len(line.text) < _LONGEST_BROKEN_QUOTE:
         return False
     return len(line.text) + len(content) < sum(end - start for start, end in line.fragments)

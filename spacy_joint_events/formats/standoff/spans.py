@@ -10,6 +10,8 @@ from ...text.offsets import Offsets
 from .counting import Counting, Ruler, countings
 from .lines import Kind, Line, quote
 
+MAX_COVERED = 50_000_000
+
 
 @dataclass
 class Fit:
@@ -45,6 +47,7 @@ class Fit:
 def fit_spans(lines: Sequence[Line], saved: str, expected: Counting) -> Fit:
     """The `expected` way of counting if it fits, or else the one that fits best."""
     spans = [line for line in lines if line.kind is Kind.SPAN]
+    _check_size(spans, saved)
     first = _fit(spans, saved, expected)
     # An offset past the end is a mistake, unless quotes speak for another way of counting.
     if first.faults == (0, 0) or not any(line.text for line in spans):
@@ -59,6 +62,15 @@ def fit_spans(lines: Sequence[Line], saved: str, expected: Counting) -> Fit:
             if any(rival.places[line] != best.places[line] for rival in rivals)
         ]
     return best
+
+
+def _check_size(spans: Sequence[Line], saved: str) -> None:
+    """A small file can hold many long spans, and each has to be quoted."""
+    covered = 0
+    for line in spans:
+        covered += sum(min(abs(end - start), len(saved)) for start, end in line.fragments)
+        if covered > MAX_COVERED:
+            raise line.error(f"the spans up to here pass the limit of {MAX_COVERED:,} characters")
 
 
 def _fit(spans: Sequence[Line], saved: str, counting: Counting) -> Fit:
