@@ -11,6 +11,7 @@ import typer
 from ..errors import InputError, JointEventsError
 from ..formats.folders import document_names, find_texts
 from ..formats.standoff import Document
+from ..pipeline.embedded import refuse_long_sentences
 from ..pipeline.loading import DEFAULT_PIPELINE, find_extractor, load
 from ..pipeline.running import annotate
 from .common import Code, complain, import_code, note
@@ -60,7 +61,9 @@ def extract(
             yield Source("text", Document.of_text(text.encode(errors="replace").decode()))
         for name, path in zip(names, paths, strict=True):
             try:
-                yield reader.read(name, path)
+                source = reader.read(name, path)
+                refuse_long_sentences(nlp, source.document.annotation.text, path)
+                yield source
             except InputError as error:
                 fail(error)
 

@@ -1,13 +1,17 @@
 """The `joint-events` command."""
 
 from .align import align
+from .check import check
 from .common import make_app, run
 from .evaluate import evaluate
 from .extract import extract
+from .train import train
 
-app = make_app("Extract nested biomedical events and score them, and align two documents.")
+app = make_app("Extract and score nested events, train on your own, and align two documents.")
 app.command()(extract)
 app.command()(evaluate)
+app.command()(train)
+app.command()(check)
 app.command()(align)
 
 

@@ -16,8 +16,7 @@ class Reader:
 
     def __init__(self, schema: Schema, format: Format | None, *, raw: bool) -> None:
         self._schema, self._format, self._raw = schema, format, raw
-        slots = [slot for roles in schema.slots.values() for slot in roles.values()]
-        self._site_types = {s.site_type for s in slots if s.site_type} - {*schema.entity_types}
+        self._site_types = {*schema.site_types} - {*schema.entity_types}
         self._replaced: Counter[str] = Counter()
         self._unwritten: Counter[str] = Counter()
         self._unknown_types: Counter[str] = Counter()

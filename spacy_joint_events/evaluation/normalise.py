@@ -25,6 +25,7 @@ class Node:
     type: str
     trigger: Mention
     arguments: tuple[tuple[str, "str | Mention | Node"], ...]
+    id: str
 
 
 Target = str | Mention | Node
@@ -54,7 +55,7 @@ def normalise(annotation: Annotation, rules: Rules, entities: GoldEntities) -> N
             for role, name in _arguments(event, rules, gold_ids)
         )
         content = arguments if rules.official else frozenset(Counter(arguments).items())
-        node = Node(event.type, event.trigger, arguments)
+        node = Node(event.type, event.trigger, arguments, event.id)
         nodes[event.id] = distinct.setdefault((event.type, event.trigger.id, content), node)
     modifications = dict.fromkeys(
         (kind, nodes[event.id]) for event in annotation.events for kind in event.modifications

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice, product
 from typing import TypeVar
 
+from .limits import MAX_EVENTS_PER_CLUE
 from .links import TokenArgument, TokenEvent
 from .predicates import World
 from .schema import Slot
-
-MAX_EVENTS_PER_CLUE = 1_000
 
 # Positive when two arguments of a clue belong to one event.
 Affinity = Callable[[int, TokenArgument, TokenArgument], float]
@@ -37,20 +37,18 @@ def links_to_events(world: World, affinity: Affinity = always_together) -> list[
     resolved: dict[int, list[TokenEvent]] = {}
     events = []
 
-    def fits(link: TokenArgument, slot: Slot | None) -> bool:
-        if slot is None:
-            return False
-        if slot.site_type:
-            return link.token in world.sites and link.token not in types
-        if entity_type := world.entity_type(link.token):
+    def fits(j: int, slot: Slot) -> bool:
+        if entity_type := world.entity_type(j):
             return entity_type in slot.entity_types
-        return slot.takes_events and link.token in types and bool(resolve(link.token))
+        if j in types:
+            return types[j] in slot.event_types and bool(resolve(j))
+        return j in world.sites and bool(slot.site_types)
 
     def resolve(i: int) -> list[TokenEvent]:
         if i not in resolved:
             resolved[i] = []  # A link back to here, which would close a cycle, finds nothing.
             slots = world.schema.slots[types[i]]
-            valid = [link for link in links[i] if fits(link, slots.get(link.role))]
+            valid = [a for a in links[i] if a.role in slots and fits(a.token, slots[a.role])]
             choices = islice(_expand(i, valid, slots, world, affinity), MAX_EVENTS_PER_CLUE + 1)
             resolved[i] = [TokenEvent(i, types[i], choice) for choice in dict.fromkeys(choices)]
             events.extend(resolved[i])
@@ -76,15 +74,15 @@ def _expand(
             one.token != other.token and not repeats_single_role and affinity(clue, one, other) > 0
         )
 
-    sites = [link for link in links if slots[link.role].site_type]
+    sites = [link for link in links if slots[link.role].owner]
     core = [link for link in links if link not in sites]
-    core.sort(key=lambda link: (not slots[link.role].required, link.role, link.token))
+    core.sort(key=lambda link: (not slots[link.role].least, link.role, link.token))
     for group in islice(_maximal_cliques(core, together), MAX_EVENTS_PER_CLUE + 1):
         by_role = {role: [link for link in group if link.role == role] for role in slots}
-        if any(slot.required and not by_role[role] for role, slot in slots.items()):
+        if any(len(by_role[role]) < slot.least for role, slot in slots.items()):
             continue
         batches = [
-            _numbered_batches(by_role[role], slots[role].most)
+            _numbered_batches(by_role[role], slots[role])
             for role in dict.fromkeys(link.role for link in group)
         ]
         for choice in product(*batches):
@@ -92,11 +90,13 @@ def _expand(
             yield from _with_sites(clue, arguments, sites, slots, world, affinity)
 
 
-def _numbered_batches(links: list[TokenArgument], most: int) -> list[list[TokenArgument]]:
+def _numbered_batches(links: list[TokenArgument], slot: Slot) -> list[list[TokenArgument]]:
     """More fillers than a role can hold make several events."""
+    batches = [links[i : i + slot.most] for i in range(0, len(links), slot.most)]
     return [
-        [TokenArgument(link.role, link.token, n) for n, link in enumerate(links[i : i + most], 1)]
-        for i in range(0, len(links), most)
+        [TokenArgument(link.role, link.token, n) for n, link in enumerate(batch, 1)]
+        for batch in batches
+        if len(batch) >= slot.least
     ]
 
 
@@ -109,12 +109,12 @@ def _with_sites(
     affinity: Affinity,
 ) -> Iterator[tuple[TokenArgument, ...]]:
     """Put each site right after its owner. Two sites of one owner make two events."""
-    owners: dict[TokenArgument, TokenArgument | None] = {}
+    owners: dict[TokenArgument, TokenArgument] = {}
     for link in sites:
         role = slots[link.role].owner
         options = [each for each in core if each.role == role and world.entity_type(each.token)]
         best = max(options, key=lambda each: affinity(clue, each, link), default=None)
-        if role is None or (best and affinity(clue, best, link) > 0):
+        if best and affinity(clue, best, link) > 0:
             owners[link] = best
 
     def together(one: TokenArgument, other: TokenArgument) -> bool:
@@ -123,12 +123,9 @@ def _with_sites(
 
     for group in _maximal_cliques(list(owners), together):
         arguments = []
-        for owner in [*core, None]:
-            arguments += [owner] if owner else []
-            number = owner.number if owner else 1
-            arguments += [
-                TokenArgument(s.role, s.token, number) for s in group if owners[s] == owner
-            ]
+        for owner in core:
+            parts = [each for each in group if owners[each] == owner]
+            arguments += [owner, *(replace(each, number=owner.number) for each in parts)]
         yield tuple(arguments)
 
 

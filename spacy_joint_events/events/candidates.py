@@ -1,7 +1,7 @@
 """The ground atoms that may hold in a sentence, and where each has its score."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,13 +10,9 @@ from numpy.typing import NDArray
 
 from ..inference.logic import Atom
 from ..learning.weights import Scores
-from .observed import TokenTable
 from .predicates import World, event, event_type, role, site
-from .schema import Schema
+from .schema import Schema, Slot
 from .sentences import Sentence
-
-MAX_CLUES = 100
-MAX_LINKS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +21,8 @@ class Candidates:
 
     Scores are one flat array: a row [event, *types] for each clue, then a score for each
     site, then a row of roles for each link. A sentence that is not `complete` had more
-    than MAX_CLUES or MAX_LINKS, and has kept the likeliest.
+    candidates than the limits allow, and has kept the likeliest. With `types`, each clue can
+    have only those listed.
     """
 
     sentence: Sentence
@@ -33,18 +30,40 @@ class Candidates:
     arguments: dict[int, list[int]]
     sites: list[int]
     complete: bool = True
+    usual_site_types: Mapping[int, str] = field(default_factory=dict)
+    types: Mapping[int, Set[str]] | None = None
 
     @cached_property
     def links(self) -> list[tuple[int, int]]:
         return [(i, j) for i, arguments in self.arguments.items() for j in arguments]
 
     @cached_property
+    def possible_types(self) -> NDArray[np.bool_]:
+        """By clue and type."""
+        kinds = self.schema.event_types
+        if self.types is None:
+            return np.ones((len(self.arguments), len(kinds)), bool)
+        rows = [[t in self.types[i] for t in kinds] for i in self.arguments]
+        return np.array(rows, bool).reshape(-1, len(kinds))
+
+    @cached_property
     def possible_roles(self) -> NDArray[np.bool_]:
-        """Core roles can go to entities and clues, and site roles to sites."""
-        core = self.arguments.keys() | self.sentence.entities.keys()
-        sites = set(self.sites)
-        takes = np.array([(j in core, j in sites) for _, j in self.links], bool).reshape(-1, 2)
-        return takes[:, [int(r in self.schema.site_roles) for r in self.schema.roles]]
+        """By link and role: whether a type of the clue takes there what the far end could be."""
+        schema, entities, sites = self.schema, self.sentence.entities, set(self.sites)
+        ends = np.zeros((len(self.links), len(schema.entity_types) + 2), bool)
+        for row, (_, j) in enumerate(self.links):
+            if j in entities:
+                ends[row, schema.entity_types.index(entities[j].type)] = True
+            else:
+                ends[row, -2:] = j in self.arguments, j in sites
+        takes = np.tensordot(self.possible_types, schema.fillers, 1)  # clue, filler, role
+        counts = [len(arguments) for arguments in self.arguments.values()]
+        return np.einsum("lf,lfr->lr", ends, np.repeat(takes, counts, axis=0))
+
+    def site_type(self, j: int, slot: Slot) -> str:
+        """The type that the word most often has, if the slot takes it, or else the slot's."""
+        usual = self.usual_site_types.get(j, "")
+        return usual if usual in slot.site_types else slot.site_types[0]
 
     @property
     def size(self) -> int:
@@ -69,11 +88,14 @@ class Candidates:
     def places(self) -> dict[Atom, int]:
         """Every candidate atom, with its place in the flat array."""
         types, roles = self.schema.event_types, self.schema.roles
-        atoms = []
-        for i in self.arguments:
-            atoms += [event(i), *(event_type(i, t) for t in types)]
-        places = {atom: place for place, atom in enumerate([*atoms, *map(site, self.sites)])}
+        places = {}
+        for row, i in enumerate(self.arguments):
+            first = row * (1 + len(types))
+            places[event(i)] = first
+            for t in np.flatnonzero(self.possible_types[row]).tolist():
+                places[event_type(i, types[t])] = first + 1 + t
         first, links = self._link_start, self.links
+        places |= {site(j): place for place, j in enumerate(self.sites, first - len(self.sites))}
         for place in np.flatnonzero(self.possible_roles).tolist():
             link, r = divmod(place, len(roles))
             i, j = links[link]
@@ -92,33 +114,3 @@ class Candidates:
             return self._link_start - len(self.sites) + self.sites.index(i)
         row = list(self.arguments).index(i) * (1 + len(self.schema.event_types))
         return row + (1 + self.schema.event_types.index(rest[0]) if rest else 0)
-
-
-def find_candidates(
-    table: TokenTable, schema: Schema, *, min_precision: float, max_path: int
-) -> Iterator[Candidates]:
-    """Words seen as clues or sites, linked where some parse has a short path."""
-    for start, sentence in zip(table.starts.tolist(), table.sentences, strict=False):
-        own = slice(start, start + len(sentence.words))
-        clues, all_clues = _likeliest(table.clue_precision[own], min_precision)
-        sites, all_sites = _likeliest(table.site_precision[own], min_precision)
-        targets = sorted({*clues, *sites, *sentence.entities})
-        links = []
-        for i in clues:
-            for j in targets:
-                length = min([graph.distance(i, j) for graph in sentence.graphs])
-                if 0 < length <= max_path:
-                    links.append((length, abs(i - j), i, j))
-        complete = all_clues and all_sites and len(links) <= MAX_LINKS
-        if len(links) > MAX_LINKS:
-            links = sorted(sorted(links)[:MAX_LINKS], key=lambda link: link[2:])
-        arguments: dict[int, list[int]] = {i: [] for i in clues}
-        for _, _, i, j in links:
-            arguments[i].append(j)
-        yield Candidates(sentence, schema, arguments, sites, complete)
-
-
-def _likeliest(precisions: Scores, minimum: float) -> tuple[list[int], bool]:
-    tokens = np.flatnonzero(precisions > minimum).tolist()
-    kept = sorted(tokens, key=lambda token: -precisions[token])[:MAX_CLUES]
-    return sorted(kept), len(kept) == len(tokens)

@@ -22,6 +22,7 @@ _ASSUMED = {
     table2.one_role_per_argument,
     table2.only_regulations_nest,
     table2.core_arguments_are_events_or_entities,
+    table2.site_roles_take_sites,
     table2.every_event_has_its_required_roles,
     table2.types_take_only_their_roles,
 }
@@ -42,8 +43,8 @@ class ClosedForm:
                 for takers in schema.takers.values()
             ]
         )
-        # Holding a type to only its first required role still relaxes the problem.
-        required = [schema.required[t] for t in schema.event_types]
+        # Holding a type to one filler of its first required role still relaxes the problem.
+        required = [list(schema.required[t]) for t in schema.event_types]
         self._requires = np.array([bool(roles) for roles in required])
         self._required = np.array([schema.roles.index(r[0]) if r else 0 for r in required])
 
@@ -63,6 +64,7 @@ class ClosedForm:
         counts = np.array([len(arguments) for arguments in candidates.arguments.values()], int)
         firsts = np.cumsum(counts) - counts
         totals = clue_scores[:, :1] + clue_scores[:, 1:]
+        totals[~candidates.possible_types] = -np.inf
         least = np.full(totals.shape, np.inf)
         if candidates.links:
             totals[counts > 0] += np.add.reduceat(gains, firsts[counts > 0])

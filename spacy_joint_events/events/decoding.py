@@ -38,6 +38,13 @@ class Decoder:
         tightened = partial(ground, extra=self._consequences)
         return map_state(by_atom, tightened, self.limits, hints)
 
+    def most_of(self, gold: Set[Atom], candidates: Candidates) -> frozenset[Atom]:
+        """The largest part of a world that the candidates and the hard formulae allow."""
+        places = candidates.places()
+        wanted = np.full(candidates.size, -1e3)
+        wanted[[places[atom] for atom in gold if atom in places]] = 1
+        return self.decode(candidates, wanted, [0.0] * len(self.network.soft)).atoms
+
     def ground(
         self,
         candidates: Candidates,

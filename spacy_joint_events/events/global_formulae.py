@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from ..inference.logic import Clause, any_of, at_most, implies, never
+from ..inference.logic import Clause, any_of, at_least, at_most, implies, never
 from .network import global_formula
 from .predicates import World, event, event_type, role, site
 
@@ -58,8 +58,8 @@ def one_role_per_argument(world: World) -> Iterator[Clause]:
 def only_regulations_nest(world: World) -> Iterator[Clause]:
     """eventType(e, t) and role(e, a, r) and event(a) => regType(t)"""
     for e, a, r in world.roles:
-        for i, t in world.types if a in world.events else ():
-            if i == e and not world.schema.nests(t, r):
+        for t in world.types_of(e) if a in world.events else ():
+            if not world.schema.nests(t, r):
                 yield never(event_type(e, t), role(e, a, r), event(a))
 
 
@@ -73,10 +73,11 @@ def core_arguments_are_events_or_entities(world: World) -> Iterator[Clause]:
 
 @global_formula(10)
 def site_roles_take_sites(world: World) -> Iterator[Clause]:
-    """role(i, j, r) and taskTwo(r) => site(j)"""
+    """role(i, j, r) and taskTwo(r) => site(j), or what else the schema puts in that role"""
     for i, j, r in world.roles:
-        if r in world.schema.site_roles:
-            yield implies(role(i, j, r), site(j))
+        if r in world.schema.site_roles and not world.entity_type(j):
+            nested = [event(j)] if r in world.schema.event_roles else []
+            yield implies(role(i, j, r), any_of([site(j), *nested]))
 
 
 @global_formula(11)
@@ -91,20 +92,29 @@ def every_site_has_an_event(world: World) -> Iterator[Clause]:
 def every_event_has_its_required_roles(world: World) -> Iterator[Clause]:
     """event(i) => exists j. role(i, j, Theme), and so for each role that a type requires"""
     common = world.schema.always_required
-    needs = [(i, event(i), r) for i in world.events for r in common]
+    needs = [(event(i), i, r, 1) for i in world.events for r in common]
     for i, t in world.types:
-        needs += [(i, event_type(i, t), r) for r in world.schema.required[t] if r not in common]
-    for i, premise, r in needs:
-        yield implies(premise, any_of(role(i, j, r) for j in world.candidates(i)))
+        own = world.schema.required[t].items()
+        needs += [(event_type(i, t), i, r, n) for r, n in own if n > 1 or r not in common]
+    for premise, i, r, n in needs:
+        yield implies(premise, at_least(n, (role(i, j, r) for j in world.candidates(i))))
 
 
 @global_formula(13)
 def types_take_only_their_roles(world: World) -> Iterator[Clause]:
-    """eventType(i, t) and not allowed(t, r) => not role(i, j, r)"""
+    """eventType(i, t) and not allowed(t, r) => not role(i, j, r), and so for j's type"""
+    schema = world.schema
     for i, j, r in world.roles:
-        for e, t in world.types:
-            if e == i and not world.schema.allowed(t, r, world.entity_type(j)):
-                yield never(event_type(i, t), role(i, j, r))
+        for t in world.types_of(i):
+            slot, premises = schema.slot(t, r), (event_type(i, t), role(i, j, r))
+            if not schema.allowed(t, r, world.entity_type(j)):
+                yield never(*premises)
+                continue
+            if r in schema.site_roles and not slot.site_types and j in world.sites:
+                yield never(*premises, site(j))
+            for nested in world.types_of(j) if slot.event_types else ():
+                if nested not in slot.event_types:
+                    yield never(*premises, event_type(j, nested))
 
 
 @global_formula(14)
@@ -123,9 +133,10 @@ def no_inside_outside_chains(world: World) -> Iterator[Clause]:
     The printed row has no chain in it, and would forbid "inhibition of A by B". We follow
     its description: a chain doesn't go out to one side and then cross back over its start.
     """
+    place = world.sentence.host
     for i, j, r1 in world.roles:
         for argument, k, r2 in world.roles:
-            if argument == j and min(j, k) < i < max(j, k):
+            if argument == j and (place(j) - place(i)) * (place(k) - place(i)) < 0:
                 yield never(role(i, j, r1), role(j, k, r2))
 
 

@@ -6,12 +6,14 @@ Links can't say this, and Algorithm 2 always puts them together. Here it is lear
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from ..learning.features import Observed, keys_of
+from ..learning.features import FeatureRows, Observed, keys_of
+from .assembly import Affinity, always_together
 from .links import TokenArgument, TokenEvent
 from .observed import TokenTable
 from .observed_pairs import Pairs
@@ -21,6 +23,8 @@ from .templates import Templates
 GROUPING = "grouping"
 # A clue with more arguments is a list, whose pairs would cost much and tell nothing.
 MAX_GROUPED_ARGUMENTS = 40
+
+_Pair = tuple[int, frozenset[tuple[str, int]]]
 
 
 class Question(NamedTuple):
@@ -48,7 +52,7 @@ def questions(
         known = [link for link in links[clue] if link.role in slots]
         for one, other in combinations(known, 2) if len(known) <= MAX_GROUPED_ARGUMENTS else ():
             first, second = slots[one.role], slots[other.role]
-            if first.site_type or second.site_type:
+            if first.owner or second.owner:
                 is_open = first.owner == other.role or second.owner == one.role
             else:
                 is_open = one.role != other.role or first.most > 1
@@ -59,13 +63,35 @@ def questions(
 def gold_answer(question: Question, events: Sequence[TokenEvent], schema: Schema) -> bool:
     slots = schema.slots[question.type]
     # Site2 belongs to Theme2, and to no other theme of its event.
-    by_number = slots[question.one.role].site_type or slots[question.other.role].site_type
+    by_number = slots[question.one.role].owner or slots[question.other.role].owner
     for event in events:
         numbers = {replace(argument, number=1): argument.number for argument in event.arguments}
         one, other = numbers.get(question.one), numbers.get(question.other)
         if event.clue == question.clue and one and other and (one == other or not by_number):
             return True
     return False
+
+
+def affinities_of(
+    asked: Sequence[Question], answers: Iterable[float], sentences: int
+) -> list[Affinity]:
+    """One for each of the table's sentences. A positive answer puts the two together."""
+    known: list[dict[_Pair, float]] = [{} for _ in range(sentences)]
+    for question, answer in zip(asked, answers, strict=True):
+        known[question.sentence][_pair(question.clue, question.one, question.other)] = answer
+    return [partial(_affinity, own) for own in known]
+
+
+def _pair(clue: int, one: TokenArgument, other: TokenArgument) -> _Pair:
+    return clue, frozenset({(one.role, one.token), (other.role, other.token)})
+
+
+def _affinity(
+    known: dict[_Pair, float], clue: int, one: TokenArgument, other: TokenArgument
+) -> float:
+    # A clue with too many arguments to ask about keeps a role's fillers apart.
+    unasked = always_together(clue, one, other) if one.role != other.role else 0.0
+    return known.get(_pair(clue, one, other), unasked)
 
 
 class Siblings:
@@ -78,6 +104,7 @@ class Siblings:
         self.to_one, self.to_other = Pairs(table, clue, one), Pairs(table, clue, other)
         self.across = Pairs(table, one, other)
         self.roles = Observed(keys_of(f"{q.one.role} {q.other.role}" for q in asked))
+        self.same_role = Observed.of([q.one.role == q.other.role for q in asked])
         self.type = Observed(keys_of(question.type for question in asked))
         words = [(table.sentences[q.sentence].words, q.one.token, q.other.token) for q in asked]
         self.same_word = Observed.of([own[j] == own[k] for own, j, k in words])
@@ -87,6 +114,12 @@ class Siblings:
 
 
 sibling_templates: Templates[Siblings] = Templates()
+
+
+def ground_questions(
+    table: TokenTable, asked: Sequence[Question], groups: Sequence[str]
+) -> FeatureRows:
+    return sibling_templates.ground(GROUPING, Siblings(table, asked), [GROUPING, *groups])
 
 
 @sibling_templates.formula(GROUPING)

@@ -1,28 +1,22 @@
 """An annotated document as instances for the learner."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..learning.features import FeatureRows
 from ..learning.labels import LabelInstance
 from ..learning.mira import Instance
-from .grouping import GROUPING, Question, Siblings, gold_answer, questions, sibling_templates
+from .grouping import Question, gold_answer, ground_questions, questions
 from .lexicon import Lexicon
-from .links import GoldSentence, events_to_links, place_events
-from .model import Document, EventModel
+from .links import GoldSentence, events_to_links
+from .model import EventModel
 from .modifications import MODIFICATION, EventViews, modification_templates
 from .observed import TokenTable
 from .problems import LinkInstance
 from .schema import Schema
 
 _LABEL_STEP = 0.01
-
-
-def gold_sentences(
-    document: Document, schema: Schema, one_word_mentions: Mapping[str, Mapping[str, int]]
-) -> list[GoldSentence]:
-    return place_events(document.annotation, document.sentences(schema), one_word_mentions)
 
 
 def make_instances(
@@ -32,12 +26,12 @@ def make_instances(
     if not gold:
         return
     schema, settings = model.schema, model.settings
-    table = TokenTable([each.sentence for each in gold], lexicon)
+    table = TokenTable([lexicon.add_twins(each.sentence) for each in gold], lexicon)
     for problem, each in zip(model.problems(table), gold, strict=True):
         if problem.candidates.arguments:
             yield LinkInstance(problem, events_to_links(each), model.decoder, settings.alpha)
     if settings.learn_grouping:
-        yield from _grouping_instances(table, gold, schema)
+        yield from _grouping_instances(table, gold, schema, settings.local_formulae)
     if schema.modifications:
         events = [(number, event) for number, each in enumerate(gold) for event in each.events]
         rows = modification_templates.ground(
@@ -48,14 +42,14 @@ def make_instances(
 
 
 def _grouping_instances(
-    table: TokenTable, gold: Sequence[GoldSentence], schema: Schema
+    table: TokenTable, gold: Sequence[GoldSentence], schema: Schema, groups: Sequence[str]
 ) -> Iterator[Instance]:
     asked: list[Question] = []
     for number, each in enumerate(gold):
         types = {event.clue: event.type for event in each.events if event.type in schema.slots}
         roles = {(e.clue, a.token, a.role) for e in each.events for a in e.arguments}
         asked += questions(number, types.items(), roles, schema)
-    rows = sibling_templates.ground(GROUPING, Siblings(table, asked), [GROUPING])
+    rows = ground_questions(table, asked, groups)
     labels = [[gold_answer(question, gold[question.sentence].events, schema)] for question in asked]
     return _one_by_one(rows, labels, alpha=1.0)
 

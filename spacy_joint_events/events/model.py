@@ -2,32 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from ..inference.cutting_planes import Limits
 from ..learning.weights import Weights, score_rows
 from ..text.parses import Parse
 from .annotation import Annotation
-from .assembly import always_together, links_to_events
-from .candidates import find_candidates
+from .assembly import Affinity, always_together, links_to_events
 from .decoding import Decoder
-from .grouping import GROUPING, Siblings, questions, sibling_templates
+from .grouping import affinities_of, ground_questions, questions
 from .lexicon import Lexicon
-from .links import TokenArgument, TokenEvent
-from .modifications import MODIFICATION, EventViews, modification_templates
+from .links import TokenEvent
+from .modifications import MODIFICATION, EventViews, choose_modifications, modification_templates
 from .network import Network
 from .observed import TokenTable
 from .predicates import World
 from .problems import Problem, ground_problems
 from .results import Decoded, annotate
 from .schema import Schema
+from .selection import find_candidates
 from .sentences import Sentence, split_sentences
 from .settings import Settings
 
 # Enough tokens to make numpy's calls worth their cost, and few enough to bound memory.
 _TOKENS_PER_TABLE = 1_000
-
-Affinities = dict[tuple[int, frozenset[tuple[str, int]]], float]
 
 
 @dataclass(frozen=True)
@@ -40,7 +37,7 @@ class Document:
     def sentences(self, schema: Schema) -> list[Sentence]:
         """Those that can hold an event: where every type needs an argument, it takes an entity."""
         entities = [e for e in self.annotation.entities if e.type in schema.entity_types]
-        keep_all = not all(schema.required.values())
+        keep_all = not schema.needs_entities
         if not entities and not keep_all:
             return []
         return split_sentences(self.annotation.text, entities, self.parses, keep_all=keep_all)
@@ -55,14 +52,14 @@ class EventModel:
         self.decoder = Decoder(schema, network, limits or Limits())
 
     def problems(self, table: TokenTable) -> list[Problem]:
-        settings = self.settings
-        candidates = find_candidates(
-            table, self.schema, min_precision=settings.min_precision, max_path=settings.max_path
-        )
-        return list(ground_problems(table, list(candidates), settings.local_formulae))
+        candidates = list(find_candidates(table, self.schema, self.settings))
+        return list(ground_problems(table, candidates, self.settings.local_formulae))
 
     def extract(self, documents: Sequence[Document], weights: Weights) -> list[Annotation]:
-        by_document = [document.sentences(self.schema) for document in documents]
+        by_document = [
+            list(map(self.lexicon.add_twins, document.sentences(self.schema)))
+            for document in documents
+        ]
         decoded = (
             each
             for run in _runs([sentence for sentences in by_document for sentence in sentences])
@@ -80,28 +77,22 @@ class EventModel:
             solution = problem.solve(self.decoder, weights, scores)
             decoded.append(Decoded(candidates, scores, (), solution.exact))
             worlds.append(candidates.world(solution.atoms))
-        if self.settings.learn_grouping:
-            learned = self._affinities(table, worlds, weights)
-            affinities = [partial(_learned_affinity, own) for own in learned]
-            events = list(map(links_to_events, worlds, affinities))
-        else:
-            events = list(map(links_to_events, worlds))
+        events = list(map(links_to_events, worlds, self._affinities(table, worlds, weights)))
         events = self._modified(table, events, weights)
         return [replace(each, events=own) for each, own in zip(decoded, events, strict=True)]
 
     def _affinities(
         self, table: TokenTable, worlds: Sequence[World], weights: Weights
-    ) -> list[Affinities]:
+    ) -> list[Affinity]:
+        if not self.settings.learn_grouping:
+            return [always_together] * len(worlds)
         asked = [
             question
             for number, world in enumerate(worlds)
             for question in questions(number, world.types, world.roles, self.schema)
         ]
-        rows = sibling_templates.ground(GROUPING, Siblings(table, asked), [GROUPING])
-        affinities: list[Affinities] = [{} for _ in worlds]
-        for question, (score,) in zip(asked, score_rows(weights, rows, 1).tolist(), strict=True):
-            affinities[question.sentence][_key(question.clue, question.one, question.other)] = score
-        return affinities
+        rows = ground_questions(table, asked, self.settings.local_formulae)
+        return affinities_of(asked, score_rows(weights, rows, 1)[:, 0].tolist(), len(worlds))
 
     def _modified(
         self, table: TokenTable, events: list[list[TokenEvent]], weights: Weights
@@ -115,23 +106,9 @@ class EventModel:
         for (number, event), scores in zip(
             numbered, score_rows(weights, rows, len(kinds)).tolist(), strict=True
         ):
-            chosen = tuple(kind for kind, score in zip(kinds, scores, strict=True) if score > 0)
+            chosen = choose_modifications(self.schema, event.type, scores)
             modified[number].append(replace(event, modifications=chosen))
         return modified
-
-
-def _key(
-    clue: int, one: TokenArgument, other: TokenArgument
-) -> tuple[int, frozenset[tuple[str, int]]]:
-    return clue, frozenset({(one.role, one.token), (other.role, other.token)})
-
-
-def _learned_affinity(
-    affinities: Affinities, clue: int, one: TokenArgument, other: TokenArgument
-) -> float:
-    # A clue with too many arguments to ask about keeps a role's fillers apart.
-    unasked = always_together(clue, one, other) if one.role != other.role else 0.0
-    return affinities.get(_key(clue, one, other), unasked)
 
 
 def _runs(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:

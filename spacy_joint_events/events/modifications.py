@@ -5,12 +5,26 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..learning.features import Observed, keys_of
+from .annotation import split_modification
 from .links import TokenEvent
 from .observed import TokenTable
 from .observed_pairs import Pairs
+from .schema import Schema
 from .templates import Templates
 
 MODIFICATION = "modification"
+
+
+def choose_modifications(
+    schema: Schema, event_type: str, scores: Sequence[float]
+) -> tuple[str, ...]:
+    """Those that score above zero. An attribute with values, "Tense=Past", gets the best one."""
+    best: dict[str, tuple[float, str]] = {}
+    for kind, score in zip(schema.modifications, scores, strict=True):
+        if score > 0 and schema.modifies(kind, event_type):
+            attribute, _ = split_modification(kind)
+            best[attribute] = max(best.get(attribute, (0.0, "")), (score, kind))
+    return tuple(kind for _, kind in best.values())
 
 
 class EventViews:

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learning.features import Indices, Observed, expand, key_of, keys_of
+from ..learning.features import Indices, Keys, Observed, expand, key_of, keys_of
 from .cues import cue_class
 from .lexicon import Lexicon
 from .sentences import Sentence
@@ -14,6 +14,7 @@ from .stop_words import STOP_WORDS
 from .words import after_hyphen, stem
 
 _PRECISION_STEPS = (0.0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7)
+_STEM, _CUE = 1, 5
 
 
 class TokenTable:
@@ -26,6 +27,9 @@ class TokenTable:
         self.starts = np.cumsum([0, *lengths, 1])
         self.blank = sum(lengths)
         self.sentence_of = np.repeat(np.arange(len(sentences) + 1), [*lengths, 1])
+        # Twins come after a sentence's end, and stand where their hosts do.
+        self.ends = self.starts[:-1] + np.array([*(each.length for each in sentences), 1])
+        self.places = np.arange(self.blank + 1)
 
         words = [word for sentence in sentences for word in sentence.words] + [""]
         # Names of entities are masked: what happens to a protein doesn't depend on which it is.
@@ -37,25 +41,44 @@ class TokenTable:
             for token, entity in sentence.entities.items():
                 masked[start + token] = words[start + token] = f" {entity.type}"
                 self.is_entity[start + token] = True
+            for twin, host in enumerate(sentence.hosts, start + sentence.length):
+                self.places[twin] = start + host
+        self.is_twin = (self.places != np.arange(len(words))) & ~self.is_entity
         self.forms = np.array([_forms(word) for word in masked], np.uint64).T
+        self.forms[:_CUE, self.is_twin] += np.uint64(1)  # A twin has weights of its own.
         self.tags = keys_of([tag for sentence in sentences for tag in sentence.tags] + [""])
         self.is_stop_word = np.array([word in STOP_WORDS for word in words])
 
-        entries = {word: lexicon.look_up(word) for word in set(words)}
-        clue, site, usual, count = zip(*(entries[word] for word in words), strict=True)
+        uses = list(zip(words, self.is_twin.tolist(), strict=True))
+        entries = {use: lexicon.look_up(*use) for use in set(uses)}
+        self.entries = [entries[use] for use in uses]
+        clue, site, usual, count, *_ = zip(*self.entries, strict=True)
         self.clue_precision, self.site_precision = np.array(clue), np.array(site)
         self.clue_count = np.array(count)
+        for token, entry in enumerate(self.entries):
+            if entry.like and not self.is_twin[token]:
+                self.forms[_STEM, token] = key_of(entry.like)
+        self.is_guessed = np.array([bool(entry.like) for entry in self.entries])
         self.kinds = np.where(self.is_entity, self.forms[0], keys_of(usual))
 
     def tokens(self, index: Indices) -> "Tokens":
         return Tokens(self, index)
 
     @cached_property
+    def names(self) -> Keys:
+        """The stems with no entity masked."""
+        return keys_of([stem(word) for each in self.sentences for word in each.words] + [""])
+
+    @cached_property
     def edges(self) -> list[tuple[Indices, Indices, Indices]]:
         """For each parse: where each token's edges start, and their far ends and keys."""
         tables = []
         for parse in self.parses:
-            steps = [own for sentence in self.sentences for own in sentence.graphs[parse].steps]
+            steps = [
+                own
+                for sentence in self.sentences
+                for own in sentence.graphs[parse].steps + [[]] * len(sentence.hosts)
+            ]
             counts = [*map(len, steps), 0]
             flat = np.array([step for own in steps for step in own], np.int64).reshape(-1, 3)
             ends = flat[:, 0] + np.repeat(self.starts[self.sentence_of], counts)
@@ -74,7 +97,7 @@ class Tokens:
 
     def __init__(self, table: TokenTable, index: Indices, rows: Indices | None = None) -> None:
         self.table, self.index, self.rows = table, index, rows
-        self.parses = table.parses
+        self.parses, self.places = table.parses, table.places[index]
 
     def __len__(self) -> int:
         return len(self.index)
@@ -96,6 +119,11 @@ class Tokens:
         return self._observe(self.table.forms[1])
 
     @cached_property
+    def name(self) -> Observed:
+        """The stem, of an entity's word too."""
+        return self._observe(self.table.names)
+
+    @cached_property
     def pos(self) -> Observed:
         return self._observe(self.table.tags)
 
@@ -114,13 +142,18 @@ class Tokens:
     @cached_property
     def cue(self) -> Observed:
         """The class of a negation or hedge cue. Other tokens have no grounding."""
-        classes = self.table.forms[5][self.index]
+        classes = self.table.forms[_CUE][self.index]
         members = np.flatnonzero(classes != key_of(""))
         return Observed(classes[members], members if self.rows is None else self.rows[members])
 
     @property
     def cue_or_none(self) -> Observed:
-        return self._observe(self.table.forms[5])
+        return self._observe(self.table.forms[_CUE])
+
+    @property
+    def guessed(self) -> Observed:
+        """Whether the word's entry in the lexicon is that of one like it."""
+        return self._observe(self.table.is_guessed)
 
     @property
     def protein(self) -> Observed:
@@ -163,20 +196,21 @@ class Tokens:
     def dep(self, parse: int) -> tuple[Observed, "Tokens"]:
         """The label and direction of each dependency of a token, and its other end."""
         bounds, ends, keys = self.table.edges[parse]
-        edges, rows = expand(bounds[self.index], bounds[self.index + 1] - bounds[self.index])
+        edges, rows = expand(bounds[self.places], bounds[self.places + 1] - bounds[self.places])
         rows = rows if self.rows is None else self.rows[rows]
         return Observed.of(keys[edges], rows), Tokens(self.table, ends[edges], rows)
 
     def neighbour(self, offset: int) -> "Tokens":
         """The token so many places on, or the blank one outside the sentence."""
         table = self.table
-        index = np.clip(self.index + offset, -1, table.blank)
-        inside = table.sentence_of[index] == table.sentence_of[self.index]
+        index = np.clip(self.places + offset, -1, table.blank)
+        sentences = table.sentence_of[self.index]
+        inside = (table.starts[sentences] <= index) & (index < table.ends[sentences])
         return Tokens(table, np.where(inside, index, table.blank), self.rows)
 
     def window(self, first: int, last: int) -> "Tokens":
         """The sentence's tokens from `first` to `last` places on, both included."""
         sentences = self.table.sentence_of[self.index]
-        starts = np.maximum(self.index + first, self.table.starts[sentences])
-        stops = np.minimum(self.index + last + 1, self.table.starts[sentences + 1])
+        starts = np.maximum(self.places + first, self.table.starts[sentences])
+        stops = np.minimum(self.places + last + 1, self.table.ends[sentences])
         return Tokens(self.table, *expand(starts, np.maximum(stops - starts, 0)))

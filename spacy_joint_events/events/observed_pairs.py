@@ -19,7 +19,7 @@ class Pairs:
     def __init__(self, table: TokenTable, sources: Indices, targets: Indices) -> None:
         self.table = table
         self.source, self.target = table.tokens(sources), table.tokens(targets)
-        self._left, self._right = np.minimum(sources, targets), np.maximum(sources, targets)
+        self._left, self._right = np.sort([self.source.places, self.target.places], axis=0)
 
     def __len__(self) -> int:
         return len(self.source)
@@ -31,11 +31,18 @@ class Pairs:
 
     @cached_property
     def distance(self) -> Observed:
-        return Observed.of(np.searchsorted(_DISTANCE_STEPS, self.target.index - self.source.index))
+        return Observed.of(
+            np.searchsorted(_DISTANCE_STEPS, self.target.places - self.source.places)
+        )
 
     @cached_property
     def direction(self) -> Observed:
-        return Observed.of(self.target.index > self.source.index)
+        return Observed.of(self.target.places > self.source.places)
+
+    @property
+    def same_word(self) -> Observed:
+        """Holds between a twin and its host."""
+        return Observed.of(self._left == self._right)
 
     @property
     def entities_between(self) -> Observed:
@@ -70,7 +77,7 @@ class Paths:
         sentences = table.sentence_of[pairs.source.index]
         starts = table.starts[sentences]
         graphs = [sentence.graphs[parse] for sentence in table.sentences]
-        local = sentences, pairs.source.index - starts, pairs.target.index - starts
+        local = sentences, pairs.source.places - starts, pairs.target.places - starts
         found = [
             (graphs[sentence].paths_from(source).get(target, ()) + _PADDING)[: len(_PADDING)]
             for sentence, source, target in zip(*(each.tolist() for each in local), strict=True)

@@ -53,6 +53,13 @@ class World:
         self.types: list[tuple[int, str]] = holding["eventType"]
         self.sites: list[int] = holding["site"]
         self.roles: list[tuple[int, int, str]] = holding["role"]
+        self._types: dict[int, list[str]] = {}
+        for i, t in self.types:
+            self._types.setdefault(i, []).append(t)
+
+    def types_of(self, i: int) -> Sequence[str]:
+        """Each t of eventType(i, t)."""
+        return self._types.get(i, ())
 
     def candidates(self, i: int) -> Sequence[int]:
         """The tokens that could be arguments of i."""

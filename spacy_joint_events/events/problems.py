@@ -78,14 +78,9 @@ class LinkInstance:
 
     def __init__(self, problem: Problem, gold: Set[Atom], decoder: Decoder, alpha: float) -> None:
         self._problem, self._decoder, self._alpha = problem, decoder, alpha
-        # Aim at as much of gold as the candidates and the hard formulae allow: no weights
-        # could reach the rest.
-        places = problem.candidates.places()
-        wanted = np.full(problem.candidates.size, -1e3)
-        wanted[[places[atom] for atom in gold if atom in places]] = 1
-        no_penalties = [0.0] * len(decoder.network.soft)
-        self._gold = decoder.decode(problem.candidates, wanted, no_penalties).atoms
-        self._gold_places = [places[atom] for atom in self._gold]
+        # Aim at what can be had of gold: no weights could reach the rest.
+        self._gold = decoder.most_of(gold, problem.candidates)
+        self._gold_places = [problem.candidates.place(atom) for atom in self._gold]
 
     def mistake(self, weights: Weights) -> Mistake | None:
         problem, candidates = self._problem, self._problem.candidates

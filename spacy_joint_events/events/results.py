@@ -8,8 +8,8 @@ from itertools import islice, product
 
 from ..learning.weights import Scores
 from .annotation import Annotation, EventRecord, Filler, Mention, fresh_ids
-from .assembly import MAX_EVENTS_PER_CLUE
 from .candidates import Candidates
+from .limits import MAX_EVENTS_PER_CLUE
 from .links import TokenEvent
 from .predicates import event, event_type, role
 
@@ -46,15 +46,16 @@ class _Builder:
 
     def add(self, decoded: Decoded) -> bool:
         """Add one event for each choice among the nested ones. False if the result is inexact."""
-        sentence, schema = decoded.candidates.sentence, decoded.candidates.schema
-        exact = decoded.exact and decoded.candidates.complete
-        mentions: dict[int, Mention] = {}
+        candidates, sentence = decoded.candidates, decoded.candidates.sentence
+        exact = decoded.exact and candidates.complete
+        mentions: dict[tuple[int, str], Mention] = {}
         by_clue: dict[int, list[EventRecord]] = defaultdict(list)
 
         def mention(token: int, kind: str) -> Mention:
-            if token not in mentions:
-                mentions[token] = Mention(next(self._mention_ids), kind, *sentence.tokens[token])
-            return mentions[token]
+            key = sentence.host(token), kind
+            if key not in mentions:
+                mentions[key] = Mention(next(self._mention_ids), kind, *sentence.tokens[token])
+            return mentions[key]
 
         for found in decoded.events:
             siblings = by_clue[found.clue]
@@ -64,12 +65,14 @@ class _Builder:
             trigger = mention(found.clue, found.type)
             options = []
             for argument in found.arguments:
-                if site_type := schema.slots[found.type][argument.role].site_type:
-                    targets = [(mention(argument.token, site_type).id, 1.0)]
-                elif argument.token in sentence.entities:
-                    targets = [(sentence.entities[argument.token].id, 1.0)]
+                j = argument.token
+                if j in sentence.entities:
+                    targets = [(sentence.entities[j].id, 1.0)]
+                elif j in by_clue:
+                    targets = [(child.id, child.score) for child in by_clue[j]]
                 else:
-                    targets = [(child.id, child.score) for child in by_clue[argument.token]]
+                    slot = candidates.schema.slot(found.type, argument.role)
+                    targets = [(mention(j, candidates.site_type(j, slot)).id, 1.0)]
                 options.append([(Filler(argument.role, t, argument.number), s) for t, s in targets])
             room = MAX_EVENTS_PER_CLUE - len(siblings)
             exact &= math.prod(map(len, options)) <= room
@@ -81,5 +84,6 @@ class _Builder:
                 record = EventRecord(name, found.type, trigger, fillers, found.modifications, score)
                 siblings.append(record)
                 self.events.append(record)
-        self.sites += [each for token, each in mentions.items() if token not in by_clue]
+        used = {f.target for own in by_clue.values() for each in own for f in each.arguments}
+        self.sites += [each for each in mentions.values() if each.id in used]
         return exact

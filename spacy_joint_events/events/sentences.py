@@ -1,7 +1,7 @@
 """Section 2: one tokenisation for the entities and every parse, cut into sentences."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..text.carry import carry_parse
@@ -14,7 +14,12 @@ from .graph import Graph, Tree
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
-    """Tokens count from zero. `entities` has each entity at its head token."""
+    """Tokens count from zero. `entities` has each entity at its head token.
+
+    A token is one entity, clue or site at most. A word that is two, as "overexpression" is an
+    expression and its rise, has a twin after the sentence's last token. `hosts` has the token
+    that each twin repeats, and whose place in the text and the parses it shares.
+    """
 
     tokens: Sequence[Offsets]
     words: Sequence[str]
@@ -22,14 +27,39 @@ class Sentence:
     trees: Sequence[Tree]
     entities: dict[int, Mention] = field(default_factory=dict)
     inside_entities: set[int] = field(default_factory=set)
+    hosts: Sequence[int] = ()
+
+    @cached_property
+    def length(self) -> int:
+        """Without the twins."""
+        return len(self.tokens) - len(self.hosts)
 
     @property
     def span(self) -> Offsets:
-        return self.tokens[0][0], self.tokens[-1][1]
+        return self.tokens[0][0], self.tokens[self.length - 1][1]
 
     @cached_property
     def graphs(self) -> list[Graph]:
-        return [Graph(tree, self.words) for tree in self.trees]
+        return [Graph(tree, self.words[: self.length]) for tree in self.trees]
+
+    def host(self, token: int) -> int:
+        return token if token < self.length else self.hosts[token - self.length]
+
+    def distance(self, source: int, target: int) -> int:
+        """The fewest edges between two tokens in any parse."""
+        source, target = self.host(source), self.host(target)
+        return min([graph.distance(source, target) for graph in self.graphs])
+
+    def with_twins(self, hosts: Sequence[int]) -> "Sentence":
+        if not hosts:
+            return self
+        return replace(
+            self,
+            tokens=[*self.tokens, *(self.tokens[host] for host in hosts)],
+            words=[*self.words, *(self.words[host] for host in hosts)],
+            tags=[*self.tags, *(self.tags[host] for host in hosts)],
+            hosts=[*self.hosts, *hosts],
+        )
 
     def highest_first(self, tokens: Iterable[int]) -> list[int]:
         """By depth in the first parse, and from the right, where English names have their head."""
@@ -85,10 +115,14 @@ def _sentence(
     ]
     words = [plain_word(text[start:stop]).lower() for start, stop in tokens]
     sentence = Sentence(tokens, words, parses[0].tags[first:end], trees)
+    hosts: list[int] = []
     for entity, covered in entities:
         own = range(covered.start - first, covered.stop - first)
         sentence.inside_entities.update(own)
-        free = [token for token in sentence.highest_first(own) if token not in sentence.entities]
-        if free:
+        options = sentence.highest_first(own)
+        if free := [token for token in options if token not in sentence.entities]:
             sentence.entities[free[0]] = entity
-    return sentence
+        else:
+            sentence.entities[len(tokens) + len(hosts)] = entity
+            hosts.append(options[0])
+    return sentence.with_twins(hosts)

@@ -16,6 +16,9 @@ class Settings:
     soft: Sequence[FormulaName]
     local_formulae: Sequence[str]
     learn_grouping: bool
+    twins: bool
+    seen_types: bool
+    guess_words: bool
     min_precision: float
     max_path: int
     alpha: float

@@ -6,7 +6,7 @@ halves of types, so that the LP's optimum is nearly always integral.
 
 from collections.abc import Callable, Iterator
 
-from ..inference.logic import Clause, at_most, no_more_than
+from ..inference.logic import Atom, Clause, at_most, no_more_than
 from . import global_formulae as table2
 from .network import GlobalFormula, Network
 from .predicates import World, event, event_type, role, site
@@ -49,11 +49,17 @@ def roles_sum_to_their_event(world: World) -> Iterator[Clause]:
     table2.site_roles_take_sites,
 )
 def roles_sum_to_their_argument(world: World) -> Iterator[Clause]:
-    roles, site_roles = world.schema.roles, world.schema.site_roles
-    for i, j, is_site in dict.fromkeys((i, j, r in site_roles) for i, j, r in world.roles):
-        if is_site or not world.entity_type(j):
-            alike = [role(i, j, r) for r in roles if (r in site_roles) == is_site]
-            yield no_more_than(alike, [site(j) if is_site else event(j)])
+    schema = world.schema
+
+    def fillers(j: int, r: str) -> tuple[Atom, ...]:
+        if r not in schema.site_roles:
+            return (event(j),)
+        return (event(j), site(j)) if r in schema.event_roles else (site(j),)
+
+    for i, j, bounds in dict.fromkeys((i, j, fillers(j, r)) for i, j, r in world.roles):
+        if not world.entity_type(j):
+            alike = [role(i, j, r) for r in schema.roles if {*fillers(j, r)} <= {*bounds}]
+            yield no_more_than(alike, bounds)
 
 
 @_follows_from(
@@ -62,6 +68,7 @@ def roles_sum_to_their_argument(world: World) -> Iterator[Clause]:
     table2.one_role_per_argument,
     table2.only_regulations_nest,
     table2.core_arguments_are_events_or_entities,
+    table2.site_roles_take_sites,
     table2.types_take_only_their_roles,
 )
 def roles_sum_to_the_types_that_take_them(world: World) -> Iterator[Clause]:
@@ -69,6 +76,22 @@ def roles_sum_to_the_types_that_take_them(world: World) -> Iterator[Clause]:
         takers = world.schema.takers[world.entity_type(j)]
         narrower = [role(i, j, other) for other, types in takers.items() if types <= takers[r]]
         yield no_more_than(narrower, [event_type(i, t) for t in sorted(takers[r])])
+
+
+@_follows_from(
+    table2.one_type_per_token,
+    table2.every_event_has_its_required_roles,
+    table2.types_take_only_their_roles,
+)
+def types_sum_to_the_roles_that_they_require(world: World) -> Iterator[Clause]:
+    schema = world.schema
+    for i, t in world.types:
+        for r in schema.required[t]:
+            if r not in schema.always_required:
+                needy = [event_type(i, u) for u in schema.event_types if r in schema.required[u]]
+                yield no_more_than(needy, [role(i, j, r) for j in world.candidates(i)])
+                fit = [j for j in world.candidates(i) if schema.allowed(t, r, world.entity_type(j))]
+                yield no_more_than([event_type(i, t)], [role(i, j, r) for j in fit])
 
 
 @_follows_from(

@@ -1,26 +1,117 @@
-"""brat's annotation.conf, without which it marks every annotation as an error."""
+"""A schema as brat's annotation.conf, without which brat marks every annotation as an error."""
 
-from ..events.schema import Schema, Slot
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from string import digits
+
+from ..errors import InputError
+from ..events.annotation import split_modification
+from ..events.schema import MANY, Schema, Slot, distinct
+from .brat_declarations import Argument, Declaration, read_declarations
+
+CONFIG_NAME = "annotation.conf"
 
 
-def format_config(schema: Schema) -> str:
-    site_types = {slot.site_type for slots in schema.slots.values() for slot in slots.values()}
-    lines = ["[entities]", *schema.entity_types, *sorted(filter(None, site_types))]
+def find_config(texts: Iterable[Path]) -> Path | None:
+    """As brat does, take the one beside each text or else the nearest above it."""
+    found: dict[bytes, Path] = {}
+    for folder in sorted({text.parent.resolve() for text in texts}):
+        paths = (each / CONFIG_NAME for each in (folder, *folder.parents))
+        if path := next((path for path in paths if path.is_file()), None):
+            found.setdefault(b" ".join(path.read_bytes().split()), path)
+    configs = list(found.values())
+    if len(configs) > 1:
+        raise InputError(configs[1], f"differs from {configs[0]}: choose one with --schema")
+    return next(iter(configs), None)
+
+
+def read_config(path: Path) -> Schema:
+    """The file doesn't say which entities are sites, so all are given."""
+    declared = [each for each in read_declarations(path) if each.in_use]
+    entities, events, attributes = (
+        [each for each in declared if each.section == section]
+        for section in ("entities", "events", "attributes")
+    )
+    entity_types, event_types = (distinct(d.name for d in each) for each in (entities, events))
+    slots: dict[str, dict[str, Slot]] = {}
+    for event in events:
+        own = _slots(event.arguments, entity_types, event_types)
+        if slots.setdefault(event.name, own) != own:
+            raise InputError(path, f"{event.name} is declared again, with other roles", event.line)
+    modified = _modified_types(attributes, event_types)
+    narrower = {kind: types for kind, types in modified.items() if types != event_types}
+    return Schema(entity_types, dict(sorted(slots.items())), distinct(modified), narrower)
+
+
+def _slots(
+    arguments: Sequence[Argument], entity_types: Sequence[str], event_types: Sequence[str]
+) -> dict[str, Slot]:
+    """As in annotation files, `Theme2` beside `Theme` is one more of that role."""
+    roles = {argument.role for argument in arguments}
+    slots: dict[str, Slot] = {}
+    for argument in arguments:
+        bare = argument.role.rstrip(digits)
+        role = bare if bare in roles else argument.role
+        slot = slots.get(role, Slot(most=0))
+        slots[role] = replace(
+            slot,
+            entity_types=_named([*slot.entity_types, *argument.fillers], entity_types, "<ENTITY>"),
+            event_types=_named([*slot.event_types, *argument.fillers], event_types, "<EVENT>"),
+            least=slot.least + argument.least,
+            most=min(slot.most + argument.most, MANY),
+        )
+    return slots
+
+
+def _named(names: Sequence[str], types: Sequence[str], wildcard: str) -> tuple[str, ...]:
+    """A parent in the hierarchy doesn't stand for its children, in brat or here."""
+    everything = wildcard in names or "<ANY>" in names
+    return tuple(kind for kind in types if everything or kind in names)
+
+
+def _modified_types(
+    attributes: Sequence[Declaration], event_types: Sequence[str]
+) -> dict[str, tuple[str, ...]]:
+    targets: dict[str, list[str]] = defaultdict(list)
+    for attribute in attributes:
+        fields = {argument.role: argument.fillers for argument in attribute.arguments}
+        values = [f"{attribute.name}={value}" for value in fields.get("Value", ())]
+        for kind in values or [attribute.name]:
+            targets[kind] += fields.get("Arg", ())
+    named = {kind: _named(names, event_types, "<EVENT>") for kind, names in targets.items()}
+    return {kind: types for kind, types in named.items() if types}
+
+
+def format_config(schema: Schema, *, exact: bool = False) -> str:
+    """Unless it is `exact`, it lets an annotator give a role that repeats any number of fillers."""
+    lines = ["[entities]", *dict.fromkeys([*schema.entity_types, *schema.site_types])]
     lines += ["", "[relations]", "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"]
     lines += ["", "[events]"]
     for kind, slots in schema.slots.items():
-        roles = [
-            _role(role, slot, slots.get(slot.owner or role, slot)) for role, slot in slots.items()
-        ]
+        roles = [f"{r}{_count(slot, exact)}:{_fillers(slot, schema)}" for r, slot in slots.items()]
         lines.append(f"{kind}\t{', '.join(roles)}".rstrip())
-    lines += ["", "[attributes]", *(f"{kind}\tArg:<EVENT>" for kind in schema.modifications)]
+    lines += ["", "[attributes]"]
+    values: dict[str, list[str]] = defaultdict(list)
+    for kind in schema.modifications:
+        name, value = split_modification(kind)
+        targets = _events(schema.modified_types.get(kind, schema.event_types), schema)
+        values[f"{name}\tArg:{'|'.join(targets)}"] += [value] if value else []
+    lines += [f"{line}, Value:{'|'.join(own)}" if own else line for line, own in values.items()]
     return "\n".join(lines) + "\n"
 
 
-def _role(role: str, slot: Slot, owner: Slot) -> str:
-    fillers = [slot.site_type] if slot.site_type else list(slot.entity_types)
-    if slot.takes_events:
-        fillers.append("<EVENT>")
-    repeats = owner.most > 1
-    count = ("+" if repeats else "") if slot.required else ("*" if repeats else "?")
-    return f"{role}{count}:{'|'.join(fillers)}"
+def _count(slot: Slot, exact: bool) -> str:
+    marks = {(1, 1): "", (0, 1): "?", (0, MANY): "*", (1, MANY): "+"}
+    bounds = "-".join(map(str, dict.fromkeys((slot.least, slot.most))))
+    return marks.get((slot.least, slot.most if exact or slot.most == 1 else MANY), f"{{{bounds}}}")
+
+
+def _fillers(slot: Slot, schema: Schema) -> str:
+    fillers = [*slot.entity_types, *slot.site_types, *_events(slot.event_types, schema)]
+    return "|".join(dict.fromkeys(fillers)) or "<NONE>"
+
+
+def _events(types: Sequence[str], schema: Schema) -> Sequence[str]:
+    return ["<EVENT>"] if distinct(types) == schema.event_types else types

@@ -45,7 +45,8 @@ def map_state(
     one, and is the true one once it violates nothing new. What the `hints` violate is
     grounded at the start, which saves rounds.
     """
-    deadline = time.monotonic() + limits.seconds
+    # Processor time, so that a busy machine gives the same answers as an idle one.
+    deadline = time.thread_time() + limits.seconds
     program = Program(scores, max_nodes=limits.nodes, max_seconds=limits.seconds)
     grounded: set[Grounding] = set()
 
@@ -66,7 +67,7 @@ def map_state(
         for world in [values, *hints]:
             cut(dict.fromkeys(world, 1.0))
         for _ in range(limits.rounds):
-            if time.monotonic() > deadline:
+            if time.thread_time() > deadline:
                 break
             values = program.solve_relaxation() if grounded else values
             if cut(values):

@@ -29,6 +29,10 @@ def any_of(atoms: Iterable[Atom]) -> Clause:
     return Clause(tuple(dict.fromkeys(atoms)), ())
 
 
+def at_least(needed: int, atoms: Iterable[Atom]) -> Clause:
+    return Clause(tuple(dict.fromkeys(atoms)), (), needed)
+
+
 def at_most(limit: int, atoms: Iterable[Atom]) -> Clause:
     negative = tuple(atoms)
     return Clause((), negative, len(negative) - limit)

@@ -18,6 +18,7 @@ from spacy.training import Example
 from spacy.util import load_config_from_str, load_model_from_config, minibatch
 
 from ..errors import PipelineError
+from ..events.limits import MAX_SENTENCE_TOKENS, check_sentence_lengths
 from ..text.offsets import Offsets
 from ..text.plain_tokens import plain_tokens
 from ..text.spelling import plain_marks, plain_word
@@ -71,15 +72,17 @@ class EmbeddedPipeline(Pipe):
             inner = spacy.load(pipeline)
         except OSError as error:
             raise PipelineError(f"{self.name} can't load {pipeline}: {error}") from None
+        self.take(inner, pipeline)
+
+    def take(self, inner: Language, name: str) -> None:
+        """Make a pipeline this component's own, less the pipes that it has no use for."""
         factories = inner.pipe_factories
-        if self.main_factory not in (factories[name] for name in inner.pipe_names):
-            raise PipelineError(
-                f"{self.name} needs a {self.main_factory}, and {pipeline} has none."
-            )
+        if self.main_factory not in (factories[pipe] for pipe in inner.pipe_names):
+            raise PipelineError(f"{self.name} needs a {self.main_factory}, and {name} has none.")
         kept = (self.main_factory, *self.helper_factories)
-        for name in inner.component_names:
-            if name in inner.disabled or factories[name] not in kept:
-                inner.remove_pipe(name)
+        for pipe in inner.component_names:
+            if pipe in inner.disabled or factories[pipe] not in kept:
+                inner.remove_pipe(pipe)
         # Where it was trained is of no use to those who load it.
         inner.config["paths"] = dict.fromkeys(inner.config["paths"])
         self._inner = use_numpy_blas(inner)
@@ -93,7 +96,7 @@ class EmbeddedPipeline(Pipe):
             waiting: list[tuple[Doc, Pieces]] = []
             length = 0
             for doc in filter(self._wants, docs):
-                waiting.append((doc, self._pieces(doc)))
+                waiting.append((doc, self.pieces(doc)))
                 length += len(doc)
                 if length >= _TOKENS_PER_BATCH:
                     self._run(inner, waiting)
@@ -109,11 +112,17 @@ class EmbeddedPipeline(Pipe):
             for doc, own in waiting:
                 self._store(doc, ((next(done), tokens) for _, tokens in own))
 
-    def _pieces(self, doc: Doc) -> Pieces:
-        text = plain_marks(doc.text) if self.plain_spelling else doc.text
-        spell = plain_word if self.plain_spelling else str
+    def words(self, text: str, source: Path | str = "text") -> tuple[str, list[Offsets]]:
+        """The text as the inner pipeline gets it, and its tokens. `source` is for an error."""
+        text = plain_marks(text) if self.plain_spelling else text
         tokens = plain_tokens(text, self._tokenise) if self.plain_spelling else self._tokenise(text)
         tokens = [(start, end) for start, end in tokens if not text[start:end].isspace()]
+        check_sentence_lengths(text, tokens, source)
+        return text, tokens
+
+    def pieces(self, doc: Doc) -> Pieces:
+        text, tokens = self.words(doc.text)
+        spell = plain_word if self.plain_spelling else str
         starts = self._sentence_starts(doc, text, tokens)
         pieces = []
         for first, stop in pairwise(_cuts(starts)):
@@ -159,6 +168,13 @@ class EmbeddedPipeline(Pipe):
             inner = load_model_from_config(load_config_from_str(saved[0]))
             self._inner = use_numpy_blas(inner.from_bytes(saved[1]))
         return self
+
+
+def refuse_long_sentences(nlp: Language, text: str, source: Path | str) -> None:
+    """Raise now what running the pipeline would, so that one text doesn't end a whole batch."""
+    embedded = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, EmbeddedPipeline)]
+    if embedded and len(text) > MAX_SENTENCE_TOKENS:
+        embedded[0].words(text, source)
 
 
 def _cuts(sentence_starts: Sequence[bool | None]) -> list[int]:

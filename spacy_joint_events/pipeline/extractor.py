@@ -90,8 +90,9 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
     def document(self, doc: Doc) -> Document:
         """The Doc as the model sees it."""
         parses = [parse.read(doc) for parse in self.knowledge.parses]
-        source = EntitySource(self.knowledge.schema.entity_types, self.entities, self.entity_labels)
-        return Document(Annotation(doc.text, source.read(doc)), parses)
+        types = self.knowledge.schema.entity_types
+        entities = EntitySource(types, self.entities, self.entity_labels).read(doc) if types else []
+        return Document(Annotation(doc.text, entities), parses)
 
     def predict(self, docs: Iterable[Doc]) -> list[Annotation]:
         if not self.cfg["trained"]:
@@ -105,17 +106,23 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
             set_annotation(doc, annotation)
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        declared: Any = None,  # A Schema, which spaCy's validation of configs can't take apart.
     ) -> None:
-        """Read the schema and the dictionaries off the examples, and zero the weights."""
-        self._knowledge = Knowledge.learn(list(get_examples()), self.parse_names, nlp)
+        """Read the dictionaries, and the schema unless one is `declared`, and zero the weights."""
+        examples = list(get_examples())
+        self._knowledge = Knowledge.learn(examples, self.settings, self.parse_names, nlp, declared)
         self.model.initialize()
         self._event_model = self._learner = None
         self.cfg["trained"] = False
 
     def instances(self, examples: Iterable[Example]) -> Iterator[Instance]:
         for example in examples:
-            yield from make_instances(self.event_model, *self.knowledge.gold(example))
+            for gold, lexicon in self.knowledge.gold(example, self.settings):
+                yield from make_instances(self.event_model, gold, lexicon)
 
     def make_learner(self) -> Mira:
         return Mira(weights_of(self.model))

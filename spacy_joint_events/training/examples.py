@@ -9,6 +9,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from ..errors import InputError, JointEventsError
+from ..events.annotation import Annotation
 from ..formats.standoff import read_gold
 from ..pipeline.extractor import JointEventExtractor
 from ..pipeline.running import make_doc
@@ -18,7 +19,7 @@ Item = TypeVar("Item")
 
 
 def read_example(nlp: Language, path: Path | str) -> Example:
-    """A .txt with its .a1 and .a2, run through all of `nlp` but the extractor."""
+    """A .txt with its .ann, or its .a1 and .a2, run through all of `nlp` but the extractor."""
     return example_of(next(gold_docs(nlp, [Path(path)])))
 
 
@@ -28,8 +29,12 @@ def hold_out(items: Sequence[Item], *, every: int) -> tuple[list[Item], list[Ite
 
 
 def gold_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:
+    return parsed_gold(nlp, map(read_gold, paths))
+
+
+def parsed_gold(nlp: Language, annotations: Iterable[Annotation]) -> Iterator[Doc]:
     """Parsed Docs that hold their gold events."""
-    texts = ((make_doc(nlp, gold.text, gold.entities), gold) for gold in map(read_gold, paths))
+    texts = ((make_doc(nlp, gold.text, gold.entities), gold) for gold in annotations)
     extractors = [name for name, pipe in nlp.pipeline if isinstance(pipe, JointEventExtractor)]
     for doc, annotation in nlp.pipe(texts, as_tuples=True, disable=extractors):
         set_annotation(doc, annotation)

@@ -4,8 +4,9 @@ import hashlib
 import random
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import srsly
@@ -22,29 +23,46 @@ from ..pipeline.storage import get_annotation_record
 from .checkpoints import Checkpoint, replace_folder
 
 Report = Callable[[str], None]
-_COLUMNS = ("events_p", "events_r", "events_f", "events_with_sites_f", "modifications_f")
+_COLUMNS = {
+    "events_p": "P",
+    "events_r": "R",
+    "events_f": "task 1",
+    "events_with_sites_f": "task 2",
+    "modifications_f": "task 3",
+}
 
 
 @dataclass(frozen=True)
 class Epochs:
-    """Trains one pipeline's extractor, and can take up where an earlier run stopped."""
+    """Trains one pipeline's extractor. With a `checkpoint`, it takes up where a run stopped.
+
+    `columns` has the scores to report, with their headings.
+    """
 
     nlp: Language
     seed: int
-    checkpoint: Path
-    fingerprint: str
     report: Report
+    columns: Mapping[str, str]
+    checkpoint: Path | None = None
+    fingerprint: str = ""
+
+    def report_heading(self, *, scored: bool) -> None:
+        headings = self.columns.values() if scored else ()
+        self.report("epoch     loss" + "".join(f" {heading:>7}" for heading in headings))
 
     def run(
         self,
         train: Sequence[Example],
         epochs: int,
         dev: Sequence[Example] = (),
-        best_model: Path | None = None,
+        keep_best: Callable[[], object] | None = None,
         patience: int = 0,
     ) -> Checkpoint:
+        """`keep_best` is called after each epoch that beats the earlier ones on dev."""
         extractor = find_extractor(self.nlp)
-        state = Checkpoint.resume(self.checkpoint, self.fingerprint, extractor.make_learner())
+        state = Checkpoint(self.fingerprint, extractor.make_learner())
+        if self.checkpoint:
+            state = Checkpoint.resume(self.checkpoint, self.fingerprint, state.learner)
         if state.epoch:
             self.report(f"Resuming after epoch {state.epoch}")
             extractor.adopt(state.learner)
@@ -63,14 +81,16 @@ class Epochs:
             loss = sum(map(state.learner.learn, progress))
             extractor.adopt(state.learner)
             row = f"{state.epoch:5} {loss:8.0f}"
-            if dev and best_model:
+            if dev:
                 scores = self.nlp.evaluate(dev)
-                row += "".join(f" {100 * scores[column]:7.1f}" for column in _COLUMNS)
+                row += "".join(f" {100 * scores[column]:7.1f}" for column in self.columns)
                 if scores["events_f"] > state.best_score:
                     state.best_score, state.best_epoch = scores["events_f"], state.epoch
-                    self.nlp.meta["performance"] = {key: scores[key] for key in _COLUMNS}
-                    replace_folder(best_model, self.nlp.to_disk)
-            state.save(self.checkpoint)
+                    self.nlp.meta["performance"] = {key: scores[key] for key in self.columns}
+                    if keep_best:
+                        keep_best()
+            if self.checkpoint:
+                state.save(self.checkpoint)
             self.report(f"{row}   {time.monotonic() - started:.0f} s")
         return state
 
@@ -97,13 +117,15 @@ def train(config: Config, output: Path, *, refit: bool = False, report: Report =
     checkpoints.mkdir(parents=True, exist_ok=True)
 
     def epochs(name: str) -> Epochs:
-        return Epochs(nlp, training["seed"], checkpoints / f"{name}.npz", fingerprint, report)
+        checkpoint = checkpoints / f"{name}.npz"
+        return Epochs(nlp, training["seed"], report, _COLUMNS, checkpoint, fingerprint)
 
-    report("epoch     loss       P       R  task 1  task 2  task 3")
+    epochs("best").report_heading(scored=True)
     # spaCy counts patience in steps, and evaluates every so many of them. We do each epoch.
     patience = -(-training["patience"] // training["eval_frequency"])
+    keep_best = partial(replace_folder, result, nlp.to_disk)
     state = epochs("best").run(
-        train_examples, training["max_epochs"], dev_examples, result, patience
+        train_examples, training["max_epochs"], dev_examples, keep_best, patience
     )
     report(f"The best epoch is {state.best_epoch}: {result}")
     if refit:

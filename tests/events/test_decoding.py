@@ -29,8 +29,8 @@ UNEVEN = replace(
     SCHEMA,
     slots={
         **SCHEMA.slots,
-        "Sue": {role: Slot(("Person",), True, required=True) for role in ("Object", "Agent")},
-        "Quit": {"Agent": Slot(("Person",), required=True)},
+        "Sue": {role: Slot(("Person",), ("Force", "Sue"), least=1) for role in ("Object", "Agent")},
+        "Quit": {"Agent": Slot(("Person",), least=1)},
         "Crash": {"Object": Slot(("Firm",))},
     },
 )
@@ -55,7 +55,7 @@ def test_the_optimum_is_that_of_brute_force(network):
 @networks
 @pytest.mark.parametrize("schema", [SCHEMA, UNEVEN], ids=["even", "uneven"])
 def test_the_optimum_is_that_of_the_fully_grounded_ilp(network, schema):
-    decoder, penalties = Decoder(schema, network, Limits()), penalties_for(network)
+    decoder, penalties = Decoder(schema, network, Limits(seconds=60)), penalties_for(network)
     for seed in range(15):
         problem = (*random_problem(seed, clues=4, entities=2, links=14, schema=schema), penalties)
         solution = decoder.decode(*problem)

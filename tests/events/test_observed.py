@@ -67,11 +67,12 @@ def test_a_document_never_sees_its_own_labels():
         return GoldSentence(sentence(text), [TokenEvent(i, "Up", ()) for i in clues])
 
     first, second = gold("induced rare", 0, 1), gold("induces induced", 0)
-    lexicon = Lexicon.read([first, second])
-    assert lexicon.look_up("pma-inducing") == Entry(2 / 4, 0, "Up", 2)
+    lexicon = Lexicon.read([first, second], guesses=False)
+    assert lexicon.look_up("pma-inducing") == Entry(2 / 4, 0, "Up", 2, types={"Up"})
     for own, other in ((first, second), (second, first)):
+        unaware = Lexicon.read([other], guesses=False)
         for word in ("induced", "rare"):
-            assert lexicon.without([own]).look_up(word) == Lexicon.read([other]).look_up(word)
+            assert lexicon.without([own]).look_up(word) == unaware.look_up(word)
 
 
 def test_a_sentence_break_inside_an_entity_is_undone():

@@ -3,7 +3,8 @@ import json
 import spacy
 from support.toy import toy_examples
 
-from spacy_joint_events.events.schema import Schema, Slot, read_schema
+from spacy_joint_events.events.induction import read_schema
+from spacy_joint_events.events.schema import Schema, Slot
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_gold
 from spacy_joint_events.pipeline.storage import get_annotation
@@ -17,21 +18,21 @@ def test_the_schema_is_read_off_the_corpus():
         entity_types=("Firm",),
         slots={
             "Close": {
-                "Object": Slot(("Firm",), required=True),
-                "Place": Slot(site_type="City", owner="Object"),
+                "Object": Slot(("Firm",), least=1),
+                "Place": Slot(site_types=("City",), owner="Object"),
             },
             "Force": {
-                "Agent": Slot(("Firm",), required=True),
-                "Object": Slot(takes_events=True, required=True),
+                "Agent": Slot(("Firm",), least=1),
+                "Object": Slot(event_types=("Close", "Force", "Merge"), least=1),
             },
-            "Merge": {"Object": Slot(("Firm",), required=True, most=2)},
+            "Merge": {"Object": Slot(("Firm",), least=1, most=2)},
         },
         modifications=("Negation",),
     )
     assert Schema.from_record(json.loads(json.dumps(schema.to_record()))) == schema
 
 
-def test_the_2009_corpus_gives_the_tasks_published_schema(corpora):
+def test_the_2009_corpus_gives_the_tasks_published_schema(corpora, bundled):
     paths = text_files(corpora / "bionlp-st-2009" / "original-data" / "train")
     schema = read_schema([read_gold(path) for path in paths])
     assert len(schema.event_types) == 9 and schema.always_required == ("Theme",)
@@ -45,3 +46,4 @@ def test_the_2009_corpus_gives_the_tasks_published_schema(corpora):
         "Theme": None,
     }
     assert schema.slots["Localization"]["AtLoc"].excludes == ("ToLoc",)
+    assert schema == bundled.get_pipe("joint_event_extractor").knowledge.schema

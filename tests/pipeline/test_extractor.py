@@ -93,7 +93,7 @@ def test_a_users_hard_formula_holds(nlp, tmp_path):
 
 
 def test_a_soft_formula_gets_a_weight_only_if_the_data_bear_it_out():
-    nlp = toy_pipeline(soft=["agents_come_first", "no_places"])
+    nlp = toy_pipeline(soft=["agents_come_first", "no_places"], seen_types=False)
     true_rule, false_rule = weights_of(nlp.get_pipe("joint_event_extractor").model)[:2]
     assert true_rule > false_rule >= 0
     assert held_out_scores(nlp)[0] == 1

@@ -56,7 +56,7 @@ def table2_violations(candidates, truth):
             typed[e, t] & on[e, a, r] & is_event[a]
             for e, a, r in roles
             for t in types
-            if not (r in schema.slots[t] and schema.slots[t][r].takes_events)
+            if not (r in schema.slots[t] and schema.slots[t][r].event_types)
         ],
         "9": [
             on[i, j, r] & ~is_event[j] for i, j, r in roles if r not in task2 and j not in entities

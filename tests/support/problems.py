@@ -14,12 +14,12 @@ SCHEMA = Schema(
     entity_types=("Firm", "Person"),
     slots={
         "Merge": {
-            "Object": Slot(("Firm",), required=True, most=2),
-            "Place": Slot(site_type="City", owner="Object"),
+            "Object": Slot(("Firm",), least=1, most=2),
+            "Place": Slot(site_types=("City",), most=2, owner="Object"),
         },
         "Force": {
-            "Object": Slot(("Firm", "Person"), takes_events=True, required=True),
-            "Agent": Slot(("Person",), takes_events=True),
+            "Object": Slot(("Firm", "Person"), ("Force", "Merge"), least=1),
+            "Agent": Slot(("Person",), ("Force", "Merge")),
         },
     },
     modifications=("Denied",),

@@ -1,0 +1,75 @@
+"""`joint-events train`"""
+
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from ..pipeline.loading import DEFAULT_PIPELINE
+from ..training.own_model import Run, require_replaceable
+from .common import Code, import_code, note
+from .corpus import (
+    BaseName,
+    Config,
+    Predict,
+    SchemaSource,
+    count_types,
+    load_base,
+    read_reporting,
+    report_breaches,
+    summarise,
+)
+
+
+def train(
+    train: Annotated[
+        Path,
+        typer.Argument(metavar="TRAIN", help="A folder of .txt with .ann, or with .a1 and .a2."),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="MODEL", help="A folder for the pipeline.")
+    ],
+    dev: Annotated[
+        Path | None,
+        typer.Option(
+            "--dev", metavar="DEV", help="Chooses the epoch, in place of a part of TRAIN."
+        ),
+    ] = None,
+    base: BaseName = DEFAULT_PIPELINE,
+    schema: SchemaSource = None,
+    predict: Predict = None,
+    config: Config = None,
+    epochs: Annotated[int, typer.Option(min=1, help="At most so many.")] = 6,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    code: Code = None,
+) -> None:
+    """Train an extractor and an entity recogniser on your own corpus and schema."""
+    require_replaceable(output)
+    output.resolve().parent.mkdir(parents=True, exist_ok=True)  # Fails now, if it will.
+    import_code(code)
+    loaded = load_base(base, config)
+    corpus = read_reporting(train, loaded.nlp, predict)
+    held_out = read_reporting(dev, loaded.nlp, predict) if dev else None
+    corpus.require_types(predict or ())
+    chosen, source = corpus.choose_schema(schema)
+    breaches = report_breaches(corpus, chosen)
+    for path, each in ((train, corpus), (dev, held_out)):
+        if path and each:
+            note(summarise(path, each))
+            if not any(annotation.events for annotation in each.annotations):
+                raise InputError(path, "no document that can be used has an event")
+    note(f"Schema from {source or 'the corpus'}: {count_types(chosen)}")
+
+    run = Run(loaded, chosen, epochs, seed, note)
+    with warnings.catch_warnings():
+        # Each such type has been reported, with its line.
+        warnings.filterwarnings("ignore", "The extractor learns nothing of")
+        run.fit_extractor(corpus.annotations, held_out.annotations if held_out else None)
+    run.fit_recogniser(corpus.annotations)
+    run.save(output)
+    problems = len(corpus.problems) + breaches + (len(held_out.problems) if held_out else 0)
+    note(f"Wrote {output}" + (f", despite the problems above: {problems}" if problems else ""))
+    if problems:
+        raise typer.Exit(1)

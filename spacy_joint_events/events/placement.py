@@ -1,0 +1,109 @@
+"""Gold annotation moved from character offsets onto the tokens of its sentences."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from ..text.offsets import TokenIndex
+from ..text.spelling import plain_word
+from .annotation import Annotation, Mention, children_first
+from .links import GoldSentence, TokenArgument, TokenEvent
+from .sentences import Sentence
+from .stop_words import STOP_WORDS
+from .words import stem
+
+# By type, how often each stem is a whole trigger or site.
+OneWordMentions = Mapping[str, Mapping[str, int]]
+
+
+def count_one_word_mentions(annotations: Sequence[Annotation]) -> OneWordMentions:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for annotation in annotations:
+        for mention in [*annotation.triggers, *annotation.sites]:
+            if " " not in (word := plain_word(annotation.quote(mention)).lower()):
+                counts[mention.type][stem(word)] += 1
+    return {kind: dict(stems) for kind, stems in counts.items()}
+
+
+class Placement:
+    """`places` has, by id, the sentence and token of each entity, site and event that has one.
+
+    With `twins`, a clue or site whose word is taken by something else goes on its twin.
+    """
+
+    def __init__(
+        self,
+        annotation: Annotation,
+        sentences: Sequence[Sentence],
+        usual: OneWordMentions,
+        *,
+        twins: bool,
+    ) -> None:
+        self._annotation, self._usual, self._twins = annotation, usual, twins
+        self.sentences = list(sentences)
+        self.places = {
+            entity.id: (number, token)
+            for number, sentence in enumerate(sentences)
+            for token, entity in sentence.entities.items()
+        }
+        self._index = TokenIndex([sentence.span for sentence in sentences])
+        self._types = {
+            self.places[entity.id]: "" for entity in annotation.entities if entity.id in self.places
+        }
+        self._twin_of: dict[tuple[int, int], int] = {}
+        used = {filler.target for event in annotation.events for filler in event.arguments}
+        for mention in annotation.sites:
+            if mention.id in used:
+                self._place(mention.id, mention)
+        # Of two events on one word, the inner one stays on the word itself.
+        for event in children_first(annotation.events):
+            self._place(event.id, event.trigger, event.type)
+
+    def gold(self) -> list[GoldSentence]:
+        """The events of each sentence, without the arguments that lie outside it."""
+        gold = [GoldSentence(sentence) for sentence in self.sentences]
+        site_types = {mention.id: mention.type for mention in self._annotation.sites}
+        for event in self._annotation.events:
+            if event.id not in self.places:
+                continue
+            number, clue = self.places[event.id]
+            arguments = []
+            for filler in event.arguments:
+                where, token = self.places.get(filler.target, (None, clue))
+                if where == number and token != clue:
+                    arguments.append(TokenArgument(filler.role, token, filler.number))
+                    if filler.target in site_types:
+                        gold[number].sites[token] = site_types[filler.target]
+            found = TokenEvent(clue, event.type, tuple(arguments), event.modifications)
+            gold[number].events.append(found)
+        return gold
+
+    def _place(self, name: str, mention: Mention, kind: str | None = None) -> None:
+        kind = kind or mention.type
+        for number in self._index.overlapping(mention.start, mention.end)[:1]:
+            token = _head(self.sentences[number], mention, self._usual.get(mention.type, {}))
+            if token is not None and self._types.setdefault((number, token), kind) != kind:
+                token = self._second_use(number, token, kind)
+            if token is not None:
+                self.places[name] = number, token
+
+    def _second_use(self, number: int, token: int, kind: str) -> int | None:
+        sentence = self.sentences[number]
+        if not self._twins:
+            return None if token in sentence.entities else token
+        if (number, token) not in self._twin_of:
+            self._twin_of[number, token] = len(sentence.tokens)
+            self.sentences[number] = sentence.with_twins([token])
+        twin = self._twin_of[number, token]
+        return twin if self._types.setdefault((number, twin), kind) == kind else None
+
+
+def _head(sentence: Sentence, mention: Mention, usual: Mapping[str, int]) -> int | None:
+    """The word that most often does the job alone: "binding" in "binding activity"."""
+    covered = TokenIndex(sentence.tokens[: sentence.length]).overlapping(mention.start, mention.end)
+
+    def fitness(token: int) -> tuple[bool, bool, int]:
+        word = sentence.words[token]
+        has_content = word not in STOP_WORDS and any(map(str.isalpha, word))
+        return token not in sentence.entities, has_content, usual.get(stem(word), 0)
+
+    return max(sentence.highest_first(covered), key=fitness, default=None)

@@ -1,0 +1,115 @@
+"""From a user's corpus to a saved pipeline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.training import Example
+from tqdm import tqdm
+
+from ..errors import InputError
+from ..events.annotation import Annotation
+from ..events.schema import Schema
+from ..pipeline.loading import find_extractor
+from ..pipeline.storage import get_annotation
+from .bases import Base
+from .checkpoints import replace_folder
+from .examples import example_of, hold_out, parsed_gold
+from .loop import Epochs, Report
+from .recogniser import fit_recogniser
+
+_HELD_OUT = 8
+# A score on fewer events says too little to stop early on.
+_TELLING_EVENTS = 100
+_COLUMNS = {"events_p": "P", "events_r": "R", "events_f": "F1", "modifications_f": "attrib."}
+# In meta.json: the files that we wrote, so that a later run knows what it may replace.
+_WRITTEN = "joint_events_files"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of `joint-events train`. The base's pipeline has the extractor by now."""
+
+    base: Base
+    schema: Schema
+    epochs: int
+    seed: int
+    report: Report
+
+    def fit_extractor(self, train: Sequence[Annotation], dev: Sequence[Annotation] | None) -> None:
+        """Keep the best epoch on dev. With no dev, find it on a held-out part, then use all."""
+        examples = self._parsed(train)
+        if dev is not None:
+            self._fit(examples, self.epochs, self._parsed(dev))
+            return
+        epochs = self.epochs
+        rest, held_out = hold_out(examples, every=_HELD_OUT)
+        if _count_events(rest) and _count_events(held_out):
+            self.report(f"Holding out {len(held_out)} of the {len(examples)} documents")
+            epochs = self._fit(rest, epochs, held_out)
+            self.report("Training on all the documents")
+        else:
+            self.report("Too few documents with events to hold some out, so there is no score")
+        self._fit(examples, epochs, [])
+
+    def fit_recogniser(self, train: Sequence[Annotation]) -> None:
+        if types := self.schema.entity_types:
+            self.report("Training the entity recogniser")
+            recogniser: Any = self.base.nlp.add_pipe("entity_recogniser", after=0)
+            if left_out := fit_recogniser(recogniser, self.base.start, train, types, self.seed):
+                self.report(
+                    f"Entities that the recogniser can't learn, as they overlap a longer one or "
+                    f"cross the end of a sentence: {left_out}"
+                )
+
+    def save(self, output: Path) -> None:
+        def write(folder: Path) -> None:
+            self.base.nlp.to_disk(folder)
+            meta = {**self.base.nlp.meta, _WRITTEN: _files_in(folder)}
+            srsly.write_json(folder / "meta.json", meta)
+
+        require_replaceable(output)
+        replace_folder(output.resolve(), write)
+
+    def _parsed(self, annotations: Sequence[Annotation]) -> list[Example]:
+        progress = tqdm(annotations, "Parsing", leave=False, disable=None)
+        return list(map(example_of, parsed_gold(self.base.nlp, progress)))
+
+    def _fit(self, train: Sequence[Example], epochs: int, dev: Sequence[Example]) -> int:
+        """Leaves the extractor at the chosen epoch, and returns that."""
+        nlp, extractor = self.base.nlp, find_extractor(self.base.nlp)
+        extractor.initialize(lambda: train, nlp=nlp, declared=self.schema)
+        loop, best = Epochs(nlp, self.seed, self.report, _COLUMNS), []
+        loop.report_heading(scored=bool(dev))
+        if _count_events(dev) < _TELLING_EVENTS:
+            loop.run(train, epochs, dev)
+            nlp.meta["performance"] = {}
+            return epochs
+        state = loop.run(train, epochs, dev, lambda: best.append(extractor.to_bytes()))
+        extractor.from_bytes(best[-1])
+        self.report(f"The best epoch is {state.best_epoch}")
+        return state.best_epoch
+
+
+def require_replaceable(output: Path) -> None:
+    """A model goes in a new or empty folder, or replaces one that has nothing else in it."""
+    if output.exists() and not output.is_dir():
+        raise InputError(output, "-o takes a folder, and this is a file")
+    try:
+        ours = dict(srsly.read_json(output / "meta.json")).get(_WRITTEN, ())
+    except (ValueError, TypeError):
+        ours = ()
+    if others := sorted(set(_files_in(output)).difference(ours)):
+        cause = f"this folder has files that `train` didn't write, such as {others[0]}"
+        raise InputError(output, f"{cause}: name a new one")
+
+
+def _files_in(folder: Path) -> list[str]:
+    paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def _count_events(examples: Sequence[Example]) -> int:
+    return sum(len(gold.events) for each in examples if (gold := get_annotation(each.reference)))
