@@ -2,12 +2,19 @@ title: Joint event extraction and cross-document alignment
 description: >
   Trains, scores and packages the event extractor. `train` uses the bundled tagger, parsers and
   protein recogniser, and `train-base` trains those anew. `train-aligner` trains the news aligner.
-  docs/training.md and docs/aligner.md have the details.
+  `train-own` trains on your corpus and schema. docs/training.md, docs/own-corpus.md and
+  docs/aligner.md have the details.
 
 vars:
   # The pipeline that parses for the extractor. After train-base, use training/base.
   base: spacy_joint_events
   config: configs/events.cfg
+  # For train-own: your folders, and where the model goes. With no dev, part of train is held out.
+  train: corpus/own
+  dev: ""
+  model: training/own
+  # An annotation.conf, or "corpus". With none, the one that brat would use, or else the corpus.
+  schema: ""
   # What `assemble` builds a base from: folders, or names of installed pipelines.
   parser: training/genia_parser/model-best
   second_parser: training/craft_parser/model-best
@@ -61,6 +68,20 @@ commands:
       - >-
         python -m spacy_joint_events.cli.project_aligner train configs/genia_aligner.cfg
         corpus/derived training/genia --base training/events/model-final --resources none
+
+  - name: check-own
+    help: List the problems, schema and best recall of the corpus in vars.train
+    script:
+      - >-
+        python -m spacy_joint_events check "${vars.train}" --base "${vars.base}"
+        --schema "${vars.schema}"
+
+  - name: train-own
+    help: Train an extractor and an entity recogniser on the corpus in vars.train
+    script:
+      - >-
+        python -m spacy_joint_events train "${vars.train}" --dev "${vars.dev}" -o "${vars.model}"
+        --base "${vars.base}" --schema "${vars.schema}"
 
   - name: package
     help: Build a wheel of each pipeline that has been trained, in packages/

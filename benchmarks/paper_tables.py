@@ -42,7 +42,7 @@ def atom_counts(nlp: Language, examples: list) -> dict[str, Counts]:
     model, weights = extractor.event_model, weights_of(extractor.model)
     gold, predicted, both = Counter(), Counter(), Counter()
     for example in examples:
-        sentences, lexicon = extractor.knowledge.gold(example)
+        ((sentences, lexicon),) = extractor.knowledge.gold(example, extractor.settings)
         if sentences:
             problems = model.problems(TokenTable([each.sentence for each in sentences], lexicon))
             for problem, sentence in zip(problems, sentences, strict=True):

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from spacy.language import Language
 
 from ..errors import InputError
 from ..pipeline.loading import DEFAULT_PIPELINE
+from ..training.own_corpus import OwnCorpus
 from ..training.own_model import Run, require_replaceable
 from .common import Code, import_code, note
 from .corpus import (
@@ -32,10 +34,8 @@ def train(
         Path, typer.Option("--output", "-o", metavar="MODEL", help="A folder for the pipeline.")
     ],
     dev: Annotated[
-        Path | None,
-        typer.Option(
-            "--dev", metavar="DEV", help="Chooses the epoch, in place of a part of TRAIN."
-        ),
+        str | None,  # No Path, since project.yml passes "" for none.
+        typer.Option("--dev", metavar="DEV", help="Chooses the epoch, in place of part of TRAIN."),
     ] = None,
     base: BaseName = DEFAULT_PIPELINE,
     schema: SchemaSource = None,
@@ -50,16 +50,11 @@ def train(
     output.resolve().parent.mkdir(parents=True, exist_ok=True)  # Fails now, if it will.
     import_code(code)
     loaded = load_base(base, config)
-    corpus = read_reporting(train, loaded.nlp, predict)
-    held_out = read_reporting(dev, loaded.nlp, predict) if dev else None
+    corpus = _read(train, loaded.nlp, predict)
     corpus.require_types(predict or ())
+    held_out = _read(Path(dev), loaded.nlp, predict) if dev else None
     chosen, source = corpus.choose_schema(schema)
     breaches = report_breaches(corpus, chosen)
-    for path, each in ((train, corpus), (dev, held_out)):
-        if path and each:
-            note(summarise(path, each))
-            if not any(annotation.events for annotation in each.annotations):
-                raise InputError(path, "no document that can be used has an event")
     note(f"Schema from {source or 'the corpus'}: {count_types(chosen)}")
 
     run = Run(loaded, chosen, epochs, seed, note)
@@ -73,3 +68,11 @@ def train(
     note(f"Wrote {output}" + (f", despite the problems above: {problems}" if problems else ""))
     if problems:
         raise typer.Exit(1)
+
+
+def _read(folder: Path, nlp: Language, predict: list[str] | None) -> OwnCorpus:
+    corpus = read_reporting(folder, nlp, predict)
+    note(summarise(folder, corpus))
+    if not any(annotation.events for annotation in corpus.annotations):
+        raise InputError(folder, "no document that can be used has an event")
+    return corpus

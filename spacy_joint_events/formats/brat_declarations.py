@@ -20,6 +20,8 @@ _MACRO = r"<[\w-]+>"
 _ARGUMENT = re.compile(
     r"([^\s:?*+{}]+)([?*+]?|\{(\d{1,3})(?:-(\d{1,3}))?\}):([^\s|]+(?:\|[^\s|]+)*)"
 )
+# Other names may follow the first, as in "Binding|GO:0005515|protein binding".
+_NAMES_AND_REST = re.compile(r"([^\s|]*)(?:\|[^,]*?(?:\t|  )|\|\S*)?(.*)")
 _COUNTS = {"": (1, 1), "?": (0, 1), "*": (0, MANY), "+": (1, MANY)}
 _MAX_BYTES = 1_000_000
 
@@ -92,10 +94,7 @@ class _Reader:
     def _declaration(self, section: str, line: str, number: int) -> Declaration:
         indentation = len(line) - len(line.lstrip())
         self._ancestors = [each for each in self._ancestors if each[0] < indentation]
-        # Other names may follow the first, as in "Binding|GO:0005515|protein binding".
-        name, rest = re.findall(
-            r"([^\s|]*)(?:\|[^\t]*\t|\|\S*)?(.*)", self._expanded(line).strip()
-        )[0]
+        name, rest = _NAMES_AND_REST.findall(self._expanded(line).strip())[0]
         arguments: list[Argument] = []
         for text in filter(None, map(str.strip, rest.split(","))):
             if text == "<INHERIT>":

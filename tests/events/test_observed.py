@@ -75,6 +75,16 @@ def test_a_document_never_sees_its_own_labels():
             assert lexicon.without([own]).look_up(word) == unaware.look_up(word)
 
 
+def test_a_new_word_is_taken_for_one_like_it_but_a_well_known_one_is_not():
+    text = "acetylation lys9" + " monoacetylation" * 3
+    gold = [GoldSentence(sentence(text), [TokenEvent(0, "Add", ())], {1: "Residue"})]
+    lexicon = Lexicon.read(gold, guesses=True)
+    assert lexicon.look_up("hypoacetylated").usual_type == "Add"
+    assert lexicon.look_up("lys27").usual_site_type == "Residue"
+    assert lexicon.look_up("monoacetylation") == lexicon.look_up("arg27") == Entry()
+    assert Lexicon.read(gold, guesses=False).look_up("hypoacetylated") == Entry()
+
+
 def test_a_sentence_break_inside_an_entity_is_undone():
     text = "Fig . 1 binds"
     parse = parse_of(text, [0, 0, 3, 3], "ROOT punct nsubj ROOT")

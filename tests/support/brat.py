@@ -41,7 +41,7 @@ Tense\tArg:Sale, Value:Past|Future
 """
 
 
-def write_document(path, sentences, rng=random):
+def write_document(path, sentences, rng):
     """Ids get their sentence's number, so that T1 of the second sentence is T21."""
     text, lines = "", []
     for number, (template, others) in enumerate(sentences, 1):
