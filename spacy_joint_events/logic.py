@@ -2,12 +2,13 @@
 
 from .events.network import global_formula
 from .events.predicates import World, event, event_type, role, site
-from .inference.logic import Clause, any_of, at_most, implies, never
+from .inference.logic import Clause, any_of, at_least, at_most, implies, never
 
 __all__ = [
     "Clause",
     "World",
     "any_of",
+    "at_least",
     "at_most",
     "event",
     "event_type",

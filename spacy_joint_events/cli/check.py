@@ -54,7 +54,7 @@ def check(
         _print_ceiling(find_ceiling(corpus, chosen, nlp), None if everything else _EXAMPLES)
     else:
         print("There are no events to train on.")
-    print(f"\nProblems: {problems}")
+    print(f"\nErrors: {problems:,}. Texts with no annotation: {len(corpus.unannotated):,}")
     if problems:
         raise typer.Exit(1)
 

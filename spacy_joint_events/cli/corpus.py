@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..events.schema import Schema
 from ..training.bases import Base
 from ..training.own_corpus import OwnCorpus
-from .common import complain, format_counts
+from .common import complain, format_counts, note
 
 BaseName = Annotated[
     str, typer.Option(metavar="NAME", help="The pipeline that parses, such as en_core_web_md.")
@@ -56,6 +56,8 @@ def read_reporting(folder: Path, nlp: Language, predict: list[str] | None) -> Ow
     corpus = OwnCorpus.read(folder, nlp, predict or ())
     for problem in corpus.problems:
         complain(problem)
+    for bare in corpus.unannotated:
+        note(f"warning: {bare}")
     return corpus
 
 
@@ -75,7 +77,7 @@ def summarise(folder: Path, corpus: OwnCorpus) -> str:
     }
     lines = [f"{folder}: {format_counts(counts)}"]
     if corpus.left_out:
-        lines.append(f"Left out for their problems: documents {len(corpus.left_out):,}")
+        lines.append(f"Left out: documents {len(corpus.left_out):,}")
     if corpus.unused:
         lines.append(f"Not learned: {format_counts(corpus.unused)}")
     return "\n".join(lines)

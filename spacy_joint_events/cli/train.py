@@ -1,6 +1,7 @@
 """`joint-events train`"""
 
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -47,12 +48,13 @@ def train(
 ) -> None:
     """Train an extractor and an entity recogniser on your own corpus and schema."""
     require_replaceable(output)
-    output.resolve().parent.mkdir(parents=True, exist_ok=True)  # Fails now, if it will.
     import_code(code)
     loaded = load_base(base, config)
     corpus = _read(train, loaded.nlp, predict)
     corpus.require_types(predict or ())
     held_out = _read(Path(dev), loaded.nlp, predict) if dev else None
+    if held_out:
+        corpus = _apart_from(held_out, corpus)
     chosen, source = corpus.choose_schema(schema)
     breaches = report_breaches(corpus, chosen)
     note(f"Schema from {source or 'the corpus'}: {count_types(chosen)}")
@@ -65,7 +67,7 @@ def train(
     run.fit_recogniser(corpus.annotations)
     run.save(output)
     problems = len(corpus.problems) + breaches + (len(held_out.problems) if held_out else 0)
-    note(f"Wrote {output}" + (f", despite the problems above: {problems}" if problems else ""))
+    note(f"Wrote {output}" + (f", despite the errors above: {problems}" if problems else ""))
     if problems:
         raise typer.Exit(1)
 
@@ -76,3 +78,15 @@ def _read(folder: Path, nlp: Language, predict: list[str] | None) -> OwnCorpus:
     if not any(annotation.events for annotation in corpus.annotations):
         raise InputError(folder, "no document that can be used has an event")
     return corpus
+
+
+def _apart_from(dev: OwnCorpus, train: OwnCorpus) -> OwnCorpus:
+    """DEV may be a folder inside TRAIN."""
+    paths = {document.path.resolve() for document in dev.documents}
+    rest = [document for document in train.documents if document.path.resolve() not in paths]
+    if not any(document.annotation.events for document in rest):
+        note("warning: DEV is TRAIN itself, so its scores say nothing of new texts")
+        return train
+    if shared := len(train.documents) - len(rest):
+        note(f"Not trained on, since DEV has them too: documents {shared:,}")
+    return replace(train, documents=rest)

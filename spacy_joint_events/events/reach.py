@@ -66,6 +66,8 @@ class Obstacles:
             yield "it contains an event that is out of reach"
         if not all(name in places for name in (event.id, *targets)):
             yield "a word of it is already two other things"
+        if len({places[name] for name in targets}) < len(targets):
+            yield "one word is two of its arguments"
         (number, clue), settings = places[event.id], self._model.settings
         sentence = self._placement.sentences[number]
         for name in (event.id, *(name for name in targets if name in self._sites)):

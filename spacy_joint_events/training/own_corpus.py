@@ -7,7 +7,7 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from ..errors import InputError, JointEventsError
+from ..errors import InputError, JointEventsError, UnannotatedError
 from ..events.annotation import Annotation, Mention
 from ..events.conformity import breaches, with_sites_of
 from ..events.induction import read_schema
@@ -23,10 +23,14 @@ FROM_CORPUS = "corpus"
 
 @dataclass(frozen=True)
 class OwnCorpus:
-    """The documents that can be used. `unused` counts what a model has no place for."""
+    """The documents that can be used. `unused` counts what a model has no place for.
+
+    A text that is `unannotated` is left out too, but is no error: it may be a README.
+    """
 
     documents: list[Document]
     problems: list[InputError]
+    unannotated: list[InputError]
     left_out: list[str]
     unused: Counter[str]
 
@@ -38,7 +42,10 @@ class OwnCorpus:
     def read(cls, folder: Path, nlp: Language, predicted: Collection[str]) -> "OwnCorpus":
         """Entities of the `predicted` types become sites."""
         files = read_corpus(folder)
-        corpus = cls([], files.problems, files.left_out, files.unused)
+        corpus = cls([], [], [], files.left_out, files.unused)
+        for problem in files.problems:
+            is_bare = isinstance(problem, UnannotatedError)
+            (corpus.unannotated if is_bare else corpus.problems).append(problem)
         trigger_types = _trigger_types(files.annotations)
         for name, document in files.documents.items():
             try:

@@ -1,5 +1,6 @@
 """From a user's corpus to a saved pipeline."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,7 +72,10 @@ class Run:
             srsly.write_json(folder / "meta.json", meta)
 
         require_replaceable(output)
-        replace_folder(output.resolve(), write)
+        if output.is_dir() and not any(output.iterdir()):
+            write(output)  # It may be a mounted volume, which can't be renamed.
+        else:
+            replace_folder(output.resolve(), write)
 
     def _parsed(self, annotations: Sequence[Annotation]) -> list[Example]:
         progress = tqdm(annotations, "Parsing", leave=False, disable=None)
@@ -97,6 +101,9 @@ def require_replaceable(output: Path) -> None:
     """A model goes in a new or empty folder, or replaces one that has nothing else in it."""
     if output.exists() and not output.is_dir():
         raise InputError(output, "-o takes a folder, and this is a file")
+    nearest = next(path for path in (output, *output.resolve().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(nearest, "not a folder that can be written to")
     try:
         ours = dict(srsly.read_json(output / "meta.json")).get(_WRITTEN, ())
     except (ValueError, TypeError):

@@ -28,7 +28,7 @@ def test_a_model_runs_on_raw_text_and_bad_documents_cost_only_themselves(command
     result = command("train", corpus, "-o", "model", "--epochs", 3)
     assert result.status == 1
     assert re.search(r"bad.ann:2: .*T9", result.err) and "bare.txt: no .ann" in result.err
-    assert "Left out for their problems: documents 2" in result.err
+    assert "Left out: documents 2" in result.err
 
     nlp = spacy.load("model")
     doc = nlp("The storm delayed the sale of the Dorado. Eva Falk will sell the Aurora.")
@@ -55,12 +55,13 @@ def test_a_model_runs_on_raw_text_and_bad_documents_cost_only_themselves(command
 def test_another_base_with_predicted_entities_and_two_events_on_a_word(command):
     pytest.importorskip("en_core_web_md", reason="needs the pipeline en_core_web_md")
     rng = random.Random(0)
-    for folder, count in (("train", 3), ("dev", 1)):
+    for folder, count in (("train", 3), ("train/dev", 1)):
         for number in range(count):
             write_document(Path(folder, f"{number}.txt"), [SENTENCES[3], *CROWDED], rng)
-    options = "--base", "en_core_web_md", "--predict", "Port", "--dev", "dev"
+    options = "--base", "en_core_web_md", "--predict", "Port", "--dev", "train/dev"
     assert command("train", "train", "-o", "model", *options).status == 0
     nlp = spacy.load("model")
+    assert len(nlp.get_pipe("joint_event_extractor").knowledge.documents) == 3
     assert nlp.get_pipe("entity_recogniser").inner_labels == ["Person", "Ship"]
     doc = nlp("Gus Holm sank the Electra. The Aurora sank.")
     assert list(map(repr, doc._.events)) == [
@@ -88,8 +89,9 @@ def test_check_gives_the_best_recall_with_its_reasons(command):
         "R1\tOwns Arg1:T1 Arg2:T4",
     ]
     Path("a.ann").write_text("\n".join(lines))
+    Path("README.txt").touch()
     result = command("check", ".")
-    assert result.status == 0
+    assert result.status == 0 and result.err.startswith("warning: README.txt: no .ann")
     assert "Sink\tAgent?:Person, Goods?:Ship, Place?:Port" in result.out
     assert "Not learned: relations 1" in result.out
     assert "40.0% (2 of 5 distinct events)" in result.out
@@ -102,7 +104,7 @@ def test_check_holds_the_corpus_to_its_config(command):
     config = CONFIG.replace("Storm\n", "").replace("{2}", "{3}").replace("|Future", "")
     Path("annotation.conf").write_text(config.replace("Buyer?:<OWNER>", "Buyer?:Port"))
     result = command("check", ".")
-    assert result.status == 1 and "Problems: 4" in result.out
+    assert result.status == 1 and "Errors: 4" in result.out
     assert result.err.splitlines() == [
         "error: a.ann:5: E11: the schema allows no Person as the Buyer of Sale",
         "error: a.ann:10: E21: the schema gives Sale no attribute Tense=Future",
