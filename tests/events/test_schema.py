@@ -1,8 +1,11 @@
 import json
+from dataclasses import replace
 
 import spacy
 from support.toy import toy_examples
 
+from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.events.conformity import with_sites_of
 from spacy_joint_events.events.induction import read_schema
 from spacy_joint_events.events.schema import Schema, Slot
 from spacy_joint_events.formats.files import text_files
@@ -30,6 +33,26 @@ def test_the_schema_is_read_off_the_corpus():
         modifications=("Negation",),
     )
     assert Schema.from_record(json.loads(json.dumps(schema.to_record()))) == schema
+
+
+def test_a_role_may_take_given_entities_and_sites_of_several_types():
+    trigger = Mention("T0", "Close", 0, 1)
+    kinds = ["Firm", "Firm", "Town", "Town", "City"]
+    mentions = [Mention(f"T{n}", kind, n, n + 1) for n, kind in enumerate(kinds, 1)]
+    events = [
+        EventRecord(f"E{n}", "Close", trigger, (Filler("Object", "T1"), Filler("Place", f"T{n}")))
+        for n in range(2, 6)
+    ]
+    observed = read_schema([Annotation("x" * 6, mentions[:2], mentions[2:], events)])
+    place = Slot(("Firm",), site_types=("Town", "City"), owner="Object")
+    assert observed.slots == {"Close": {"Object": Slot(("Firm",), least=1), "Place": place}}
+
+    # A declared role that holds one place can't give one to each of two objects.
+    for objects, owner in ((1, "Object"), (2, None)):
+        roles = {"Object": Slot(("Firm",), most=objects), "Place": Slot(("City", "Firm", "Town"))}
+        schema = with_sites_of(Schema(("City", "Firm", "Town"), {"Close": roles}, ()), observed)
+        assert schema.entity_types == ("Firm",)
+        assert schema.slots["Close"]["Place"] == replace(place, owner=owner)
 
 
 def test_the_2009_corpus_gives_the_tasks_published_schema(corpora, bundled):
