@@ -19,6 +19,8 @@ vars:
   parser: training/genia_parser/model-best
   second_parser: training/craft_parser/model-best
   recogniser: training/proteins/model-best
+  # The news aligner's word vectors. After distil-vectors, use training/word_vectors.npz.
+  word_vectors: bundled
   # What `package` calls the biomedical wheel: en_NAME-VERSION.
   name: genia_events
   version: 0.1.0
@@ -103,12 +105,18 @@ commands:
     script:
       - python -m spacy_joint_events.cli.project_aligner convert-news corpus/news
 
+  - name: distil-vectors
+    help: Make the aligner's word vectors anew. Needs the vectors extra
+    script:
+      - python -m spacy_joint_events.cli.project_aligner distil-vectors training/word_vectors.npz
+
   - name: fit-aligner
     help: Train the news aligner, with its mention detector and temporal model
     script:
       - >-
         python -m spacy_joint_events.cli.project_aligner train configs/news_aligner.cfg corpus/news
-        training/news --resources compile --parsed corpus/news/parsed.spacy
+        training/news --resources compile --vectors ${vars.word_vectors}
+        --parsed corpus/news/parsed.spacy
 
   - name: evaluate-aligner
     help: Score the news aligner on the ECB+ test topics and on other news

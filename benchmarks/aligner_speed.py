@@ -16,6 +16,11 @@ def timed(work):
     return work(), time.perf_counter() - started
 
 
+def peak_megabytes():
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+
+
 def main(path: Path) -> None:
     nlp = spacy_joint_events.load("news")
     aligner = nlp.get_pipe("cross_doc_aligner")
@@ -38,15 +43,13 @@ def main(path: Path) -> None:
     # Every other article, so that both sides tell the same stories.
     texts = [" ".join(pair.target.text for pair in pairs[side::2]) for side in (0, 1)]
     docs = [nlp(" ".join(text.split()[:LONG])) for text in texts]
+    print(f"Peak after parsing: {peak_megabytes():.0f} MB")
     alignment, seconds = timed(lambda: aligner.align(*docs))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
     print(
-        f"{LONG} words each: {seconds:.1f} s, peak {peak:.0f} MB, {len(alignment.source)} x ",
-        end="",
+        f"{LONG} words each: {seconds:.1f} s, peak {peak_megabytes():.0f} MB, "
+        f"{len(alignment.source)} x {len(alignment.target)} items, {len(alignment)} links, "
+        f"exact: {alignment.exact}"
     )
-    print(f"{len(alignment.target)} items, {len(alignment)} links, exact: {alignment.exact}")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ Matrix = NDArray[np.float32]
 class Article:
     """`lemmas` are in lower case, and `names` has each token's named-entity label or "".
 
-    A token's vector is zero if it has none, and its rarity runs from 0 for "the" to 1.
+    A token's vector has length 1, and its rarity runs from near 0 for "the" to 1.
     """
 
     text: str
@@ -30,6 +30,12 @@ class Article:
     @cached_property
     def words(self) -> list[str]:
         return [self.text[start:end].lower() for start, end in self.parse.tokens]
+
+    @cached_property
+    def first_use(self) -> list[int]:
+        """For each token, the first with the same word."""
+        first: dict[str, int] = {}
+        return [first.setdefault(word, token) for token, word in enumerate(self.words)]
 
     @cached_property
     def children(self) -> list[list[int]]:

@@ -1,18 +1,21 @@
 """Section 5: learning the weights, and tuning the threshold."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
+from ..learning.logistic import fit_logistic
 from ..learning.simplex_qp import Array
 from ..learning.svm import Fitted, OneSlackSvm
 from .items import GoldLinks, Items, Link
-from .joint_factors import Links
+from .layout import Links
 from .model import to_links, to_matrix
-from .problem import Problem, weight_count
+from .problem import Problem, split_weights, weight_count
 from .scoring import micro_f1, tally
+
+_GUESS_STEPS = 10
 
 
 @dataclass(frozen=True)
@@ -42,40 +45,62 @@ class Labelled:
         return to_links(self.source, self.target, links)
 
     @property
+    def answers(self) -> tuple[Links, Links]:
+        """The sure links, and the wrong ones. A possible link is neither."""
+        sure, possible = (
+            to_matrix(self.source, self.target, own) for own in (self.gold.sure, self.gold.possible)
+        )
+        return sure, ~sure & ~possible
+
+    @property
     def size(self) -> int:
         return sum(features.values[0].size for features in self.problem.local.values())
 
 
 class _Instance:
-    def __init__(self, pair: Labelled, loss: Loss, mean_size: float, weights: int) -> None:
-        self.problem, self._weights = pair.problem, weights
-        self._sure = to_matrix(pair.source, pair.target, pair.gold.sure)
-        # A possible link costs nothing, present or absent.
-        wrong = ~to_matrix(pair.source, pair.target, pair.gold.possible)
+    """The SVM's weights are what is added to the `prior`."""
+
+    def __init__(self, pair: Labelled, loss: Loss, mean_size: float, prior: Array) -> None:
+        self.problem, self._prior = pair.problem, prior
+        self._sure, wrong = pair.answers
         self._costs = loss.scale * np.where(self._sure, -loss.false_negative, wrong)
         self._mu = (pair.size + loss.smoothing) / (mean_size + loss.smoothing)
-        self._last = self._sure
-        self._gold_features = self.problem.features(self._sure, weights)
-
-    def against_gold(self, links: Links) -> tuple[float, Array]:
-        loss = self._costs[links].sum() - self._costs[self._sure].sum()
-        direction = self._gold_features - self.problem.features(links, self._weights)
-        return self._mu * loss, self._mu * direction
+        self._gold_features = self.problem.features(self._sure, len(prior))
 
     def most_violated(self, weights: Array) -> tuple[float, Array]:
         """Equation 12."""
-        self._last, _ = self.problem.decode(
-            self.problem.local_scores(weights) + self._costs, weights
-        )
-        return self.against_gold(self._last)
+        weights = weights + self._prior
+        links, _ = self.problem.decode(self.problem.local_scores(weights) + self._costs, weights)
+        return self._against_gold(links)
 
     def much_violated(self, weights: Array) -> tuple[float, Array]:
+        weights = weights + self._prior
         scores = self.problem.local_scores(weights) + self._costs
-        options = (
-            self.problem.climb(scores, weights, start, 10) for start in (scores > 0, self._last)
-        )
-        self._last = max(options, key=lambda links: self.problem.value(links, scores, weights))
-        return self.against_gold(self._last)
+        return self._against_gold(self.problem.climb(scores, weights, scores > 0, _GUESS_STEPS))
+
+    def _against_gold(self, links: Links) -> tuple[float, Array]:
+        loss = self._costs[links].sum() - self._costs[self._sure].sum()
+        direction = self._gold_features - self.problem.features(links, len(self._prior))
+        return self._mu * (loss - direction @ self._prior), self._mu * direction
+
+
+def fit_prior(pairs: Sequence[Labelled], l2: float) -> Array:
+    """The local weights of logistic regression, with each link as an example."""
+    prior = _no_weights(pairs)
+    for kind, weights in enumerate(split_weights(prior)[0]):
+        inputs, labels = [], []
+        for pair in (pair for pair in pairs if kind in pair.problem.local):
+            sure, wrong = (links[pair.problem.block(kind)] for links in pair.answers)
+            inputs.append(pair.problem.local[kind].gated(sure | wrong))
+            labels.append(sure[sure | wrong])
+        if inputs:
+            weights.flat = fit_logistic(np.vstack(inputs), np.concatenate(labels), l2)
+    return prior
+
+
+def _no_weights(pairs: Sequence[Labelled]) -> Array:
+    features = next(own for pair in pairs for own in pair.problem.local.values())
+    return np.zeros(weight_count(len(features.names)))
 
 
 def fit_weights(
@@ -84,21 +109,16 @@ def fit_weights(
     *,
     c: float,
     tolerance: float,
-    near: Array | None = None,
+    prior: Array | None = None,
     report: Callable[[Fitted], None] | None = None,
 ) -> Fitted:
-    """Weights `near` the optimum, such as the local model's, fill the cache at the start."""
+    """The SVM, whose regulariser draws the weights to the `prior`, or else to zero."""
     pairs = [pair for pair in pairs if pair.size]
-    size = weight_count(len(next(iter(pairs[0].problem.local.values())).names))
+    prior = _no_weights(pairs) if prior is None else prior
     mean_size = float(np.mean([pair.size for pair in pairs]))
-    instances = [_Instance(pair, loss, mean_size, size) for pair in pairs]
-    svm = OneSlackSvm(instances, size, c=c)
-    if near is not None:
-        rng = np.random.default_rng(0)
-        for spread in np.linspace(0.3, 0, 12):
-            guess = near * rng.normal(1, spread, size)
-            svm.remember([instance.most_violated(guess) for instance in instances])
-    return svm.fit(tolerance, report, guess_first=near is not None)
+    instances = [_Instance(pair, loss, mean_size, prior) for pair in pairs]
+    fitted = OneSlackSvm(instances, len(prior), c=c).fit(tolerance, report)
+    return replace(fitted, weights=fitted.weights + prior)
 
 
 def tune_threshold(dev: Sequence[Labelled], weights: Array, scale: float) -> tuple[float, float]:

@@ -11,6 +11,7 @@ KINDS = (PREDICATE, ARGUMENT)
 
 # Ids are the user's own, and JSON has both kinds.
 ItemId = str | int
+Reasons = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Link:
     target: ItemId
     kind: str
     score: float = 1.0
-    reasons: tuple[tuple[str, float], ...] = ()
+    reasons: Reasons = ()
 
     @property
     def key(self) -> tuple[str, ItemId, ItemId]:

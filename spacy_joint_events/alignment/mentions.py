@@ -85,21 +85,28 @@ def _predicate(article: Article, head: int) -> Offsets:
 
 
 def _arguments(article: Article, heads: Sequence[int], kinds: Sequence[int]) -> Iterator[Offsets]:
-    """A head with the rest of its name or compound, up to the next mention."""
+    """A head with the rest of its name or compound, up to the next mention. None overlap."""
     parse, names = article.parse, article.names
+    free = 0
 
     def belongs(token: int, head: int) -> bool:
-        if not 0 <= token < len(names) or kinds[token] >= 0:
+        if (
+            not free <= token < len(names)
+            or article.sentence_of[token] != article.sentence_of[head]
+        ):
             return False
-        in_name = bool(names[head]) and names[token] == names[head]
-        return in_name or (
-            token < parse.heads[token] <= head and parse.labels[token] in _PART_OF_NAME
-        )
+        if names[head] and names[token] == names[head]:
+            return kinds[token] != 0
+        is_modifier = token < parse.heads[token] <= head and parse.labels[token] in _PART_OF_NAME
+        return is_modifier and kinds[token] < 0
 
     for head in heads:
-        first = last = head
-        while belongs(first - 1, head):
-            first -= 1
-        while belongs(last + 1, head):
-            last += 1
-        yield parse.tokens[first][0], parse.tokens[last][1]
+        if head >= free:
+            first = last = head
+            while belongs(first - 1, head):
+                first -= 1
+            while belongs(last + 1, head):
+                last += 1
+            free = last + 1
+            words = [t for t in range(first, free) if t == head or article.is_content(t)]
+            yield parse.tokens[words[0]][0], parse.tokens[words[-1]][1]

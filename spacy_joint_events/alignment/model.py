@@ -1,22 +1,24 @@
 """The whole aligner as pure functions of two documents and an array of weights."""
 
-import math
 from collections import defaultdict
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..errors import JointEventsError
+from ..learning.logistic import logistic
 from ..learning.simplex_qp import Array
 from . import structure
-from .article import Article
-from .items import KINDS, Items, Link
-from .joint_factors import Layout, Links
+from .article import Article, Matrix
+from .items import Items, Link, Reasons
+from .layout import Layout, Links
 from .lexicon import Lexicon
 from .local_scores import LocalFeatures
 from .problem import Problem, split_weights
 from .sides import Side
+from .story_factors import OF_THE_STORY
 from .string_edits import EditModel
 from .temporal import AFTER, INVERSE, IS_INCLUDED, SIMULTANEOUS, TemporalRelation
 
@@ -30,7 +32,14 @@ class Document:
     article: Article
     items: Items
     relations: Sequence[TemporalRelation] = ()
+    lexicon: Lexicon = field(default_factory=Lexicon)
 
+    @cached_property
+    def sides(self) -> list[Side]:
+        kinds = self.items.predicates, self.items.arguments
+        return [Side(self.article, items, self.lexicon) for items in kinds]
+
+    @cached_property
     def layout(self) -> Layout:
         article, predicates, arguments = self.article, self.items.predicates, self.items.arguments
         by_token, by_id = defaultdict(list), {}
@@ -59,18 +68,18 @@ class Document:
         )
 
 
-def make_problem(source: Document, target: Document, lexicon: Lexicon, edits: EditModel) -> Problem:
+def make_problem(source: Document, target: Document, edits: EditModel) -> Problem:
     """With no joint factors yet."""
     if (most := max(len(source.items), len(target.items))) > MAX_ITEMS:
         raise JointEventsError(
             f"A document has {most:,} items, and the limit is {MAX_ITEMS:,}: split it."
         )
-    local = {}
-    for kind, name in enumerate(("predicates", "arguments")):
-        a, b = (Side(each.article, getattr(each.items, name), lexicon) for each in (source, target))
-        if len(a) and len(b):
-            local[kind] = LocalFeatures.between(a, b, edits)
-    return Problem(source.layout(), target.layout(), local, {})
+    local = {
+        kind: LocalFeatures.between(a, b, edits)
+        for kind, (a, b) in enumerate(zip(source.sides, target.sides, strict=True))
+        if len(a) and len(b)
+    }
+    return Problem(source.layout, target.layout, local, {})
 
 
 def to_links(source: Items, target: Items, links: Links) -> list[Link]:
@@ -114,34 +123,36 @@ def align(
     chosen, exact = problem.decode(scores, weights)
     local_weights, _ = split_weights(weights)
     marginals = problem.marginals(chosen, weights)
-    links = []
-    for plain, (i, j) in zip(
-        to_links(source, target, chosen), np.argwhere(chosen).tolist(), strict=True
-    ):
-        kind = KINDS.index(plain.kind)
-        rows, columns = problem.block(kind)
-        place = i - (rows.start or 0), j - (columns.start or 0)
-        reasons = problem.local[kind].contributions(local_weights[kind], *place)
-        reasons["bias"] -= threshold
-        reasons |= {name: float(values[i, j]) for name, values in marginals.items()}
-        score = (1 + math.tanh(sum(reasons.values()) / 2)) / 2
-        links.append(
-            Link(
-                plain.source,
-                plain.target,
-                plain.kind,
-                round(score, 4),
-                _largest(reasons, marginals),
-            )
-        )
-    return links, exact
+    reasons = []
+    for kind, features in problem.local.items():
+        block = problem.block(kind)
+        terms = features.contributions(local_weights[kind], chosen[block])
+        is_story = np.isin(features.names, OF_THE_STORY)
+        wholes = {"same story": terms[:, is_story].sum(axis=1)}
+        wholes |= {name: values[block][chosen[block]] for name, values in marginals.items()}
+        terms[:, is_story] = 0
+        terms[:, features.names.index("bias")] -= threshold
+        reasons += [
+            _explain(features.names, own, dict(zip(wholes, more, strict=True)))
+            for own, *more in zip(terms, *wholes.values(), strict=True)
+        ]
+    plain = to_links(source, target, chosen)
+    return [
+        replace(each, score=score, reasons=own)
+        for each, (score, own) in zip(plain, reasons, strict=True)
+    ], exact
 
 
-def _largest(reasons: dict[str, float], always: Container[str]) -> tuple[tuple[str, float], ...]:
-    """The weightiest features, the joint factors that count, and the sum of the rest."""
-    ranked = sorted(reasons, key=lambda name: -abs(reasons[name]))
-    kept = [
-        name for n, name in enumerate(ranked) if reasons[name] and (n < _REASONS or name in always)
-    ]
-    rest = sum(value for name, value in reasons.items() if name not in kept)
-    return (*((name, round(reasons[name], 3)) for name in kept), ("other features", round(rest, 3)))
+def _explain(
+    names: Sequence[str], terms: Matrix, always: dict[str, float]
+) -> tuple[float, Reasons]:
+    """The score, with the weightiest features, what is `always` listed, and the rest."""
+    total = float(terms.sum()) + sum(always.values())
+    kept = {names[n]: terms[n] for n in np.argsort(-np.abs(terms))[:_REASONS].tolist()} | always
+    ranked = sorted(
+        ((name, value) for name, value in kept.items() if value), key=lambda each: -abs(each[1])
+    )
+    ranked.append(("other features", total - sum(kept.values())))
+    return round(float(logistic(total)), 4), tuple(
+        (name, round(float(value), 3)) for name, value in ranked
+    )

@@ -8,10 +8,14 @@ import numpy as np
 from ..inference.cutting_planes import Grounding, Limits, map_state
 from ..inference.logic import Atom
 from ..learning.simplex_qp import Array
-from .joint_factors import JOINT_FACTORS, JointFactor, Layout, Links, link
+from .joint_factors import JOINT_FACTORS
+from .layout import Bounds, JointFactor, Layout, Links, link
 from .local_scores import GATES, LocalFeatures
 
 LIMITS = Limits(rounds=200, clauses=50_000, seconds=2.5)
+# In the ILP, a score that nothing outweighs keeps a sure link on.
+_SURE = 1e4
+_ROUNDING = 1e-5
 
 
 def weight_count(features: int) -> int:
@@ -45,8 +49,7 @@ class Problem:
         return len(self.source.governs), len(self.target.governs)
 
     def block(self, kind: int) -> tuple[slice, slice]:
-        rows, columns = self.source.predicates, self.target.predicates
-        return (slice(rows, None), slice(columns, None)) if kind else (slice(rows), slice(columns))
+        return self.source.of_kind(kind), self.target.of_kind(kind)
 
     def local_scores(self, weights: Array) -> Array:
         """A predicate and an argument can't be linked, and score minus infinity."""
@@ -71,13 +74,13 @@ class Problem:
         _, joint = split_weights(weights)
         return {name: each.marginals(links, joint[name]) for name, each in self.joint.items()}
 
-    def climb(self, scores: Array, weights: Array, start: Links, steps: int = 200) -> Links:
+    def climb(self, scores: Array, weights: Array, start: Links, steps: int) -> Links:
         """A good alignment, quickly: flip the link that gains most, while one does."""
         links = start.copy()
-        for _ in range(steps if links.size else 0):
+        for _ in range(steps if self.joint and links.size else 0):
             gains = np.where(links, -1, 1) * sum(self.marginals(links, weights).values(), scores)
             best = gains.argmax()
-            if gains.flat[best] < 1e-6:
+            if gains.flat[best] < _ROUNDING:
                 break
             links.flat[best] ^= True
         return links
@@ -93,14 +96,19 @@ class Problem:
         factors = [(each, joint[name]) for name, each in self.joint.items() if joint[name].any()]
         if not factors or not self.local:
             return scores > 0, True
-        live = _prune(scores, factors)
-        if live.sum() > limits.clauses:
+        bounds = _narrow(scores, factors)
+        if not bounds.open.any():
+            return bounds.sure, True
+        if bounds.open.sum() > limits.clauses:
             return scores > 0, False
 
-        variables = {link(i, j): scores[i, j] for i, j in np.argwhere(live).tolist()}
+        variables = {
+            link(i, j): _SURE if bounds.sure[i, j] else scores[i, j]
+            for i, j in np.argwhere(bounds.live).tolist()
+        }
         definitions = []
         for factor, own in factors:
-            for more, clauses in factor.ground(live, own):
+            for more, clauses in factor.ground(bounds, own):
                 variables |= more
                 definitions.append(clauses)
 
@@ -117,12 +125,16 @@ class Problem:
         return max(links, scores > 0, key=lambda each: self.value(each, scores, weights)), False
 
 
-def _prune(scores: Array, factors: Sequence[tuple[JointFactor, Array]]) -> Links:
-    """Drop the links that lower the score of any alignment of the rest. No optimum has one."""
-    live = np.isfinite(scores)
-    while True:
-        gains = scores + sum(factor.most_gained(live, weights) for factor, weights in factors)
-        remaining = live & (gains > -1e-6)
-        if remaining.sum() == live.sum():
-            return live
-        live = remaining
+def _narrow(scores: Array, factors: Sequence[tuple[JointFactor, Array]]) -> Bounds:
+    """Settle the links that lower the score of any alignment of the rest, or that raise it."""
+    bounds = Bounds(np.zeros(scores.shape, bool), np.isfinite(scores))
+    while bounds.open.any():
+        most = scores + sum(factor.most_gained(bounds, weights) for factor, weights in factors)
+        live = bounds.live & (bounds.sure | (most >= -_ROUNDING))
+        pruned = Bounds(bounds.sure, live)
+        least = scores - sum(factor.most_gained(pruned, -weights) for factor, weights in factors)
+        narrower = Bounds(bounds.sure | (live & (least > _ROUNDING)), live)
+        if narrower.open.sum() == bounds.open.sum():
+            break
+        bounds = narrower
+    return bounds

@@ -10,6 +10,7 @@ from . import structure, word_lists
 from .article import Article, Matrix
 from .items import Item
 from .lexicon import Lexicon, follow
+from .word_vectors import unit
 
 Sets = list[set[str]]
 
@@ -42,11 +43,7 @@ class Side:
         sums = np.zeros((len(tokens), article.vectors.shape[1]), np.float32)
         for row, own in zip(sums, tokens, strict=True):
             row += article.rarity[own] ** 2 @ article.vectors[own]
-        return sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
-
-    def flags(self, test: Callable[[int], object]) -> Matrix:
-        """Whether the test holds of the item's first full head."""
-        return np.array([bool(test(head)) for head in self.first], np.float32)
+        return unit(sums)
 
     @cached_property
     def head_lemmas(self) -> Sets:
@@ -117,6 +114,21 @@ class Side:
         article = self.article
         governed = self.around(lambda head: sorted(structure.participants(article, head)))
         return [own + [child for t in own for child in article.children[t]] for own in governed]
+
+    @cached_property
+    def clauses(self) -> list[list[int]]:
+        """The item's words, and the content words within two steps up or down the parse."""
+        article, heads = self.article, self.article.parse.heads
+
+        def near(head: int) -> list[int]:
+            below = [
+                t for child in article.children[head] for t in (child, *article.children[child])
+            ]
+            return sorted(
+                filter(article.is_content, {*below, heads[head], heads[heads[head]]} - {head})
+            )
+
+        return [own + more for own, more in zip(self.tokens, self.around(near), strict=True)]
 
     def numbers_in(self, tokens: Sequence[Sequence[int]]) -> Sets:
         words = self.article.words

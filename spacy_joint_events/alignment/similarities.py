@@ -40,7 +40,7 @@ def _sizes(left: Sets, right: Sets) -> Matrix:
 
 
 def cosine(left: Sets, right: Sets) -> Matrix:
-    return shared(left, right) / np.sqrt(np.maximum(_sizes(left, right), 1))
+    return shared(left, right) / np.sqrt(_sizes(left, right).clip(1), dtype=np.float32)
 
 
 def clash(left: Sets, right: Sets) -> Matrix:

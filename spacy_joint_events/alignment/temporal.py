@@ -9,7 +9,8 @@ import numpy as np
 from ..learning.softmax import Softmax
 from .article import Article
 from .items import Item, ItemId
-from .word_lists import MONTHS, WEEKDAYS
+from .tenses import tense_of
+from .word_lists import MONTHS, REPORTING, WEEKDAYS
 
 BEFORE, AFTER, SIMULTANEOUS = "before", "after", "simultaneous"
 INCLUDES, IS_INCLUDED = "includes", "is_included"
@@ -21,7 +22,7 @@ INVERSE = {
     SIMULTANEOUS: SIMULTANEOUS,
 }
 # We predict the order of two events' starts.
-ORDERS = (BEFORE, AFTER, SIMULTANEOUS)
+ORDERS = (BEFORE, AFTER)
 
 _FOLLOWING_EVENTS = 3
 _CONNECTIVES = {
@@ -38,23 +39,6 @@ class TemporalRelation:
     target: ItemId
     relation: str
     probability: float = 1.0
-
-
-def _auxiliaries(article: Article, token: int) -> set[str]:
-    return {article.words[t] for t in article.dependents(token, "aux", "auxpass")}
-
-
-def _tense(article: Article, token: int) -> str:
-    auxiliaries, tag = _auxiliaries(article, token), article.parse.tags[token]
-    if auxiliaries & {"will", "'ll", "wo", "shall", "would"}:
-        return "future"
-    if "had" in auxiliaries and tag == "VBN":
-        return "pluperfect"
-    if tag == "VBD" or auxiliaries & {"was", "were", "did"}:
-        return "past"
-    if auxiliaries & {"has", "have", "'ve"}:
-        return "perfect"
-    return "infinitive" if "to" in auxiliaries else tag
 
 
 def _introduction(article: Article, token: int) -> tuple[str, int]:
@@ -102,7 +86,7 @@ def by_dates(article: Article, a: int, b: int) -> str | None:
 
 
 def _by_rank(ranks: Mapping[str, int], article: Article, a: int, b: int) -> str | None:
-    one, other = ranks.get(_tense(article, a)), ranks.get(_tense(article, b))
+    one, other = ranks.get(tense_of(article, a)), ranks.get(tense_of(article, b))
     if one is None or other is None or one == other:
         return None
     return BEFORE if one < other else AFTER
@@ -119,28 +103,39 @@ def by_tense(article: Article, a: int, b: int) -> str | None:
 
 
 def by_report(article: Article, a: int, b: int) -> str | None:
-    """A past event is before the saying of it, and a purpose is after its means."""
-    for main, other in ((a, b), (b, a)):
-        if article.parse.heads[other] == main:
-            tense, label = _tense(article, other), article.parse.labels[other]
-            if label == "ccomp" and tense in ("past", "pluperfect", "perfect"):
-                return AFTER if main == a else BEFORE
-            if tense in ("infinitive", "future"):
-                return BEFORE if main == a else AFTER
+    """What has begun is before the telling of it, and statements are told in their order."""
+    first, second = (article.lemmas[token] in REPORTING for token in (a, b))
+    if first and second:
+        return BEFORE
+    if first or second:
+        is_to_come = tense_of(article, b if first else a) in ("future", "infinitive")
+        return BEFORE if is_to_come == first else AFTER
+    return None
+
+
+def by_purpose(article: Article, a: int, b: int) -> str | None:
+    """As in "left to eat"."""
+    for main, other, relation in ((a, b, BEFORE), (b, a, AFTER)):
+        if article.parse.heads[other] == main and tense_of(article, other) in (
+            "infinitive",
+            "future",
+        ):
+            return relation
     return None
 
 
 SIEVES: Sequence[Callable[[Article, int, int], str | None]] = (
     by_connective,
     by_dates,
+    by_report,
     by_aspect,
     by_tense,
-    by_report,
+    by_purpose,
 )
 
 
 def _features(article: Article, a: int, b: int) -> list[str]:
-    tenses = _tense(article, a), _tense(article, b)
+    tenses = tense_of(article, a), tense_of(article, b)
     labels, heads = article.parse.labels, article.parse.heads
     features = [
         "bias",
@@ -170,7 +165,11 @@ class TemporalModel:
 
     @classmethod
     def fit(cls, examples: Sequence[tuple[Article, int, int, str]]) -> "TemporalModel":
-        """Each example has two head tokens in text order, and one of ORDERS."""
+        """Each example has two head tokens in text order, and the order of their starts.
+
+        Annotators call events simultaneous when they overlap, which leaves that order open.
+        """
+        examples = [each for each in examples if each[3] in ORDERS]
         hits: dict[str, list[bool]] = {sieve.__name__: [True, False] for sieve in SIEVES}
         for article, a, b, relation in examples:
             if verdict := _first_sieve(article, a, b):

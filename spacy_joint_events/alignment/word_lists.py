@@ -12,6 +12,13 @@ FEMININE = _words(
 PLURAL_PRONOUNS = _words("they them their themselves we us our")
 NEUTER_PRONOUNS = _words("it its itself")
 GENDERED_PRONOUNS = _words("he him his himself she her hers herself")
+REPORTING = _words(
+    "say tell report announce add state note write explain claim confirm declare insist warn "
+    "acknowledge admit argue deny testify"
+)
+OTHER_OCCASION = _words(
+    "previous previously prior earlier last ago former recent another other second similar"
+)
 
 WEEKDAYS = tuple("monday tuesday wednesday thursday friday saturday sunday".split())
 MONTHS = tuple(

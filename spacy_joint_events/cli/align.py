@@ -10,15 +10,16 @@ from typing import Annotated, Any
 
 import typer
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..alignment.items import KINDS, Items
 from ..errors import InputError, JointEventsError
 from ..formats.alignment_views import format_links, format_page
-from ..formats.files import companion, write_text
+from ..formats.files import write_text
 from ..formats.pairs import DocumentRecord, PairRecord, item_record, read_pairs
-from ..formats.standoff import read_document
+from ..formats.standoff import read_given, read_standoff
 from ..pipeline.links import Alignment
-from ..pipeline.loading import NEWS_PIPELINE, find_aligner, load
+from ..pipeline.loading import NEWS_PIPELINE, find_aligner, find_extractor, load
 from ..pipeline.running import make_doc
 from .common import complain, note
 
@@ -71,14 +72,19 @@ def _check_length(text: str) -> None:
         )
 
 
+def _read(nlp: Language, path: Path) -> Doc:
+    """An extractor starts from the entities of an .a1 or .ann beside the text."""
+    if "joint_event_extractor" in nlp.pipe_factories.values():
+        document, _ = read_given(path, find_extractor(nlp).knowledge.schema.site_types)
+    else:
+        document = read_standoff(path, [])
+    text, entities = document.annotation.text, document.annotation.entities
+    _check_length(text)
+    return make_doc(nlp, text, entities if document.files else None)
+
+
 def _align_files(nlp: Language, paths: list[Path], html: bool) -> str:
-    docs = []
-    for path in paths:
-        document = read_document(path, with_events=False)
-        _check_length(document.text)
-        docs.append(
-            nlp(make_doc(nlp, document.text, document.entities if companion(path, ".a1") else None))
-        )
+    docs = [nlp(_read(nlp, path)) for path in paths]
     alignment = find_aligner(nlp).align(*docs)
     if not alignment.exact:
         note("warning: this pair is too large to prove the links the best: they are inexact")

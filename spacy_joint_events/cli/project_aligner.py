@@ -26,6 +26,7 @@ from ..training.corpora import MANIFEST, Corpus
 from ..training.derived import derived_pairs
 from ..training.examples import hold_out
 from ..training.news import ecb_pairs, meantime_pairs, meantime_timelines
+from ..training.word_vectors import TEACHERS, distil, read_vectors, write_vectors
 from .common import make_app, run
 
 app = make_app(
@@ -56,6 +57,10 @@ def _trainer(nlp: Language, parsed: Path | None) -> Trainer:
     return Trainer(nlp, parsed=cached)
 
 
+def _bundled() -> Resources:
+    return find_aligner(load(PRETRAINED / NEWS_PIPELINE)).knowledge.resources
+
+
 def _show(name: str, tallies: Tallies, baseline: Tallies | None = None) -> None:
     summary = summarise(tallies)
     cells = [
@@ -84,6 +89,12 @@ def convert_genia(output: Path) -> None:
 
 
 @app.command()
+def distil_vectors(output: Path, teacher: list[str] | None = None, words: int = 60_000) -> None:
+    """Make word vectors from sentence encoders, by hub name or folder. Needs the vectors extra."""
+    write_vectors(output, distil(teacher or TEACHERS, words))
+
+
+@app.command()
 def train(
     config: Path,
     pairs: Path,
@@ -91,7 +102,10 @@ def train(
     base: str = NEWS_BASE,
     resources: Annotated[
         str,
-        typer.Option(help="compile, bundled or none: the lexicon, detector and temporal model."),
+        typer.Option(help="compile, bundled or none: the lexicon, vectors and other models."),
+    ] = "bundled",
+    vectors: Annotated[
+        str, typer.Option(help="For compile: bundled, or a file of distil-vectors.")
     ] = "bundled",
     parsed: Parsed = None,
 ) -> None:
@@ -105,14 +119,14 @@ def train(
         lexicon = Lexicon(
             **read_wordnet(_folder("wordnet") / "dict"), **read_framenet(_folder("framenet"))
         )
-        timelines = list(meantime_timelines(_folder("meantime")))
-        trainer.prepare(train_pairs, Resources(lexicon), timelines=timelines, fit_detector=True)
-    elif resources == "bundled":
-        trainer.prepare(
-            train_pairs, find_aligner(load(PRETRAINED / NEWS_PIPELINE)).knowledge.resources
+        known = Resources(
+            lexicon,
+            vectors=(_bundled().vectors if vectors == "bundled" else read_vectors(Path(vectors))),
         )
-    elif resources == "none":
-        trainer.prepare(train_pairs, Resources(Lexicon()))
+        timelines = list(meantime_timelines(_folder("meantime")))
+        trainer.prepare(train_pairs, known, timelines=timelines, fit_detector=True)
+    elif resources in ("bundled", "none"):
+        trainer.prepare(train_pairs, _bundled() if resources == "bundled" else Resources(Lexicon()))
     else:
         raise typer.BadParameter("--resources is compile, bundled or none.")
     trainer.fit(trainer.labelled(train_pairs), trainer.labelled(dev_pairs))
@@ -144,16 +158,17 @@ def evaluate(model: str, pairs: Path, output: Path, parsed: Parsed = None) -> No
 
 @app.command()
 def tune(model: str, pairs: Path, parsed: Parsed = None) -> None:
-    """Try the paper's costs of a missed link and scales of the loss, with the local model."""
+    """Score values of C, the cost of a missed link and the loss's scale on dev, without factors."""
     trainer = _trainer(load(model), parsed)
     train_pairs, dev_pairs = map(trainer.labelled, _splits(pairs, "train", "dev"))
-    for cost, scale in product((1, 2, 3, 4), (0.5, 1, 2, 4)):
+    for c, cost, scale in product((5, 20), (1, 2, 4), (1, 2, 4)):
         settings = replace(
-            trainer.aligner.settings, factors=[], false_negative_cost=cost, loss_scale=scale
+            trainer.aligner.settings, factors=[], c=c, false_negative_cost=cost, loss_scale=scale
         )
-        _, threshold, f1 = fit_and_tune(train_pairs, dev_pairs, settings, print)
+        _, threshold, f1 = fit_and_tune(train_pairs, dev_pairs, settings, lambda line: None)
         print(
-            f"cost {cost}, scale {scale}: threshold {threshold}, dev F1 {100 * f1:.1f}", flush=True
+            f"C {c}, cost {cost}, scale {scale}: threshold {threshold}, F1 {100 * f1:.1f}",
+            flush=True,
         )
 
 

@@ -4,13 +4,14 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from ..alignment.items import KINDS, Items, Link
 
 # A document's name, text and items.
 Shown = tuple[str, str, Items]
 
+_OF_ANY_LINK = ("bias", "same story", "other features")
 _STYLE = """
 body { font: 16px/1.7 system-ui, sans-serif; margin: 2em auto; max-width: 80em; padding: 0 1em }
 main { display: grid; grid-template-columns: 1fr 1fr; gap: 3em }
@@ -30,8 +31,8 @@ def _label(shown: Shown, kind: str, name: object) -> str:
 
 
 def _reasons(link: Link) -> str:
-    ranked = [(name, value) for name, value in link.reasons[:-1] if value > 0 and name != "bias"]
-    return ", ".join(name for name, _ in ranked[:3])
+    telling = (name for name, value in link.reasons if value > 0 and name not in _OF_ANY_LINK)
+    return ", ".join(islice(telling, 3))
 
 
 def format_links(source: Shown, target: Shown, links: Sequence[Link]) -> str:

@@ -21,6 +21,9 @@ class DocumentRecord:
     predicates: Sequence[Item] | None = None
     arguments: Sequence[Item] | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.text)
+
 
 @dataclass(frozen=True)
 class PairRecord:
@@ -97,8 +100,11 @@ def read_items(records: Any, kind: str, length: int, side: str) -> list[Item]:
         if not spans:
             raise JointEventsError(f"{owner} has no mentions")
         mentions = tuple(sorted(_offsets(span, length, owner) for span in spans))
-        participants = record.get("participants")
-        known = tuple(participants) if isinstance(participants, list | tuple) else None
+        known = None
+        if record.get("participants") is not None:
+            known = tuple(_field(record, "participants", (list, tuple), owner))
+            if not all(isinstance(each, str | int) for each in known):
+                raise JointEventsError(f"the participants of {owner} should be ids")
         items[name] = Item(name, mentions, str(record.get("type") or ""), known)
     return list(items.values())
 

@@ -46,8 +46,8 @@ class OneSlackSvm:
         self._duals, self._idle = np.array([float(c)]), np.zeros(1, int)
         self._round = 0
 
-    def remember(self, structures: Sequence[tuple[float, Array]]) -> None:
-        """Cache a structure for each instance. Good guesses save calls to the oracle."""
+    def _remember(self, structures: Sequence[tuple[float, Array]]) -> None:
+        """Cache a structure for each instance, in place of its least recently used."""
         self._round += 1
         slots = self._last_used[:, 1:].argmin(axis=1) + 1
         for row, (slot, (loss, direction)) in enumerate(zip(slots, structures, strict=True)):
@@ -55,27 +55,22 @@ class OneSlackSvm:
             self._last_used[row, slot] = self._round
 
     def fit(
-        self,
-        tolerance: float = 0.01,
-        report: Callable[[Fitted], None] | None = None,
-        *,
-        guess_first: bool = False,
+        self, tolerance: float = 0.01, report: Callable[[Fitted], None] | None = None
     ) -> Fitted:
         """Stop when the oracle proves the objective to be within `tolerance` of the optimum.
 
         Planes come from the cache, then from guesses, and from the oracle only when those
-        have little to add.
+        have little to add. Far from the optimum, the oracle's problems are its hardest.
         """
         calls, enough = 0, tolerance / 2
         while True:
             while self._cut(self._weights, enough)[2]:
                 pass
             weights = self._weights
-            if guess_first:
-                self.remember([instance.much_violated(weights) for instance in self._instances])
-                objective, gap, was_cut = self._cut(weights, tolerance * 0.75)
-            if not guess_first or not was_cut:
-                self.remember([instance.most_violated(weights) for instance in self._instances])
+            self._remember([instance.much_violated(weights) for instance in self._instances])
+            objective, gap, was_cut = self._cut(weights, tolerance * 0.75)
+            if not was_cut:
+                self._remember([instance.most_violated(weights) for instance in self._instances])
                 calls += 1
                 objective, gap, was_cut = self._cut(weights, tolerance)
                 if report:

@@ -44,6 +44,7 @@ class AlignerSettings:
     coref_prefix: str
     ppdb: str | None
     factors: Sequence[str]
+    prior_l2: float | None
     c: float
     false_negative_cost: float
     loss_scale: float
@@ -109,20 +110,19 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         return Alignment(links, source.items, target.items, exact)
 
     def problem(self, source: Document, target: Document) -> Problem:
-        return make_problem(source, target, self.knowledge.resources.lexicon, self.knowledge.edits)
+        return make_problem(source, target, self.knowledge.edits)
 
     def article(self, doc: Doc) -> Article:
-        parse, shape = self.knowledge.parse.read(doc), tuple(self.knowledge.vectors)
-        if (
-            shape
-            and len(doc)
-            and (doc.vocab.vectors.shape != shape or not doc.has_annotation("LEMMA"))
-        ):
+        knowledge = self.knowledge
+        parse = knowledge.parse.read(doc)
+        if knowledge.with_lemmas and len(doc) and not doc.has_annotation("LEMMA"):
             raise PipelineError(
-                f"{self.name} needs the lemmas and word vectors of the pipeline that it was "
-                "trained on, which for news is en_core_web_md. Add it to that pipeline."
+                f"{self.name} needs the lemmas of the pipeline that it was trained on, which "
+                "for news is en_core_web_md. Add it to that pipeline."
             )
-        return read_article(doc, parse, with_vectors=bool(shape))
+        return read_article(
+            doc, parse, knowledge.resources.vectors, with_lemmas=knowledge.with_lemmas
+        )
 
     def document(
         self,
@@ -140,8 +140,9 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
             found = self._find_items(doc, article)
             predicates = found.predicates if predicates is None else predicates
             arguments = found.arguments if arguments is None else arguments
+        relations = self._relations(doc, article, predicates)
         return Document(
-            article, Items(predicates, arguments), self._relations(doc, article, predicates)
+            article, Items(predicates, arguments), relations, self.knowledge.resources.lexicon
         )
 
     def _find_items(self, doc: Doc, article: Article) -> Items:

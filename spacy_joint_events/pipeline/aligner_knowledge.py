@@ -1,8 +1,8 @@
 """All that an aligner learns or compiles besides its weights."""
 
 import gzip
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..alignment.lexicon import Lexicon
 from ..alignment.mentions import MentionDetector
 from ..alignment.string_edits import EditModel
 from ..alignment.temporal import TemporalModel
+from ..alignment.word_vectors import WIDTH, WordVectors
 from ..errors import check_version
 from ..learning.softmax import Softmax
 from .parses import ExpectedParse
@@ -26,16 +27,17 @@ class Resources:
     lexicon: Lexicon
     temporal: TemporalModel | None = None
     detector: MentionDetector | None = None
+    vectors: WordVectors = field(default_factory=WordVectors)
 
 
 @dataclass(frozen=True)
 class AlignerKnowledge:
-    """`vectors` is the shape of the base's word vectors, or empty if it had none."""
+    """`with_lemmas` says whether the base had a lemmatizer."""
 
     resources: Resources
     edits: EditModel
     parse: ExpectedParse
-    vectors: Sequence[int]
+    with_lemmas: bool
     threshold: float = 0.0
 
     def to_bytes(self) -> bytes:
@@ -48,7 +50,9 @@ class AlignerKnowledge:
             "detector": detector and detector.weights.astype("<f4").tobytes(),
             "edits": self.edits.log_odds.tolist(),
             "parse": asdict(self.parse),
-            "vectors": list(self.vectors),
+            "words": self.resources.vectors.words,
+            "vectors": self.resources.vectors.table.tobytes(),
+            "with_lemmas": self.with_lemmas,
             "threshold": self.threshold,
         }
         return gzip.compress(srsly.msgpack_dumps(record), mtime=0)
@@ -62,12 +66,15 @@ class AlignerKnowledge:
             Lexicon(**record["lexicon"]),
             temporal and TemporalModel(temporal["precisions"], Softmax(**temporal["classifier"])),
             detector and MentionDetector(np.frombuffer(detector, "<f4").astype(np.float32)),
+            WordVectors(
+                record["words"], np.frombuffer(record["vectors"], np.int8).reshape(-1, WIDTH)
+            ),
         )
         edits = EditModel(np.array(record["edits"], np.float32))
         return cls(
             resources,
             edits,
             ExpectedParse(**record["parse"]),
-            record["vectors"],
+            record["with_lemmas"],
             record["threshold"],
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..alignment.items import ItemId, Items, Link
+from ..alignment.items import ItemId, Items, Link, Reasons
 from ..learning.features import hash_text
 from ..text.offsets import Offsets
 from .storage import get_links, set_links
@@ -39,7 +39,7 @@ class DocLink:
     other_item: ItemId
     other_texts: tuple[str, ...]
     score: float
-    reasons: tuple[tuple[str, float], ...]
+    reasons: Reasons
 
 
 def store_links(source: Doc, target: Doc, alignment: Alignment) -> None:

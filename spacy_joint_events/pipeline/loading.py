@@ -1,6 +1,7 @@
 """The bundled pipelines, on their own or on top of a user's."""
 
 import importlib
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,8 +41,9 @@ def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
         return _load_news_base(**overrides)
     if name == NEWS_PIPELINE:
         # Only the aligner is bundled, and settings are for it.
-        source = spacy.load(PRETRAINED / name, config=overrides.pop("config", {}))
+        config = overrides.pop("config", {})
         nlp = _load_news_base(**overrides)
+        source = spacy.load(PRETRAINED / name, config=config)
         _move(source, source.pipe_names, nlp)
         return nlp
     if name in bundled:
@@ -82,11 +84,12 @@ def find_aligner(nlp: Language) -> CrossDocAligner:
 def _move(source: Language, names: list[str], nlp: Language) -> None:
     if taken := [name for name in names if name in nlp.component_names]:
         raise PipelineError(f"This pipeline already has {', '.join(taken)}. Remove them first.")
-    # None of our components keeps vectors of its own, so spaCy need not warn of them.
-    source.vocab.vectors = nlp.vocab.vectors
-    for name in names:
-        is_first = isinstance(source.get_pipe(name), StandoffRealigner)
-        nlp.add_pipe(name, source=source, first=is_first or None)
+    with warnings.catch_warnings():
+        # The two pipelines' vectors differ, but none of our components reads them.
+        warnings.filterwarnings("ignore", r"\[W113\]")
+        for name in names:
+            is_first = isinstance(source.get_pipe(name), StandoffRealigner)
+            nlp.add_pipe(name, source=source, first=is_first or None)
 
 
 def add_to(

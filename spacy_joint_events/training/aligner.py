@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
 from ..alignment.article import Article
-from ..alignment.fitting import Labelled, Loss, fit_weights, tune_threshold
+from ..alignment.fitting import Labelled, Loss, fit_prior, fit_weights, tune_threshold
 from ..alignment.items import GoldLinks, Items
 from ..alignment.mentions import MentionDetector
 from ..alignment.model import Document
@@ -25,6 +26,8 @@ from ..pipeline.loading import find_aligner
 from ..pipeline.parses import ExpectedParse
 
 Report = Callable[[str], None]
+
+_RECENT = 32
 
 
 class Trainer:
@@ -50,13 +53,19 @@ class Trainer:
         )
 
     def labelled(self, pairs: Sequence[PairRecord]) -> list[Labelled]:
+        return [
+            Labelled(a.items, b.items, self.aligner.problem(a, b), gold)
+            for a, b, gold in self.documents(pairs, self.document)
+        ]
+
+    def documents(
+        self, pairs: Sequence[PairRecord], read: Callable[[DocumentRecord], Document]
+    ) -> Iterator[tuple[Document, Document, GoldLinks]]:
+        """A story's articles come up in several pairs in a row, and are read once for them."""
         self.parse(_texts(pairs))
-        labelled = []
-        for pair in tqdm(pairs, "Features", leave=False, disable=None):
-            source, target = self.document(pair.source), self.document(pair.target)
-            problem = self.aligner.problem(source, target)
-            labelled.append(Labelled(source.items, target.items, problem, pair.gold or GoldLinks()))
-        return labelled
+        recent = lru_cache(_RECENT)(read)
+        for pair in tqdm(pairs, "Pairs", leave=False, disable=None):
+            yield recent(pair.source), recent(pair.target), pair.gold or GoldLinks()
 
     def prepare(
         self,
@@ -71,10 +80,8 @@ class Trainer:
             raise JointEventsError("The training pairs have no sure links to learn from.")
         docs = self.parse(_texts(train))
         parse = ExpectedParse.learn(self.aligner.settings.parse, docs, self.nlp)
-        shape = self.nlp.vocab.vectors.shape
-        knowledge = AlignerKnowledge(
-            resources, EditModel.fit(_variants(train)), parse, shape if all(shape) else ()
-        )
+        with_lemmas = any(doc.has_annotation("LEMMA") for doc in docs)
+        knowledge = AlignerKnowledge(resources, EditModel.fit(_variants(train)), parse, with_lemmas)
         self.aligner.knowledge = knowledge
         if timelines:
             examples = [
@@ -104,18 +111,20 @@ class Trainer:
 def fit_and_tune(
     train: Sequence[Labelled], dev: Sequence[Labelled], settings: AlignerSettings, report: Report
 ) -> tuple[Array, float, float]:
-    """The weights, the threshold and the F1 on dev. The local model comes first, as a guide."""
+    """The weights, the threshold and the F1 on dev."""
     loss = Loss(settings.false_negative_cost, settings.loss_scale, settings.size_smoothing)
 
     def progress(state: Fitted) -> None:
         report(f"Oracle {state.oracle_calls}: objective {state.objective:.2f}, gap {state.gap:.2f}")
 
-    weights = fit_weights(train, loss, c=settings.c, tolerance=settings.tolerance).weights
-    if settings.factors:
-        joint = [pair.with_factors(settings.factors) for pair in train]
-        weights = fit_weights(
-            joint, loss, c=settings.c, tolerance=settings.tolerance, near=weights, report=progress
-        ).weights
+    weights = fit_weights(
+        [pair.with_factors(settings.factors) for pair in train],
+        loss,
+        c=settings.c,
+        tolerance=settings.tolerance,
+        prior=None if settings.prior_l2 is None else fit_prior(train, settings.prior_l2),
+        report=progress,
+    ).weights
     dev = [pair.with_factors(settings.factors) for pair in dev]
     return weights, *tune_threshold(dev, weights, settings.loss_scale)
 

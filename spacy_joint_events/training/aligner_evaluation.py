@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -19,11 +20,8 @@ def score_pairs(
 ) -> dict[str, Tallies]:
     """The trained aligner and the lemma rule, on the given items or on detected ones."""
     results: dict[str, list[tuple[GoldLinks, Sequence[Link]]]] = {"aligner": [], "lemma": []}
-    trainer.parse(each.text for pair in pairs for each in (pair.source, pair.target))
-    for pair in pairs:
-        records = pair.source, pair.target
-        a, b = (_detected(trainer, each) if detect else trainer.document(each) for each in records)
-        gold = pair.gold or GoldLinks()
+    read = partial(_detected, trainer) if detect else trainer.document
+    for a, b, gold in trainer.documents(pairs, read):
         results["aligner"].append((gold, trainer.aligner.align_documents(a, b).links))
         results["lemma"].append((gold, lemma_baseline(a, b)))
     return {name: tally(own) for name, own in results.items()}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 
 from ..alignment.items import KINDS, GoldLinks, Item, Link
@@ -14,6 +14,7 @@ from ..formats.timeml import RELATIONS, TimeML
 
 ECB_DEV_TOPICS = {2, 5, 12, 18, 21, 23, 34, 35}
 ECB_FIRST_TEST_TOPIC = 36
+_LOOK_ALIKES = 4
 # Two of MEANTIME's four subjects train the temporal model, and two test the aligner.
 MEANTIME_TRAIN, MEANTIME_TEST = ("airbus", "gm"), ("apple", "stock")
 
@@ -22,7 +23,11 @@ Clustered = tuple[DocumentRecord, Mapping[str | int, str]]
 
 
 def ecb_pairs(folder: Path) -> dict[str, list[PairRecord]]:
-    """By split: within each story, the lowest-numbered article with each other one."""
+    """By split: within each story, the lowest-numbered article with each other one.
+
+    Train and dev also pair each article with the next two. Train pairs a few with articles of
+    the look-alike story as well, to show what not to link.
+    """
     validated = defaultdict(set)
     for _, line in list(numbered_lines(folder / "ECBplus_coreference_sentences.csv"))[1:]:
         if line.strip():
@@ -34,17 +39,20 @@ def ecb_pairs(folder: Path) -> dict[str, list[PairRecord]]:
         if path.stem in validated:
             stories[int(path.parent.name), path.stem.endswith("plus")].append((int(number), path))
 
+    articles = {
+        story: [_ecb_document(path, validated[path.stem]) for _, path in sorted(paths)]
+        for story, paths in sorted(stories.items())
+    }
     splits: dict[str, list[PairRecord]] = {"train": [], "dev": [], "test": []}
-    for (subject, _), paths in sorted(stories.items()):
-        first, *others = (_ecb_document(path, validated[path.stem]) for _, path in sorted(paths))
-        split = (
-            "test"
-            if subject >= ECB_FIRST_TEST_TOPIC
-            else "dev"
-            if subject in ECB_DEV_TOPICS
-            else "train"
-        )
-        splits[split] += [_pair(first, other, str(subject)) for other in others]
+    for (subject, is_plus), (first, *others) in articles.items():
+        split = "dev" if subject in ECB_DEV_TOPICS else "train"
+        split = "test" if subject >= ECB_FIRST_TEST_TOPIC else split
+        pairs = [(first, other) for other in others]
+        if split != "test":
+            pairs += [*pairwise(others), *zip(others, others[2:], strict=False)]
+        if split == "train":
+            pairs += zip(others[:_LOOK_ALIKES], articles[subject, not is_plus][::-1], strict=False)
+        splits[split] += [_pair(*pair, str(subject)) for pair in pairs]
     return splits
 
 

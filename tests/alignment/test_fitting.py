@@ -12,8 +12,8 @@ def items(predicates, arguments):
     return Items(*([Item(n, ((0, 1),)) for n in range(count)] for count in (predicates, arguments)))
 
 
-@pytest.mark.parametrize("guided", [False, True])
-def test_the_svm_reaches_the_objective_of_the_full_qp(guided):
+@pytest.mark.parametrize("with_prior", [False, True])
+def test_the_svm_reaches_the_objective_of_the_full_qp(with_prior):
     loss, c = Loss(false_negative=2, scale=0.5, smoothing=3), 4.0
     pairs, constraints = [], []
     shapes = [((2, 1), (2, 1)), ((1, 1), (2, 2)), ((2, 1), (2, 2))]
@@ -28,17 +28,18 @@ def test_the_svm_reaches_the_objective_of_the_full_qp(guided):
             direction = problem.features(gold, len(weights)) - problem.features(links, len(weights))
             constraints.append([*(mu * direction), *np.eye(3)[n], mu * cost])
 
+    prior = weights / 2 * with_prior
     # One slack for each pair, and a constraint for every alignment there is.
     matrix, bounds = np.array(constraints)[:, :-1], np.array(constraints)[:, -1]
     expected = minimize(
-        lambda x: x[:-3] @ x[:-3] / 2 + c * x[-3:].mean(),
+        lambda x: ((x[:-3] - prior) ** 2).sum() / 2 + c * x[-3:].mean(),
         np.append(np.zeros(len(weights)), [20] * 3),
-        jac=lambda x: np.append(x[:-3], [c / 3] * 3),
+        jac=lambda x: np.append(x[:-3] - prior, [c / 3] * 3),
         constraints={"type": "ineq", "fun": lambda x: matrix @ x - bounds, "jac": lambda x: matrix},
         method="SLSQP",
         options={"maxiter": 500, "ftol": 1e-9},
     )
-    fitted = fit_weights(pairs, loss, c=c, tolerance=1e-4, near=weights if guided else None)
+    fitted = fit_weights(pairs, loss, c=c, tolerance=1e-4, prior=prior if with_prior else None)
     assert expected.success
     assert fitted.objective == pytest.approx(expected.fun, rel=1e-3)
     assert fitted.weights == pytest.approx(expected.x[:-3], abs=0.03)

@@ -1,8 +1,13 @@
 """Structure, chains and time, over the parses of en_core_web_md."""
 
+from itertools import product
+
+import numpy as np
 import pytest
+from support.articles import FIRST, SECOND
 
 from spacy_joint_events.alignment import structure, temporal
+from spacy_joint_events.alignment.comparing import coverage, likeness
 
 
 @pytest.fixture
@@ -57,12 +62,31 @@ def test_who_does_what(news, aligner, text, predicate, subjects, objects):
         (temporal.by_aspect, "She arrived. He had left.", "arrived", "left", "after"),
         (temporal.by_tense, "She arrived. He will leave.", "arrived", "leave", "before"),
         (temporal.by_report, "Police said the man fled.", "said", "fled", "after"),
+        (temporal.by_report, "Police said the man will flee.", "said", "flee", "before"),
+        (temporal.by_report, "The man fled. Police said so.", "fled", "said", "before"),
+        (temporal.by_purpose, "She left to buy bread.", "left", "buy", "before"),
         (temporal.by_tense, "She arrived. He left.", "arrived", "left", None),
     ],
 )
 def test_sieves(news, aligner, sieve, text, first, second, expected):
     article = aligner.article(news(text))
     assert sieve(article, article.words.index(first), article.words.index(second)) == expected
+
+
+def test_coverage_is_the_weighted_mean_of_the_best_matches(news, aligner):
+    a, b = aligner.article(news(FIRST)), aligner.article(news(SECOND))
+    left, right = [[1, 2, 4], [9, 12], []], [[3, 5, 8], [13, 15]]
+    alike = likeness(a.vectors, b.vectors)
+    of_left, of_right = coverage(a, left, b, right)
+    for (i, own), (j, other) in product(enumerate(left[:2]), enumerate(right)):
+        block = alike[np.ix_(own, other)]
+        assert of_left[i, j] == pytest.approx(
+            np.average(block.max(1), weights=a.rarity[own] ** 2), abs=1e-4
+        )
+        assert of_right[i, j] == pytest.approx(
+            np.average(block.max(0), weights=b.rarity[other] ** 2), abs=1e-4
+        )
+    assert not of_left[2].any() and not of_right[2].any()
 
 
 def chains(document):
@@ -80,6 +104,12 @@ def test_mentions_and_chains_are_found(news, aligner):
     assert (
         all(0 < relation.probability <= 1 for relation in document.relations) and document.relations
     )
+
+
+def test_a_long_name_is_one_mention(news, aligner):
+    doc = news("Police arrested the head of the Bureau of Alcohol and Tobacco.")
+    assert doc.ents[0].text == "the Bureau of Alcohol and Tobacco"
+    assert ["Bureau of Alcohol and Tobacco"] in chains(aligner.document(doc))
 
 
 def test_the_chains_of_a_coreference_component_come_first(news, aligner):

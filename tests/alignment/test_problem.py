@@ -3,7 +3,9 @@ import pytest
 from support.alignments import all_alignments, random_alignment_problem, score_by_the_paper
 
 from spacy_joint_events.alignment.items import Item, Items
+from spacy_joint_events.alignment.layout import Bounds
 from spacy_joint_events.alignment.model import Document
+from spacy_joint_events.alignment.problem import split_weights
 from spacy_joint_events.alignment.temporal import TemporalRelation
 from spacy_joint_events.inference.cutting_planes import Limits
 
@@ -33,6 +35,20 @@ def test_features_and_marginals_follow_the_equations(seed):
         assert marginals[i, j] == pytest.approx(-change if links[i, j] else change, abs=1e-3)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_no_marginal_exceeds_what_pruning_allows_for(seed):
+    problem, weights = random_alignment_problem(seed, (5, 3), (6, 4))
+    rng = np.random.default_rng(seed)
+    live = np.isfinite(problem.local_scores(weights)) & (rng.random(problem.shape) < 0.4)
+    bounds = Bounds(live & (rng.random(live.shape) < 0.3), live)
+    for name, factor in problem.joint.items():
+        own = split_weights(weights)[1][name]
+        most = factor.most_gained(bounds, own)
+        for _ in range(20):
+            links = bounds.sure | (live & (rng.random(live.shape) < rng.random()))
+            assert (factor.marginals(links, own) <= most + 1e-5)[bounds.open].all()
+
+
 def test_past_the_limits_the_answer_is_marked():
     problem, weights = random_alignment_problem(3, (6, 4), (6, 4))
     scores = problem.local_scores(weights)
@@ -49,7 +65,7 @@ def test_relations_face_one_way_and_symmetric_ones_cannot_conflict():
         TemporalRelation("b", "c", "simultaneous"),
         TemporalRelation("a", "c", "is_included"),
     ]
-    orders = Document(None, events, relations).layout().orders
+    orders = Document(None, events, relations).layout.orders
     assert {name: rows.tolist() for name, rows in orders.items()} == {
         "before": [[1, 0, 0.9]],
         "includes": [[2, 0, 1.0]],

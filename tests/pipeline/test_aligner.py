@@ -48,6 +48,24 @@ def test_a_links_reasons_add_up_to_a_gain(news):
     }
 
 
+def test_it_is_no_matter_which_text_comes_first(news):
+    there, back = align(news, news(FIRST), news(SECOND)), align(news, news(SECOND), news(FIRST))
+    assert {(e.source, e.target): e.score for e in there} == pytest.approx(
+        {(e.target, e.source): e.score for e in back}, abs=0.01
+    )
+
+
+def test_another_earthquake_is_less_alike(news):
+    other = "A weak earthquake struck Peru on Friday, killing 3 miners. Lima declared a holiday."
+
+    def score(text):
+        source = news(FIRST)
+        align(news, source, news(text))
+        return max((link.score for link in source[2:3]._.links), default=0)
+
+    assert score(other) < score(SECOND)
+
+
 def test_links_survive_storage_and_are_replaced_not_doubled(news):
     source, target = news(FIRST), news(SECOND)
     count = len(align(news, source, target))
@@ -88,7 +106,7 @@ def test_timeml_gives_events_and_their_links(news, tmp_path):
     doc._.temporal_relations = [asdict(relation) for relation in timeml.relations]
     document = news.get_pipe("cross_doc_aligner").document(doc)
     assert [doc.text[p["start"] : p["end"]] for p in doc._.predicates] == ["left", "wept"]
-    assert document.layout().orders["before"].tolist() == [[0, 1, 1]]
+    assert document.layout.orders["before"].tolist() == [[0, 1, 1]]
 
 
 def test_a_ppdb_file_makes_synonyms(news, tmp_path):

@@ -5,7 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from spacy_joint_events.alignment.joint_factors import JOINT_FACTORS, Layout
+from spacy_joint_events.alignment.joint_factors import JOINT_FACTORS
+from spacy_joint_events.alignment.layout import Layout
 from spacy_joint_events.alignment.local_scores import LocalFeatures
 from spacy_joint_events.alignment.problem import Problem, split_weights, weight_count
 
