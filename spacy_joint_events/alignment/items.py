@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..text.offsets import Offsets
+from ..text.spelling import plain_word
 
 PREDICATE, ARGUMENT = "predicate", "argument"
 KINDS = (PREDICATE, ARGUMENT)
@@ -14,11 +15,17 @@ ItemId = str | int
 Reasons = tuple[tuple[str, float], ...]
 
 
+def name_key(name: str) -> str:
+    """The same for "IL-2" and "il2"."""
+    return "".join(filter(str.isalnum, plain_word(name).lower()))
+
+
 @dataclass(frozen=True)
 class Item:
     """A predicate, which is one mention, or an argument, which is a chain of them.
 
-    An extractor knows more than a parse tells: the `type`, and the ids of the `participants`.
+    An extractor knows more than a parse tells: the `type`, and the `participants`, each the id
+    of an argument or else a name.
     """
 
     id: ItemId

@@ -1,30 +1,26 @@
-"""The whole aligner as pure functions of two documents and an array of weights."""
+"""From two documents to the problem of aligning them, and between links and matrices."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from ..errors import JointEventsError
-from ..learning.logistic import logistic
-from ..learning.simplex_qp import Array
 from . import structure
-from .article import Article, Matrix
-from .items import Items, Link, Reasons
+from .article import Article
+from .items import Items, Link
 from .layout import Layout, Links
 from .lexicon import Lexicon
 from .local_scores import LocalFeatures
-from .problem import Problem, split_weights
+from .problem import Problem
 from .sides import Side
-from .story_factors import OF_THE_STORY
 from .string_edits import EditModel
 from .temporal import AFTER, INVERSE, IS_INCLUDED, SIMULTANEOUS, TemporalRelation
 
 MAX_ITEMS = 1_500
 _MIN_PROBABILITY = 0.5
-_REASONS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +33,7 @@ class Document:
     @cached_property
     def sides(self) -> list[Side]:
         kinds = self.items.predicates, self.items.arguments
-        return [Side(self.article, items, self.lexicon) for items in kinds]
+        return [Side(self.article, items, self.items.arguments, self.lexicon) for items in kinds]
 
     @cached_property
     def layout(self) -> Layout:
@@ -110,49 +106,3 @@ def lemma_baseline(source: Document, target: Document) -> list[Link]:
         for (other_kind, b), others in zip(target.items.ids, right, strict=True)
         if kind == other_kind and lemmas & others
     ]
-
-
-def align(
-    source: Items, target: Items, problem: Problem, weights: Array, threshold: float
-) -> tuple[list[Link], bool]:
-    """The links with their reasons, and whether they are proved to be the best.
-
-    A link's score is the logistic of what the alignment's score would lose without it.
-    """
-    scores = problem.local_scores(weights) - threshold
-    chosen, exact = problem.decode(scores, weights)
-    local_weights, _ = split_weights(weights)
-    marginals = problem.marginals(chosen, weights)
-    reasons = []
-    for kind, features in problem.local.items():
-        block = problem.block(kind)
-        terms = features.contributions(local_weights[kind], chosen[block])
-        is_story = np.isin(features.names, OF_THE_STORY)
-        wholes = {"same story": terms[:, is_story].sum(axis=1)}
-        wholes |= {name: values[block][chosen[block]] for name, values in marginals.items()}
-        terms[:, is_story] = 0
-        terms[:, features.names.index("bias")] -= threshold
-        reasons += [
-            _explain(features.names, own, dict(zip(wholes, more, strict=True)))
-            for own, *more in zip(terms, *wholes.values(), strict=True)
-        ]
-    plain = to_links(source, target, chosen)
-    return [
-        replace(each, score=score, reasons=own)
-        for each, (score, own) in zip(plain, reasons, strict=True)
-    ], exact
-
-
-def _explain(
-    names: Sequence[str], terms: Matrix, always: dict[str, float]
-) -> tuple[float, Reasons]:
-    """The score, with the weightiest features, what is `always` listed, and the rest."""
-    total = float(terms.sum()) + sum(always.values())
-    kept = {names[n]: terms[n] for n in np.argsort(-np.abs(terms))[:_REASONS].tolist()} | always
-    ranked = sorted(
-        ((name, value) for name, value in kept.items() if value), key=lambda each: -abs(each[1])
-    )
-    ranked.append(("other features", total - sum(kept.values())))
-    return round(float(logistic(total)), 4), tuple(
-        (name, round(float(value), 3)) for name, value in ranked
-    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import structure, word_lists
 from .article import Article, Matrix
-from .items import Item
+from .items import Item, name_key
 from .lexicon import Lexicon, follow
 from .word_vectors import unit
 
@@ -18,8 +18,11 @@ Sets = list[set[str]]
 class Side:
     """Each property has one entry for each item, gathered over the item's mentions."""
 
-    def __init__(self, article: Article, items: Sequence[Item], lexicon: Lexicon) -> None:
+    def __init__(
+        self, article: Article, items: Sequence[Item], arguments: Sequence[Item], lexicon: Lexicon
+    ) -> None:
         self.article, self.items, self.lexicon = article, items, lexicon
+        self._arguments = arguments
         self.tags = article.parse.tags
         self.heads = [[article.head_of(mention) for mention in item.mentions] for item in items]
         # Pronouns say nothing of what a chain is about, unless it has nothing else.
@@ -114,6 +117,15 @@ class Side:
         article = self.article
         governed = self.around(lambda head: sorted(structure.participants(article, head)))
         return [own + [child for t in own for child in article.children[t]] for own in governed]
+
+    @cached_property
+    def participant_names(self) -> Sets:
+        """Of the participants that came with the item. An id means nothing in another text."""
+        text = self.article.text
+        names = {each.id: text[slice(*each.mentions[0])] for each in self._arguments}
+        return [
+            {name_key(names.get(p, str(p))) for p in item.participants or ()} for item in self.items
+        ]
 
     @cached_property
     def clauses(self) -> list[list[int]]:

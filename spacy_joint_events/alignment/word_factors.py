@@ -134,9 +134,11 @@ def word_classes(a: Side, b: Side) -> Features:
 def extracted_types(a: Side, b: Side) -> Features:
     """For an extractor's events, whose participants are known by name."""
     types = [[{item.type} - {""} for item in side.items] for side in (a, b)]
-    participants = [[set(map(str, item.participants or ())) for item in s.items] for s in (a, b)]
     yield "same type", overlap(*types)
-    yield "same participants", overlap(*types) * (cosine(*participants) > 0.999)
+    yield (
+        "same participants",
+        overlap(*types) * (cosine(a.participant_names, b.participant_names) > 0.999),
+    )
 
 
 WORD_FACTORS = (

@@ -16,7 +16,8 @@ from ..alignment.items import KINDS, Items
 from ..errors import InputError, JointEventsError
 from ..formats.alignment_views import format_links, format_page
 from ..formats.files import write_text
-from ..formats.pairs import DocumentRecord, PairRecord, item_record, read_pairs
+from ..formats.item_records import item_record
+from ..formats.pairs import BadPair, DocumentRecord, PairRecord, read_pairs
 from ..formats.standoff import read_given, read_standoff
 from ..pipeline.links import Alignment
 from ..pipeline.loading import NEWS_PIPELINE, find_aligner, find_extractor, load
@@ -111,7 +112,7 @@ def _align_pairs(nlp: Language, path: Path, output: Path | None) -> None:
 
 
 def _aligned(
-    nlp: Language, pairs: Iterator[PairRecord | InputError], path: Path
+    nlp: Language, pairs: Iterator[PairRecord | BadPair], path: Path
 ) -> Iterator[dict[str, Any]]:
     """A record for each line. That of a bad line has its error, so that lines stay in step."""
     aligner = find_aligner(nlp)
@@ -127,19 +128,15 @@ def _aligned(
         return _record(pair, aligner.align_documents(*documents))
 
     for pair in pairs:
-        if isinstance(pair, InputError):
-            error, ids = pair, (None, None)
-        else:
+        if isinstance(pair, PairRecord):
             try:
                 yield align_pair(pair)
                 continue
             except JointEventsError as cause:
-                error, ids = (
-                    InputError(path, str(cause), pair.line),
-                    (pair.source.id, pair.target.id),
-                )
-        complain(error)
-        yield {"source": ids[0], "target": ids[1], "links": [], "error": str(error)}
+                error = InputError(path, str(cause), pair.line)
+                pair = BadPair(error, (pair.source.id, pair.target.id))
+        complain(pair.error)
+        yield {"source": pair.ids[0], "target": pair.ids[1], "links": [], "error": str(pair.error)}
 
 
 def _record(pair: PairRecord, alignment: Alignment) -> dict[str, Any]:

@@ -1,15 +1,15 @@
 """Document pairs as JSON lines, with their items and gold links where these are known."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..alignment.items import ARGUMENT, KINDS, PREDICATE, GoldLinks, Item, Link
 from ..errors import InputError, JointEventsError
-from ..text.offsets import Offsets
 from .files import numbered_lines
+from .item_records import field_of, item_record, read_items
 
 
 @dataclass(frozen=True)
@@ -34,46 +34,71 @@ class PairRecord:
     line: int = 0
 
 
-def read_pairs(path: Path, *, with_links: bool = False) -> Iterator[PairRecord | InputError]:
-    """A record or an error for each line that isn't blank."""
-    for number, line in numbered_lines(path):
-        if line.strip():
-            try:
-                yield _pair(json.loads(line), number, with_links)
-            except json.JSONDecodeError as error:
-                yield InputError(path, f"not JSON: {error.msg} at column {error.colno}", number)
-            except JointEventsError as error:
-                yield InputError(path, str(error), number)
+@dataclass(frozen=True)
+class BadPair:
+    """`ids` has those of the source and the target, or None for one that can't be read."""
+
+    error: InputError
+    ids: tuple[Any, ...]
+
+
+def read_pairs(path: Path, *, with_links: bool = False) -> Iterator[PairRecord | BadPair]:
+    """One or the other for each line that isn't blank. A file that can't be read raises at once."""
+    lines: Iterable[tuple[int, str | bytes]]
+    try:
+        lines = numbered_lines(path)
+    except InputError as error:
+        if error.line is None:
+            raise
+        # A damaged byte is to cost only its own line.
+        lines = enumerate(path.read_bytes().splitlines(), start=1)
+    return (_read_line(path, number, line, with_links) for number, line in lines if line.strip())
+
+
+def _read_line(
+    path: Path, number: int, line: str | bytes, with_links: bool
+) -> PairRecord | BadPair:
+    record = None
+    try:
+        record = json.loads(line)
+        return _pair(record, number, with_links)
+    except JointEventsError as error:
+        cause = str(error)
+    except json.JSONDecodeError as error:
+        cause = f"not JSON: {error.msg} at column {error.colno}"
+    except UnicodeDecodeError as error:
+        cause = f"byte {error.start + 1} is not {error.encoding}"
+    except (ValueError, RecursionError):
+        cause = "JSON with too long a number, or nested too deeply"
+    sides = (record.get(s) if isinstance(record, dict) else None for s in ("source", "target"))
+    ids = tuple(side.get("id") if isinstance(side, dict) else None for side in sides)
+    return BadPair(InputError(path, cause, number), ids)
 
 
 def read_gold_pairs(path: Path) -> list[PairRecord]:
     pairs = []
     for pair in read_pairs(path, with_links=True):
-        if isinstance(pair, InputError):
-            raise pair
+        if isinstance(pair, BadPair):
+            raise pair.error
         pairs.append(pair)
+    if not pairs:
+        raise InputError(path, "no pairs")
     return pairs
-
-
-def _field(record: Any, key: str, kind: type | tuple[type, ...], owner: str) -> Any:
-    if not isinstance(record, Mapping) or key not in record:
-        raise JointEventsError(f'{owner} should be an object with "{key}"')
-    if not isinstance(record[key], kind) or isinstance(record[key], bool):
-        raise JointEventsError(f'{owner} has a wrong kind of "{key}": {record[key]!r:.40}')
-    return record[key]
 
 
 def _pair(record: Any, line: int, with_links: bool) -> PairRecord:
     source, target = (
-        _document(_field(record, s, dict, "the line"), s) for s in ("source", "target")
+        _document(field_of(record, s, dict, "the line"), s) for s in ("source", "target")
     )
-    gold = _gold(_field(record, "links", list, "the line"), source, target) if with_links else None
+    gold = (
+        _gold(field_of(record, "links", list, "the line"), source, target) if with_links else None
+    )
     return PairRecord(source, target, gold, str(record.get("topic", source.id)), line)
 
 
 def _document(record: Mapping[str, Any], side: str) -> DocumentRecord:
     # Half of a surrogate pair is valid JSON, and can't be tokenised.
-    text = _field(record, "text", str, side).encode(errors="replace").decode()
+    text = field_of(record, "text", str, side).encode(errors="replace").decode()
     items = [
         None
         if record.get(f"{kind}s") is None
@@ -81,44 +106,6 @@ def _document(record: Mapping[str, Any], side: str) -> DocumentRecord:
         for kind in KINDS
     ]
     return DocumentRecord(record.get("id", side), text, *items)
-
-
-def read_items(records: Any, kind: str, length: int, side: str) -> list[Item]:
-    """`length` is that of the text, and `side` names the document in messages."""
-    if not isinstance(records, list | tuple):
-        raise JointEventsError(f"the {kind}s of {side} should be a list")
-    items: dict[Any, Item] = {}
-    for record in records:
-        name = _field(record, "id", (str, int), f"each {kind} of {side}")
-        owner = f"the {kind} {name!r} of {side}"
-        if kind == PREDICATE:
-            spans = [[_field(record, key, int, owner) for key in ("start", "end")]]
-        else:
-            spans = _field(record, "mentions", (list, tuple), owner)
-        if name in items:
-            raise JointEventsError(f"{side} has the {kind} id {name!r} twice")
-        if not spans:
-            raise JointEventsError(f"{owner} has no mentions")
-        mentions = tuple(sorted(_offsets(span, length, owner) for span in spans))
-        known = None
-        if record.get("participants") is not None:
-            known = tuple(_field(record, "participants", (list, tuple), owner))
-            if not all(isinstance(each, str | int) for each in known):
-                raise JointEventsError(f"the participants of {owner} should be ids")
-        items[name] = Item(name, mentions, str(record.get("type") or ""), known)
-    return list(items.values())
-
-
-def _offsets(span: Any, length: int, owner: str) -> Offsets:
-    if not isinstance(span, list | tuple) or [*map(type, span)] != [int, int]:
-        raise JointEventsError(f"{owner} has {span!r:.40} for a [start, end]")
-    start, end = span
-    if not 0 <= start < end <= length:
-        raise JointEventsError(
-            f"{owner} has the offsets {start}-{end}, which are empty or outside the text "
-            f"({length} characters)"
-        )
-    return start, end
 
 
 def _gold(records: list[Any], source: DocumentRecord, target: DocumentRecord) -> GoldLinks:
@@ -130,29 +117,19 @@ def _gold(records: list[Any], source: DocumentRecord, target: DocumentRecord) ->
     sure: list[Link] = []
     possible: list[Link] = []
     for record in records:
-        a, b = (_field(record, side, (str, int), "each link") for side in ("source", "target"))
+        a, b = (field_of(record, side, (str, int), "each link") for side in ("source", "target"))
+        name, is_sure = f"the link from {a!r} to {b!r}", record.get("sure", True)
+        if record.get("kind", PREDICATE) not in KINDS:
+            raise JointEventsError(f'{name} should have {" or ".join(KINDS)} as its "kind"')
+        if not isinstance(is_sure, bool):
+            raise JointEventsError(f'{name} should have true or false as "sure"')
         kinds = [
             k for k in KINDS if (k, a) in ids[0] and (k, b) in ids[1] and record.get("kind", k) == k
         ]
         if len(kinds) != 1:
-            raise JointEventsError(
-                f"the link from {a!r} to {b!r} should join two given items of one kind"
-            )
-        (sure if record.get("sure", True) else possible).append(Link(a, b, kinds[0]))
+            raise JointEventsError(f"{name} should join two given items of one kind")
+        (sure if is_sure else possible).append(Link(a, b, kinds[0]))
     return GoldLinks(sure, possible)
-
-
-def item_record(item: Item, kind: str) -> dict[str, Any]:
-    record: dict[str, Any] = {"id": item.id}
-    if kind == PREDICATE:
-        record["start"], record["end"] = item.mentions[0]
-    else:
-        record["mentions"] = [list(mention) for mention in item.mentions]
-    if item.type:
-        record["type"] = item.type
-    if item.participants is not None:
-        record["participants"] = list(item.participants)
-    return record
 
 
 def pair_record(pair: PairRecord) -> dict[str, Any]:

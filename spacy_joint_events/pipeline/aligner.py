@@ -15,19 +15,20 @@ from thinc.api import Model
 
 from ..alignment.article import Article
 from ..alignment.chains import find_chains
+from ..alignment.explaining import align
 from ..alignment.items import ARGUMENT, PREDICATE, Item, Items
 from ..alignment.joint_factors import JOINT_FACTORS
-from ..alignment.model import Document, align, make_problem
+from ..alignment.model import Document, make_problem
 from ..alignment.problem import Problem
-from ..alignment.temporal import INVERSE, TemporalRelation
+from ..alignment.temporal import TemporalRelation
 from ..errors import PipelineError
+from ..formats.item_records import read_items, read_relations
 from ..formats.lexical import read_ppdb
-from ..formats.pairs import read_items
 from ..learning.simplex_qp import Array
 from .aligner_knowledge import AlignerKnowledge
 from .articles import read_article
 from .blas import one_thread
-from .event_items import event_items
+from .event_items import completed, event_items
 from .links import Alignment, store_links
 from .saving import SavedAsFiles
 from .storage import get_annotation, text_length
@@ -97,6 +98,8 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
 
     def align(self, source: Doc, target: Doc) -> Alignment:
         """The links between two processed Docs. They are stored on both as well."""
+        if not isinstance(source, Doc) or not isinstance(target, Doc):
+            raise PipelineError("align takes two Docs, as in align(nlp(text), nlp(other)).")
         alignment = self.align_documents(self.document(source), self.document(target))
         store_links(source, target, alignment)
         return alignment
@@ -140,9 +143,13 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
             found = self._find_items(doc, article)
             predicates = found.predicates if predicates is None else predicates
             arguments = found.arguments if arguments is None else arguments
-        relations = self._relations(doc, article, predicates)
+        # A text of nothing but whitespace may have no token for an item to stand on.
+        items = Items(predicates, arguments) if article.lemmas else Items()
+        resources = self.knowledge.resources
+        if resources.detector is None and (annotation := get_annotation(doc)):
+            items = completed(items, annotation)
         return Document(
-            article, Items(predicates, arguments), relations, self.knowledge.resources.lexicon
+            article, items, self._relations(doc, article, items.predicates), resources.lexicon
         )
 
     def _find_items(self, doc: Doc, article: Article) -> Items:
@@ -174,15 +181,7 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         if doc._.temporal_relations is None:
             temporal = self.knowledge.resources.temporal
             return list(temporal.relations(article, predicates)) if temporal else []
-        relations = [TemporalRelation(**record) for record in doc._.temporal_relations]
-        ids = {item.id for item in predicates}
-        for each in relations:
-            if not {each.source, each.target} <= ids or each.relation not in INVERSE:
-                raise PipelineError(
-                    f"{each} should name two of the Doc's predicates, and one of "
-                    f"{', '.join(INVERSE)}."
-                )
-        return relations
+        return read_relations(doc._.temporal_relations, {item.id for item in predicates})
 
     def predict(self, docs: Iterable[Doc]) -> None:
         """One Doc alone has no links."""

@@ -1,10 +1,12 @@
 """An extractor's events and entities as items to align."""
 
 from collections import defaultdict
+from dataclasses import replace
 
-from ..alignment.items import Item, Items
+from ..alignment.items import Item, Items, name_key
 from ..events.annotation import Annotation, children_first
-from ..text.spelling import plain_word
+
+_ENTITY = "entity"
 
 
 def event_items(annotation: Annotation) -> Items:
@@ -15,7 +17,7 @@ def event_items(annotation: Annotation) -> Items:
     chains = defaultdict(list)
     names: dict[str, set[str]] = {}
     for entity in annotation.entities:
-        name = "".join(filter(str.isalnum, plain_word(annotation.quote(entity)).lower()))
+        name = name_key(annotation.quote(entity))
         chains[name].append((entity.start, entity.end))
         names[entity.id] = {name}
     for event in children_first(annotation.events):
@@ -31,5 +33,25 @@ def event_items(annotation: Annotation) -> Items:
     ]
     return Items(
         predicates,
-        [Item(name, tuple(sorted(spans)), "entity", (name,)) for name, spans in chains.items()],
+        [Item(name, tuple(sorted(spans)), _ENTITY, (name,)) for name, spans in chains.items()],
+    )
+
+
+def completed(given: Items, annotation: Annotation) -> Items:
+    """Given items, with what they don't say of type and participants taken from the extractor."""
+    events = event_items(annotation).predicates
+
+    def filled(item: Item, known: Item) -> Item:
+        participants = known.participants if item.participants is None else item.participants
+        return replace(item, type=item.type or known.type, participants=participants)
+
+    def event_at(item: Item) -> Item:
+        start, end = item.mentions[0]
+        return next(
+            (e for e in events if e.mentions[0][0] < end and start < e.mentions[0][1]), item
+        )
+
+    return Items(
+        [filled(item, event_at(item)) for item in given.predicates],
+        [filled(item, Item(item.id, (), _ENTITY, (item.id,))) for item in given.arguments],
     )

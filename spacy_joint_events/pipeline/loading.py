@@ -106,7 +106,9 @@ def add_to(
     """
     source = load(PRETRAINED / model if model == NEWS_PIPELINE else model)
     names = [name for name in source.pipe_names if source.pipe_factories[name] in _OUR_FACTORIES]
-    left_out = {"standoff_realigner"} & set(nlp.pipe_factories.values())
+    # Where these only come along, a pipeline that has its own keeps them.
+    shared = {"standoff_realigner", "cross_doc_aligner"} if len(names) > 1 else set()
+    left_out = shared & set(nlp.pipe_factories.values())
     for name, pipe in source.pipeline:
         if isinstance(pipe, JointEventExtractor):
             pipe.entities = entities or pipe.entities

@@ -10,6 +10,7 @@ from ..alignment.fitting import Labelled
 from ..alignment.items import KINDS, GoldLinks, Item, ItemId, Items, Link
 from ..alignment.model import Document, lemma_baseline
 from ..alignment.scoring import Tallies, tally
+from ..errors import JointEventsError
 from ..formats.pairs import DocumentRecord, PairRecord
 from ..pipeline.aligner import AlignerSettings
 from .aligner import Trainer, fit_and_tune
@@ -92,6 +93,10 @@ def cross_validate(
     pairs: Sequence[Labelled], topics: Sequence[str], settings: AlignerSettings, folds: int
 ) -> Tallies:
     """No topic is in two folds. Each fold is tested once, with the next one as dev."""
+    if len(set(topics)) < folds:
+        raise JointEventsError(
+            f"{folds} folds need as many topics, and the pairs have {len(set(topics))}."
+        )
     fold_of = {topic: n % folds for n, topic in enumerate(sorted(set(topics)))}
     members = np.array([fold_of[topic] for topic in topics])
     tallies = np.zeros((len(pairs), len(KINDS), 4), np.int64)

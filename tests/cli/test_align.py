@@ -64,3 +64,19 @@ def test_each_input_line_gets_an_output_line(command):
     }
     assert "earthquake" in [detected[link["source"]] for link in raw["links"]]
     assert empty == {"source": "A", "target": "B", "links": []}
+
+
+def test_a_damaged_line_costs_only_itself(command):
+    source = document("José’s", FIRST, "earthquake")
+    good, outside = (
+        json.dumps({"source": each, "target": source}, ensure_ascii=False).encode()
+        for each in (source, {**source, "text": ""})
+    )
+    Path("in.jsonl").write_bytes(b"\n".join([good, b"\xe9" + good, b"[" * 100_000, outside, good]))
+    result = command("align", "--pairs", "in.jsonl", "-o", "out.jsonl")
+    written = Path("out.jsonl").read_text()
+    records = [json.loads(line) for line in written.splitlines()]
+    assert [len(record["links"]) for record in records] == [1, 0, 0, 0, 1]
+    assert ":2: byte 1 is not utf-8" in result.err and records[3]["source"] == "José’s"
+    assert command("align", "--pairs", ".", "-o", "out.jsonl").status == 1
+    assert Path("out.jsonl").read_text() == written

@@ -2,6 +2,7 @@ import pickle
 import sys
 from dataclasses import asdict
 
+import numpy as np
 import pytest
 import spacy
 from spacy.tokens import DocBin
@@ -9,6 +10,7 @@ from support.articles import FIRST, SECOND
 
 import spacy_joint_events
 from spacy_joint_events import JointEventsError, PipelineError
+from spacy_joint_events.alignment import explaining
 from spacy_joint_events.alignment.model import MAX_ITEMS
 from spacy_joint_events.alignment.scoring import summarise
 from spacy_joint_events.pipeline.loading import PRETRAINED
@@ -100,13 +102,13 @@ def test_timeml_gives_events_and_their_links(news, tmp_path):
     )
     timeml = spacy_joint_events.read_timeml(tmp_path / "a.tml")
     doc = news(timeml.text)
-    doc._.predicates = [
-        {"id": e.id, "start": a, "end": b} for e in timeml.events for a, b in e.mentions
-    ]
-    doc._.temporal_relations = [asdict(relation) for relation in timeml.relations]
-    document = news.get_pipe("cross_doc_aligner").document(doc)
-    assert [doc.text[p["start"] : p["end"]] for p in doc._.predicates] == ["left", "wept"]
-    assert document.layout.orders["before"].tolist() == [[0, 1, 1]]
+    doc._.predicates, doc._.temporal_relations = timeml.events, timeml.relations
+    aligner = news.get_pipe("cross_doc_aligner")
+    assert [doc.text[slice(*e.mentions[0])] for e in timeml.events] == ["left", "wept"]
+    assert aligner.document(doc).layout.orders["before"].tolist() == [[0, 1, 1]]
+    doc._.temporal_relations = [asdict(timeml.relations[0]) | {"probability": 90}]
+    with pytest.raises(JointEventsError, match="a probability from 0 to 1"):
+        aligner.document(doc)
 
 
 def test_a_ppdb_file_makes_synonyms(news, tmp_path):
@@ -147,6 +149,39 @@ def test_the_extractor_comes_with_an_aligner_for_its_events():
     source = nlp("IL-10 inhibits the expression of IL-2. STAT1 was phosphorylated.")
     align(nlp, source, nlp("We saw production of IL2. There was expression of CD40."))
     assert linked(source) == {("expression", "production"), ("IL-2", "IL2")}
+
+
+@pytest.mark.parametrize("known", [{}, {"type": "Phosphorylation", "participants": ["own"]}])
+def test_given_events_are_compared_by_their_proteins_and_not_by_ids(bundled, known):
+    def given(protein, name):
+        doc = bundled(f"IL-2 induces phosphorylation of {protein} in T cells.")
+        details = known and known | {"participants": [name]}
+        doc._.predicates = [{"id": "e", "start": np.int64(13), "end": 28, **details}]
+        doc._.arguments = [{"id": name, "mentions": [[32, 37]]}]
+        return doc
+
+    same = align(bundled, given("STAT5", "T1"), given("STAT5", "T7"))
+    assert [link.key for link in same] == [("predicate", "e", "e"), ("argument", "T1", "T7")]
+    assert not align(bundled, given("STAT5", "T1"), given("GATA3", "T1"))
+
+
+def test_an_item_in_a_blank_text_has_no_links(bundled):
+    doc = bundled(" ")
+    doc._.predicates = [{"id": 1, "start": 0, "end": 1}]
+    assert not align(bundled, doc, doc)
+
+
+def test_too_many_links_are_refused(news, monkeypatch):
+    monkeypatch.setattr(explaining, "MAX_LINKS", 2)
+    with pytest.raises(JointEventsError, match="links, and the limit is 2"):
+        align(news, news(FIRST), news(SECOND))
+
+
+def test_the_extractor_leaves_a_pipelines_own_aligner():
+    nlp = spacy_joint_events.add_to(spacy.blank("en"), "news")
+    own = nlp.get_pipe("cross_doc_aligner")
+    assert spacy_joint_events.add_to(nlp)("CD40 binds TRAF2.")._.events
+    assert nlp.get_pipe("cross_doc_aligner") is own
 
 
 def test_the_news_weights_are_small():

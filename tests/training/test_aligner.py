@@ -3,7 +3,7 @@ import json
 import pytest
 from support.articles import FIRST, SECOND
 
-from spacy_joint_events import InputError
+from spacy_joint_events import InputError, JointEventsError
 from spacy_joint_events.cli import project_aligner
 from spacy_joint_events.formats.lexical import read_framenet, read_wordnet
 from spacy_joint_events.formats.pairs import pair_record, read_gold_pairs
@@ -39,6 +39,11 @@ def test_users_train_on_their_own_pairs(request, news, tmp_path, monkeypatch, ca
     assert metrics["test, given items, aligner"]["all"]["micro"]["f1"] == 100
     assert metrics["test, given items, lemma"]["all"]["micro"]["recall"] == 50
 
+    raw = trained.get_pipe("cross_doc_aligner").align(trained(FIRST), trained(SECOND))
+    assert {link.kind for link in raw} == {"predicate"}
+
+    with pytest.raises(JointEventsError, match="5 folds need as many topics"):
+        project_aligner.cross_validate(model, tmp_path)
     capsys.readouterr()
     project_aligner.cross_validate(model, tmp_path, folds=3)
     project_aligner.ablate(model, tmp_path)
@@ -52,6 +57,13 @@ def test_gold_links_are_read_as_written_and_checked(tmp_path):
     path.write_text("\n" + json.dumps(line("a")).replace('"target": "hit"', '"target": "miss"'))
     with pytest.raises(InputError, match=":2: the link from 'struck' to 'miss'"):
         read_gold_pairs(path)
+    for content, cause in (
+        (json.dumps(line("a")).replace("false", '"no"'), "true or false"),
+        ("", "no pairs"),
+    ):
+        path.write_text(content)
+        with pytest.raises(InputError, match=cause):
+            read_gold_pairs(path)
 
 
 def test_wordnet_and_framenet(corpora):
