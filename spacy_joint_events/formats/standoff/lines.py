@@ -73,8 +73,11 @@ class Line:
     def references(self) -> list[str]:
         """The ids that this line points at. An event's trigger comes first."""
         match self.kind:
-            case Kind.EVENT | Kind.RELATION:
-                return [field.partition(":")[2] for field in self.fields if ":" in field]
+            case Kind.EVENT:
+                return [field.partition(":")[2] for field in self.fields]
+            case Kind.RELATION:
+                # Its type may have a colon too, as in `RO:0002436`.
+                return [field.partition(":")[2] for field in self.fields[1:]]
             case Kind.EQUIVALENCE:
                 return list(self.fields[1:])
             case Kind.ATTRIBUTE | Kind.NORMALISATION:
