@@ -9,7 +9,8 @@ from pathlib import Path
 from ..errors import InputError
 from ..events.annotation import Annotation, Mention
 from ..events.schema import Schema
-from ..formats.brat_config import format_config
+from ..formats.brat_config import CONFIG_NAME, format_config
+from ..formats.brat_usage import Usage
 from ..formats.files import BOM, companion, read_text, write_text
 from ..formats.jsonl import format_line
 from ..formats.outline import format_outline
@@ -70,9 +71,17 @@ def folder_writer(folder: Path, format: Format, schema: Schema) -> Iterator[Writ
         else:
             partial.unlink()
         return
-    if format is Format.brat and not (folder / "annotation.conf").exists():
-        write_text(folder / "annotation.conf", format_config(schema))
-    yield lambda source, annotation: _write_standoff(folder, format, source, annotation)
+    usage = Usage()
+
+    def write(source: Source, annotation: Annotation) -> None:
+        _write_standoff(folder, format, source, annotation)
+        usage.add(source.document.lines)
+
+    try:
+        yield write
+    finally:
+        if format is Format.brat and not (folder / CONFIG_NAME).exists():
+            write_text(folder / CONFIG_NAME, format_config(schema, usage=usage))
 
 
 def _standoff(format: Format, source: Source, annotation: Annotation) -> tuple[str, str]:

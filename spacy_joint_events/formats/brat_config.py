@@ -1,7 +1,7 @@
 """A schema as brat's annotation.conf, without which brat marks every annotation as an error."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from string import digits
@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..events.annotation import split_modification
 from ..events.schema import MANY, Schema, Slot, distinct
 from .brat_declarations import Argument, Declaration, read_declarations
+from .brat_usage import Usage
 
 CONFIG_NAME = "annotation.conf"
 
@@ -84,22 +85,41 @@ def _modified_types(
     return {kind: types for kind, types in named.items() if types}
 
 
-def format_config(schema: Schema, *, exact: bool = False) -> str:
+def format_config(schema: Schema, *, exact: bool = False, usage: Usage | None = None) -> str:
     """Unless it is `exact`, it lets an annotator give a role that repeats any number of fillers."""
-    lines = ["[entities]", *dict.fromkeys([*schema.entity_types, *schema.site_types])]
+    usage = usage or Usage()
+    others = sorted(usage.entities.difference(schema.event_types))
+    lines = ["[entities]", *dict.fromkeys([*schema.entity_types, *schema.site_types, *others])]
     lines += ["", "[relations]", "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"]
+    lines += [_declare(name, roles) for name, roles in sorted(usage.relations.items())]
     lines += ["", "[events]"]
     for kind, slots in schema.slots.items():
         roles = [f"{r}{_count(slot, exact)}:{_fillers(slot, schema)}" for r, slot in slots.items()]
         lines.append(f"{kind}\t{', '.join(roles)}".rstrip())
     lines += ["", "[attributes]"]
-    values: dict[str, list[str]] = defaultdict(list)
+    lines += _attributes(schema, usage)
+    return "\n".join(lines) + "\n"
+
+
+def _attributes(schema: Schema, usage: Usage) -> list[str]:
+    values: dict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
     for kind in schema.modifications:
         name, value = split_modification(kind)
         targets = _events(schema.modified_types.get(kind, schema.event_types), schema)
-        values[f"{name}\tArg:{'|'.join(targets)}"] += [value] if value else []
-    lines += [f"{line}, Value:{'|'.join(own)}" if own else line for line, own in values.items()]
-    return "\n".join(lines) + "\n"
+        values[name, tuple(targets)] += [value] if value else []
+    lines, others = [], dict(usage.attributes)
+    for (name, targets), own in values.items():
+        # Entities may have an attribute that events have too.
+        seen = others.pop(name, {})
+        line = f"{name}\tArg:{'|'.join([*targets, *sorted(seen.get('Arg', ()))])}"
+        own += sorted(set(seen.get("Value", ())).difference(own))
+        lines.append(f"{line}, Value:{'|'.join(own)}" if own else line)
+    return lines + [_declare(name, roles) for name, roles in sorted(others.items())]
+
+
+def _declare(name: str, roles: Mapping[str, Iterable[str]]) -> str:
+    arguments = (f"{role}:{'|'.join(sorted(fillers))}" for role, fillers in roles.items())
+    return f"{name}\t{', '.join(arguments)}"
 
 
 def _count(slot: Slot, exact: bool) -> str:

@@ -72,6 +72,22 @@ def test_brat_gets_text_annotation_and_configuration(command, gold):
     assert "Binding\tSite*:Entity, Theme+:Protein\n" in read("out/annotation.conf")
 
 
+def test_the_configuration_declares_the_lines_that_are_written_back(command):
+    Path("a.txt").write_text(SENTENCE)
+    Path("a.ann").write_text(
+        "T1\tProtein 0 5\tIL-10\nT2\tGene 33 37\tIL-2\nR1\tRO:1 From:T1 To:T2\n*\tEquiv T1 T2\n"
+        "A1\tSpecies T2 Mouse\nA2\tNegation T1\n"
+    )
+    assert command("extract", "a.txt", "-o", "out", "--format", "brat").status == 0
+    assert {
+        "Gene",
+        "RO:1\tFrom:Protein, To:Gene",
+        "Equiv\tArg1:Gene|Protein, Arg2:Gene|Protein, <REL-TYPE>:symmetric-transitive",
+        "Species\tArg:Gene, Value:Mouse",
+        "Negation\tArg:<EVENT>|Protein",
+    } <= set(read("out/annotation.conf").splitlines())
+
+
 def test_two_documents_with_one_stem_are_both_kept(command):
     for folder in ("in/x", "in/y"):
         Path(folder).mkdir(parents=True)
