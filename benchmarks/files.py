@@ -6,6 +6,7 @@ python benchmarks/files.py CORPUS_FOLDER
 import re
 import sys
 import time
+import timeit
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import replace
@@ -46,9 +47,9 @@ def write_joined(corpus: Corpus, characters: int, path: Path) -> None:
 
 
 def measure(step: Callable[[], object]) -> str:
-    start = time.process_time()
-    step()
-    seconds = time.process_time() - start
+    # timeit pauses the cycle collector. Its passes over all that spaCy has loaded take longer
+    # than a short run, which may have none of them.
+    seconds = min(timeit.repeat(step, timer=time.process_time, number=1, repeat=3))
     tracemalloc.start()
     step()
     peak = tracemalloc.get_traced_memory()[1]
