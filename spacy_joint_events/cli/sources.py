@@ -38,7 +38,7 @@ class Reader:
         if self._format is Format.jsonl:
             self._unwritten += count_unused(document.lines)
             self._unwritten += Counter(equivalences=len(document.annotation.equivalences))
-        if not entities:
+        if self._schema.entity_types and not entities:
             self._without_entities += document.files
         ann = companion(document.path, ".ann")
         if ann and ann not in document.files and ann.stat().st_size:
