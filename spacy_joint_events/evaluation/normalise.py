@@ -55,7 +55,9 @@ def normalise(annotation: Annotation, rules: Rules, entities: GoldEntities) -> N
             for role, name in _arguments(event, rules, gold_ids)
         )
         content = arguments if rules.official else frozenset(Counter(arguments).items())
-        node = Node(event.type, event.trigger, arguments, event.id)
+        # Events of two types may share a trigger, whose line can name only one of them.
+        trigger = event.trigger if rules.official else replace(event.trigger, type=event.type)
+        node = Node(event.type, trigger, arguments, event.id)
         nodes[event.id] = distinct.setdefault((event.type, event.trigger.id, content), node)
     modifications = dict.fromkeys(
         (kind, nodes[event.id]) for event in annotation.events for kind in event.modifications

@@ -110,3 +110,15 @@ def test_the_page_shows_errors_in_their_sentence_and_text_stays_text(command):
     shown = html.unescape(re.sub(r"<[^>]*>", "", card))
     assert all(part in shown for part in (TEXT, "Argument missed", "a&amp;b,", "Who: Person Cy"))
     assert not re.search(r"<img|<script|<b>Ana|https?:|url\(", page)
+
+
+def test_a_trigger_may_be_shared_by_events_of_two_types(command):
+    trigger = "T1\tStrike 2 8\tstrike\nE1\tStrike:T1\n"
+    for folder, rest in (
+        ("shared", "E2\tProtest:T1\n"),
+        ("apart", "T2\tProtest 2 8\tstrike\nE2\tProtest:T2\n"),
+    ):
+        Path(folder).mkdir()
+        Path(folder, "a.txt").write_text("A strike began.")
+        Path(folder, "a.ann").write_text(trigger + rest)
+    assert json.loads(command("evaluate", "shared", "apart", "--json").out)["f1"] == 100
