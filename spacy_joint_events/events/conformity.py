@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from .annotation import Annotation, EventRecord
+from .annotation import Annotation, EventRecord, split_modification
 from .schema import Schema, Slot
 
 
@@ -74,3 +74,6 @@ def _faults(
     for kind in event.modifications:
         if kind not in schema.modifications or not schema.modifies(kind, event.type):
             yield f"the schema gives {event.type} no attribute {kind}"
+    for name, count in Counter(split_modification(kind)[0] for kind in event.modifications).items():
+        if count > 1:
+            yield f"an attribute takes one value, and its {name} has {count}"
