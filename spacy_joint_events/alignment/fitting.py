@@ -15,8 +15,6 @@ from .model import to_links, to_matrix
 from .problem import Problem, split_weights, weight_count
 from .scoring import micro_f1, tally
 
-_GUESS_STEPS = 10
-
 
 @dataclass(frozen=True)
 class Loss:
@@ -76,7 +74,7 @@ class _Instance:
     def much_violated(self, weights: Array) -> tuple[float, Array]:
         weights = weights + self._prior
         scores = self.problem.local_scores(weights) + self._costs
-        return self._against_gold(self.problem.climb(scores, weights, scores > 0, _GUESS_STEPS))
+        return self._against_gold(self.problem.climb(scores, weights))
 
     def _against_gold(self, links: Links) -> tuple[float, Array]:
         loss = self._costs[links].sum() - self._costs[self._sure].sum()

@@ -16,6 +16,7 @@ LIMITS = Limits(rounds=200, clauses=50_000, seconds=2.5)
 # In the ILP, a score that nothing outweighs keeps a sure link on.
 _SURE = 1e4
 _ROUNDING = 1e-5
+_CLIMB_STEPS = 10
 
 
 def weight_count(features: int) -> int:
@@ -74,10 +75,10 @@ class Problem:
         _, joint = split_weights(weights)
         return {name: each.marginals(links, joint[name]) for name, each in self.joint.items()}
 
-    def climb(self, scores: Array, weights: Array, start: Links, steps: int) -> Links:
+    def climb(self, scores: Array, weights: Array) -> Links:
         """A good alignment, quickly: flip the link that gains most, while one does."""
-        links = start.copy()
-        for _ in range(steps if self.joint and links.size else 0):
+        links = scores > 0
+        for _ in range(_CLIMB_STEPS if self.joint and links.size else 0):
             gains = np.where(links, -1, 1) * sum(self.marginals(links, weights).values(), scores)
             best = gains.argmax()
             if gains.flat[best] < _ROUNDING:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
+from ..learning.logistic import logistic
 from ..learning.weights import Scores
 from .annotation import Annotation, EventRecord, Filler, Mention, fresh_ids
 from .candidates import Candidates
@@ -28,7 +29,7 @@ class Decoded:
         atoms = [event(found.clue), event_type(found.clue, found.type)]
         atoms += [role(found.clue, argument.token, argument.role) for argument in found.arguments]
         total = sum(self.scores[self.candidates.place(atom)] for atom in atoms)
-        return (1 + math.tanh(total / 2)) / 2
+        return float(logistic(total))
 
 
 def annotate(text: str, entities: Sequence[Mention], sentences: Sequence[Decoded]) -> Annotation:
