@@ -12,7 +12,7 @@ from ..errors import InputError, JointEventsError
 from ..formats.folders import document_names, find_texts
 from ..formats.standoff import Document
 from ..pipeline.embedded import refuse_long_sentences
-from ..pipeline.loading import DEFAULT_PIPELINE, find_extractor, load
+from ..pipeline.loading import DEFAULT_PIPELINE, describe, find_extractor, load
 from ..pipeline.running import annotate
 from .common import Code, complain, import_code, note
 from .sources import Reader
@@ -73,9 +73,9 @@ def extract(
         nlp, ((each.document.annotation.text, each.entities) for each in to_read)
     )
     with (
-        folder_writer(output, format, schema)
+        folder_writer(output, format, schema, describe(nlp))
         if output and format
-        else nullcontext(printer(format, headings=len(paths) > 1))
+        else nullcontext(printer(format, describe(nlp), headings=len(paths) > 1))
     ) as write:
         for source, annotation in zip(to_write, annotations, strict=True):
             for start, end in annotation.inexact:

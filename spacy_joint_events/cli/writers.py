@@ -9,10 +9,11 @@ from pathlib import Path
 from ..errors import InputError
 from ..events.annotation import Annotation, Mention
 from ..events.schema import Schema
+from ..formats import sources
 from ..formats.brat_config import CONFIG_NAME, format_config
 from ..formats.brat_usage import Usage
 from ..formats.files import BOM, companion, read_text, write_text
-from ..formats.jsonl import format_line
+from ..formats.jsonl import Result, format_line, to_record
 from ..formats.outline import format_outline
 from ..formats.standoff import Document, format_entities, format_events, format_lines
 
@@ -37,10 +38,15 @@ class Source:
 Writer = Callable[[Source, Annotation], None]
 
 
-def printer(format: Format | None, *, headings: bool) -> Writer:
+def _line(source: Source, annotation: Annotation, model: dict[str, str]) -> str:
+    given = sources.Source(source.name, annotation.text, source.entities)
+    return format_line(to_record(Result(given, annotation, model)))
+
+
+def printer(format: Format | None, model: dict[str, str], *, headings: bool) -> Writer:
     def write(source: Source, annotation: Annotation) -> None:
         if format is Format.jsonl:
-            print(format_line(source.name, annotation), end="")
+            print(_line(source, annotation, model), end="")
             return
         if headings:
             print(f"# {source.name}")
@@ -55,7 +61,9 @@ def printer(format: Format | None, *, headings: bool) -> Writer:
 
 
 @contextmanager
-def folder_writer(folder: Path, format: Format, schema: Schema) -> Iterator[Writer]:
+def folder_writer(
+    folder: Path, format: Format, schema: Schema, model: dict[str, str]
+) -> Iterator[Writer]:
     folder.mkdir(parents=True, exist_ok=True)
     if format is Format.jsonl:
         # Earlier output stays until there is something whole to replace it.
@@ -63,7 +71,7 @@ def folder_writer(folder: Path, format: Format, schema: Schema) -> Iterator[Writ
         with partial.open("w", encoding="utf-8", newline="\n") as lines:
 
             def write_line(source: Source, annotation: Annotation) -> None:
-                lines.write(format_line(source.name, annotation))
+                lines.write(_line(source, annotation, model))
 
             yield write_line
         if partial.stat().st_size:

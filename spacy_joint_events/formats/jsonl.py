@@ -1,45 +1,101 @@
-"""One JSON line for each document."""
+"""The record of a document, and of a deletion, as one JSON line. docs/formats.md has the fields."""
 
 import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..events.annotation import Annotation, EventRecord, Mention, split_modification
+from ..text.offsets import Offsets
 from .names import NEGATION, SPECULATION
+from .sources import Deletion, Source
+
+FORMAT_VERSION = 1
+
+Record = dict[str, Any]
+
+# JSON allows these raw, but many readers take them for line ends.
+_LINE_ENDS = {chr(code): f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
-def format_line(name: str, annotation: Annotation) -> str:
-    def span(mention: Mention) -> dict[str, Any]:
-        return {"start": mention.start, "end": mention.end, "text": annotation.quote(mention)}
+@dataclass(frozen=True)
+class Result:
+    """What a pipeline made of a source. `db_ids` are its linker's, by entity id."""
 
-    record: dict[str, Any] = {
-        "id": name,
+    source: Source
+    annotation: Annotation
+    model: Mapping[str, str]
+    sentences: Sequence[Offsets] = ()
+    db_ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+def to_record(result: Result | Deletion) -> Record:
+    if isinstance(result, Deletion):
+        return {"format_version": FORMAT_VERSION, **_present(result), "deleted": True}
+    source, annotation = result.source, result.annotation
+    record = {
+        "format_version": FORMAT_VERSION,
+        "id": source.id,
+        **_present(source.citation),
+        "model": dict(result.model),
         "text": annotation.text,
-        "entities": [
-            {"id": mention.id, "type": mention.type, **span(mention)}
-            for mention in [*annotation.entities, *annotation.sites]
-        ],
-        "events": [
-            {
-                "id": event.id,
-                "type": event.type,
-                "trigger": span(event.trigger),
-                "arguments": [{"role": f.role, "target": f.target} for f in event.arguments],
-                "negated": NEGATION in event.modifications,
-                "speculated": SPECULATION in event.modifications,
-                **_attributes(event),
-                "score": event.score,
-            }
-            for event in annotation.events
-        ],
+        "sections": [_present(section) for section in source.sections],
+        "sentences": _ranges(result.sentences),
+        "entities": _entities(result),
+        "events": [_event(event, annotation) for event in annotation.events],
     }
     if annotation.inexact:
-        record["inexact"] = [{"start": start, "end": end} for start, end in annotation.inexact]
+        record["inexact"] = _ranges(annotation.inexact)
+    return record
+
+
+def format_line(record: Mapping[str, Any]) -> str:
     line = json.dumps(record, ensure_ascii=False)
-    # JSON allows these raw, but many readers take them for line ends.
-    return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}) + "\n"
+    for character, escaped in _LINE_ENDS.items():
+        line = line.replace(character, escaped)
+    return line + "\n"
 
 
-def _attributes(event: EventRecord) -> dict[str, Any]:
+def _present(fields: object) -> Record:
+    return {name: value for name, value in vars(fields).items() if value is not None}
+
+
+def _ranges(offsets: Sequence[Offsets]) -> list[Record]:
+    return [{"start": start, "end": end} for start, end in offsets]
+
+
+def _span(mention: Mention, annotation: Annotation) -> Record:
+    return {"start": mention.start, "end": mention.end, "text": annotation.quote(mention)}
+
+
+def _entities(result: Result) -> list[Record]:
+    source, annotation = result.source, result.annotation
+    given_types = {entity.id: entity.type for entity in source.entities or ()}
+    records = []
+    for mention in [*annotation.entities, *annotation.sites]:
+        record = {"id": mention.id, "type": mention.type, **_span(mention, annotation)}
+        if given_types.get(mention.id, mention.type) != mention.type:
+            record["given_type"] = given_types[mention.id]
+        if ids := [*source.db_ids.get(mention.id, ()), *result.db_ids.get(mention.id, ())]:
+            record["db_ids"] = list(dict.fromkeys(ids))
+        records.append(record)
+    return records
+
+
+def _event(event: EventRecord, annotation: Annotation) -> Record:
+    return {
+        "id": event.id,
+        "type": event.type,
+        "trigger": _span(event.trigger, annotation),
+        "arguments": [{"role": f.role, "target": f.target} for f in event.arguments],
+        "negated": NEGATION in event.modifications,
+        "speculated": SPECULATION in event.modifications,
+        **_attributes(event),
+        "score": event.score,
+    }
+
+
+def _attributes(event: EventRecord) -> Record:
     """Those of another schema than the shared task's, if the event has any."""
     others = (
         split_modification(m) for m in event.modifications if m not in (NEGATION, SPECULATION)

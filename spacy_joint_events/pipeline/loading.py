@@ -66,6 +66,11 @@ def _load_news_base(**overrides: Any) -> Language:
     return package.load(**overrides)
 
 
+def describe(nlp: Language) -> dict[str, str]:
+    """The name that the pipeline has as a package, and its version."""
+    return {"name": f"{nlp.lang}_{nlp.meta['name']}", "version": nlp.meta["version"]}
+
+
 def _find(nlp: Language, kind: type[Component], factory: str) -> Component:
     found = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, kind)]
     if len(found) != 1:

@@ -44,7 +44,9 @@ def test_jsonl_has_the_documented_fields(command, gold):
     (gold / "empty.txt").write_text("")
     assert command("extract", gold, "-o", "out", "--format", "jsonl").status == 0
     full, empty = map(json.loads, read("out/events.jsonl").splitlines())
-    assert empty == {"id": "empty", "text": "", "entities": [], "events": []}
+    assert empty.pop("model").keys() == {"name", "version"}
+    lists = {name: [] for name in ("sections", "sentences", "entities", "events")}
+    assert empty == {"format_version": 1, "id": "empty", "text": "", **lists}
     assert (full["id"], full["text"]) == ("a", read(gold / "a.txt"))
     assert full["entities"][1] == {
         "id": "T8",

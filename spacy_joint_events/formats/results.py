@@ -1,0 +1,55 @@
+"""Reading back what `extract` wrote."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..errors import InputError, JointEventsError, check_version
+from .jsonl import FORMAT_VERSION, Record
+
+
+def read_results(paths: Iterable[Path | str]) -> Iterator[Record]:
+    """The records of JSONL files and of output folders, deletions too, in the order of the input.
+
+    A record from before the format had a version lacks the fields that came with it.
+    """
+    for path in map(Path, paths):
+        for file in _shards(path) if path.is_dir() else [path]:
+            yield from _read_lines(file)
+
+
+def _shards(folder: Path) -> list[Path]:
+    shards = sorted([*folder.glob("events*.jsonl"), *folder.glob("events*.jsonl.gz")])
+    if not shards:
+        raise InputError(folder, "no records in this folder: run extract with --format jsonl")
+    return shards
+
+
+def _read_lines(path: Path) -> Iterator[Record]:
+    try:
+        with path.open("rb") as file:
+            lines = gzip.open(file) if file.peek(2).startswith(b"\x1f\x8b") else file  # noqa: SIM115
+            for number, line in enumerate(lines, start=1):
+                if line.strip():
+                    yield _record(line, path, number)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError.unreadable(path, error) from None
+
+
+def _record(line: bytes, path: Path, number: int) -> Record:
+    try:
+        record = json.loads(line)
+    except ValueError as error:
+        raise InputError(path, f"not JSON: {getattr(error, 'msg', error)}", number) from None
+    if not isinstance(record, dict):
+        raise InputError(path, "not a JSON object", number)
+    try:
+        check_version(record.get("format_version", 0), FORMAT_VERSION, "this record")
+    except (JointEventsError, TypeError) as error:
+        raise InputError(path, str(error), number) from None
+    needed = ["id"] if record.get("deleted") else ["id", "text", "entities", "events"]
+    if missing := [name for name in needed if name not in record]:
+        raise InputError(path, f'not the output of extract: it has no "{missing[0]}"', number)
+    return record

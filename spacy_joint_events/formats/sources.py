@@ -1,0 +1,53 @@
+"""What the readers give: a document to extract from, or word that one was withdrawn."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..events.annotation import Mention
+from .standoff import Document
+
+
+@dataclass(frozen=True)
+class Section:
+    """`type` is title, abstract, body, caption or the input's own word. `label` is a heading."""
+
+    type: str
+    start: int
+    end: int
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Citation:
+    """Dates are YYYY, YYYY-MM or YYYY-MM-DD: of publication, and of the record's last revision."""
+
+    version: int | None = None
+    date: str | None = None
+    revised: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """`entities` is None where the input gives none, so that they are to be found.
+
+    `db_ids` is by entity id. `unused` counts what was left out, by a name for people to read.
+    `path` and `line` are for errors.
+    """
+
+    id: str
+    text: str
+    entities: Sequence[Mention] | None = None
+    db_ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    sections: Sequence[Section] = ()
+    citation: Citation = Citation()
+    unused: Counter[str] = field(default_factory=Counter)
+    path: str = "text"
+    line: int | None = None
+    standoff: Document | None = None
+
+
+@dataclass(frozen=True)
+class Deletion:
+    id: str
+    version: int | None = None
