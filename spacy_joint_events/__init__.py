@@ -9,6 +9,7 @@ from .pipeline.links import Alignment, DocLink
 from .pipeline.loading import add_to, load
 from .pipeline.results import Argument, Event
 from .training.examples import read_example
+from .viewer.rendering import render
 
 register_extensions()
 
@@ -26,4 +27,5 @@ __all__ = [
     "load",
     "read_example",
     "read_timeml",
+    "render",
 ]

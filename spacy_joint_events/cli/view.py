@@ -1,0 +1,69 @@
+"""`joint-events view`"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import JointEventsError
+from ..formats.results import read_results
+from ..graph.corpus import read_current
+from ..pipeline.loading import DEFAULT_PIPELINE, load
+from ..viewer.page import WIDTH, Options, format_fragment, format_page
+from ..viewer.rendering import to_shown_record
+from .common import Code, format_some, import_code, note
+from .destination import open_destination
+
+
+def view(
+    inputs: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="INPUT...", help="Folders or files that extract wrote."),
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="A text to extract from, and show.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file to write.")
+    ] = None,
+    ids: Annotated[
+        list[str] | None, typer.Option("--id", help="Show only this document. Repeat it for more.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most documents to show.")] = 200,
+    min_score: Annotated[
+        float, typer.Option(min=0, max=1, help="Leave out events that score less.")
+    ] = 0,
+    context: Annotated[bool, typer.Option(help="Show the sentences with no events.")] = True,
+    width: Annotated[int, typer.Option(min=200, help="Where lines wrap, in pixels.")] = WIDTH,
+    model: Annotated[
+        str, typer.Option(metavar="NAME_OR_PATH", help="The pipeline for --text.")
+    ] = DEFAULT_PIPELINE,
+    code: Code = None,
+) -> None:
+    """Draw events over their text, as one HTML page that needs no other file."""
+    if (text is None) == (not inputs):
+        raise JointEventsError('Give either the output of extract, or --text "...".')
+    if text is not None:
+        import_code(code)
+        records = [to_shown_record(load(model)(text.encode(errors="replace").decode()))]
+    else:
+        records = list(islice(_records(inputs or [], ids), limit + 1))
+    if len(records) > limit:
+        note(f"warning: only the first {limit:,} documents are shown. Use --limit or --id")
+    page = format_page(format_fragment(records[:limit], Options(width, min_score, context)))
+    with open_destination(output, inputs or []) as file:
+        file.write(page)
+    if output:
+        note(f"Wrote {output}: documents {len(records[:limit]):,}")
+
+
+def _records(paths: Sequence[Path], ids: Sequence[str] | None) -> Iterator[Mapping[str, Any]]:
+    """With no ids, reading stops at the limit, so later versions can't be known."""
+    if not ids:
+        return (record for record in read_results(paths) if not record.get("deleted"))
+    wanted = set(ids)
+    found = list(read_current(paths, lambda r: str(r["id"]) in wanted and r, Counter()))
+    if missing := sorted(wanted - {str(record["id"]) for record in found}):
+        raise JointEventsError(f"No current document has the id {format_some(missing)}.")
+    return iter(found)

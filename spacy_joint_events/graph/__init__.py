@@ -1,0 +1,1 @@
+"""From events to a graph of who regulates whom."""

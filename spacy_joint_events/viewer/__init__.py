@@ -1,0 +1,1 @@
+"""Events drawn over their text, for notebooks and pages."""

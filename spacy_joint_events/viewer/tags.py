@@ -1,0 +1,82 @@
+"""What a diagram shows: a tag over each entity and trigger, and wires between the tags."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..formats.nested import Entity, Event, Sentence
+from .metrics import text_width
+
+TAG_SIZE, TAG_PADDING, PART_GAP = 11, 6, 4
+PORT_GAP = 9
+
+
+@dataclass(eq=False)
+class Tag:
+    """Events with one trigger, type and modifications share a tag."""
+
+    items: list[Entity | Event]
+    ports: int = 0
+    # Set by the layout. `x` is the tag's middle, and `left` and `right` are the ends of its words.
+    row: int = 0
+    x: float = 0
+    left: float = 0
+    right: float = 0
+
+    @property
+    def item(self) -> Entity | Event:
+        return self.items[0]
+
+    @property
+    def parts(self) -> list[tuple[str, str]]:
+        """The pieces of its label, each with its class."""
+        scores = [item.score for item in self.items if isinstance(item, Event)]
+        ends = dict.fromkeys(f"{end(scores):.2f}" for end in (min, max) if scores)
+        return [*label_parts(self.item), *([("score", "–".join(ends))] if ends else [])]
+
+    @property
+    def width(self) -> float:
+        label = sum(text_width(text, TAG_SIZE) + PART_GAP for _, text in self.parts) - PART_GAP
+        return max(label, PORT_GAP * self.ports) + 2 * TAG_PADDING
+
+
+@dataclass(eq=False)
+class Wire:
+    """The arcs of one role that leave a tag in one direction. They share a line and a label."""
+
+    source: Tag
+    role: str
+    targets: list[Tag] = field(default_factory=list)
+
+
+def label_parts(item: Entity | Event) -> list[tuple[str, str]]:
+    parts = [("type", item.type.replace("_", " "))]
+    if isinstance(item, Entity):
+        return parts
+    flags = [("maybe", "maybe")] * item.speculated + [("not", "not")] * item.negated
+    others = [
+        name if value is True else f"{name}={value}" for name, value in item.attributes.items()
+    ]
+    return [*flags, *parts, *(("attribute", other) for other in others)]
+
+
+def make_tags(sentence: Sentence) -> dict[Entity | Event, Tag]:
+    tags: dict[object, Tag] = {}
+    for item in [*sentence.entities, *sentence.events]:
+        assert isinstance(item, Entity | Event)
+        key = item.start, item.end, type(item), *label_parts(item)
+        tags.setdefault(key, Tag([])).items.append(item)
+    return {item: tag for tag in tags.values() for item in tag.items}
+
+
+def make_wires(events: Iterable[Event], tags: dict[Entity | Event, Tag]) -> list[Wire]:
+    wires: dict[object, Wire] = {}
+    for event in events:
+        for role, argument in event.arguments:
+            source, target = tags[event], tags[argument]
+            key = source, role, argument.start < event.start
+            wire = wires.setdefault(key, Wire(source, role))
+            if target not in wire.targets:
+                source.ports += not wire.targets
+                target.ports += 1
+                wire.targets.append(target)
+    return list(wires.values())
