@@ -3,7 +3,7 @@
 import gzip
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
@@ -20,18 +20,26 @@ def open_destination(path: Path | None, inputs: Iterable[Path]) -> Iterator[Text
     if path.is_file() and any(_is_read(path, each) for each in inputs):
         raise InputError(path, "this is an input too: choose another name")
     path.parent.mkdir(parents=True, exist_ok=True)
-    # A device, a pipe or a link is to be written through, not replaced.
-    in_place = path.is_symlink() or (path.exists() and not path.is_file())
-    partial = path if in_place else path.with_name(f".{path.name}.partial")
     opener = gzip.open if path.suffix.lower() == ".gz" else open
+    # A pipe or a device, such as /dev/stdout, is to be written to and not replaced.
+    is_stream = path.parent in (Path("/dev"), Path("/dev/fd")) or (
+        path.exists() and not path.is_file()
+    )
+    with (
+        nullcontext(path) if is_stream else _replacing(path.resolve()) as place,
+        opener(place, "wt", encoding="utf-8", newline="\n") as file,
+    ):
+        yield file
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    partial = path.with_name(f".{path.name}.partial")
     try:
-        with opener(partial, "wt", encoding="utf-8", newline="\n") as file:
-            yield file
-        if not in_place:
-            partial.replace(path)
+        yield partial
+        partial.replace(path)
     finally:
-        if not in_place:
-            partial.unlink(missing_ok=True)
+        partial.unlink(missing_ok=True)
 
 
 def _is_read(path: Path, source: Path) -> bool:

@@ -74,9 +74,9 @@ def _link(record: Mapping[str, Any]) -> tuple[list[Entity], list[Event]]:
 
     def span(item: Mapping[str, Any]) -> tuple[int, int, str]:
         start, end = item["start"], item["end"]
-        if not 0 <= start < end <= len(text):
+        if not 0 <= start < end <= len(text) or start % 1 or end % 1:
             raise ValueError(f"{start}-{end} is not a span of its text")
-        return start, end, text[start:end]
+        return int(start), int(end), text[int(start) : int(end)]
 
     by_id: dict[str, Any] = {}
     for item in record["entities"]:
@@ -98,18 +98,24 @@ def _link(record: Mapping[str, Any]) -> tuple[list[Entity], list[Event]]:
             [(str(each["role"]), by_id[each["target"]]) for each in item["arguments"]],
             bool(item.get("negated")),
             bool(item.get("speculated")),
-            float(item.get("score", 1)),
+            _score(item.get("score", 1)),
             dict(item.get("attributes") or {}),
         )
         events.append(by_id[name])
     return entities, events
 
 
+def _score(value: object) -> float:
+    if not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise ValueError(f"the score {value!r} is not a number from 0 to 1")
+    return float(value)
+
+
 def _sentences(
     record: Mapping[str, Any], entities: Sequence[Entity], events: Sequence[Event]
 ) -> list[Sentence]:
     text = record["text"]
-    given = [sentence["start"] for sentence in record.get("sentences") or ()]
+    given = [int(sentence["start"]) for sentence in record.get("sentences") or ()]
     starts = [0, *sorted(set(given or _likely_starts(text)))[1:]]
     groups: list[list[Entity | Event]] = [[entity] for entity in entities]
     groups += [[event, *(target for _, target in event.arguments)] for event in events]

@@ -261,3 +261,9 @@ def test_an_input_is_never_the_output(command, source, output, message):
     result = command("export", source, "-o", output)
     assert result.status == 1
     assert message in result.err
+
+
+def test_a_link_is_written_through(export):
+    Path("link.tsv").symlink_to("edges.tsv")
+    export("-o", "link.tsv")
+    assert len(table(Path("edges.tsv").read_text(encoding="utf-8"))) == 6

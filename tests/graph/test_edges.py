@@ -138,7 +138,8 @@ def test_ids_get_one_spelling():
         ({"arguments": [{"role": "Theme", "target": "E1"}]}, "E1 takes E1"),
         ({"arguments": [{"role": "Theme"}]}, "it lacks 'target'"),
         ({"trigger": {"start": 2, "end": 99}}, "2-99 is not a span"),
-        ({"score": "high"}, "high"),
+        ({"score": "high"}, "score 'high' is not a number"),
+        ({"score": float("nan")}, "score nan is not a number"),
     ],
 )
 def test_a_malformed_record_is_named(change, cause):
