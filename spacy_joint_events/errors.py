@@ -1,7 +1,9 @@
 """The errors that users can act on. The commands print them without a traceback."""
 
+import importlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 
 class JointEventsError(ValueError):
@@ -53,6 +55,16 @@ class UnannotatedError(InputError):
 
 class PipelineError(JointEventsError):
     """A component that is untrained, misplaced or short of what it needs."""
+
+
+def import_extra(module: str, extra: str, purpose: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise JointEventsError(
+            f"{purpose} needs the {extra} extra ({error}). "
+            f'Run: pip install "spacy-joint-events[{extra}]"'
+        ) from None
 
 
 def check_version(found: int, supported: int, subject: str) -> None:

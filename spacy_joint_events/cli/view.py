@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import JointEventsError
+from ..formats.files import encodable
 from ..formats.results import read_results
 from ..graph.corpus import read_current
 from ..pipeline.loading import DEFAULT_PIPELINE, load
@@ -46,7 +47,7 @@ def view(
         raise JointEventsError('Give either the output of extract, or --text "...".')
     if text is not None:
         import_code(code)
-        records = [to_shown_record(load(model)(text.encode(errors="replace").decode()))]
+        records = [to_shown_record(load(model)(encodable(text)))]
     else:
         records = list(islice(_records(inputs or [], ids), limit + 1))
     if len(records) > limit:

@@ -1,8 +1,11 @@
 """Reading and writing text files without changing a character."""
 
 import codecs
+import os
 from collections.abc import Container, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from ..errors import InputError
 
@@ -17,7 +20,11 @@ def read_text(path: Path, *, max_bytes: int | None = None, keep_bom: bool = Fals
         data = path.read_bytes()
     except OSError as error:
         raise InputError.unreadable(path, error) from None
-    encoding = _encoding(data)
+    return decode(data, path, keep_bom=keep_bom)
+
+
+def decode(data: bytes, path: Path | str, *, keep_bom: bool = False) -> str:
+    encoding = encoding_of(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -30,7 +37,7 @@ def read_text(path: Path, *, max_bytes: int | None = None, keep_bom: bool = Fals
     return text if keep_bom else text.removeprefix(BOM)
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     # With no byte order mark, UTF-16 shows by the zero that goes with each Latin letter.
     if data.startswith(codecs.BOM_UTF16_LE) or data[1::2].count(0) > len(data) / 4:
         return "UTF-16LE"
@@ -44,6 +51,11 @@ def _encoding(data: bytes) -> str:
     return "UTF-8" if is_utf8 else "Windows-1252"
 
 
+def encodable(text: str) -> str:
+    """With ? for each lone surrogate, which JSON and shells let through and spaCy refuses."""
+    return text.encode(errors="replace").decode()
+
+
 def numbered_lines(path: Path, *, max_bytes: int | None = None) -> Iterator[tuple[int, str]]:
     # str.splitlines would also break at form feeds and Unicode separators in quoted text.
     text = read_text(path, max_bytes=max_bytes).replace("\r\n", "\n").replace("\r", "\n")
@@ -52,6 +64,26 @@ def numbered_lines(path: Path, *, max_bytes: int | None = None) -> Iterator[tupl
 
 def write_text(path: Path, text: str) -> None:
     path.write_bytes(text.encode("utf-8"))
+
+
+@contextmanager
+def replacing(path: Path, *, sync: bool = True) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only when it is whole. `sync` outlasts a power cut."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            yield file
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        # A failed write names no file.
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
 
 
 def companion(path: Path, suffix: str) -> Path | None:

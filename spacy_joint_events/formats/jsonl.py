@@ -20,13 +20,22 @@ _LINE_ENDS = {chr(code): f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 @dataclass(frozen=True)
 class Result:
-    """What a pipeline made of a source. `db_ids` are its linker's, by entity id."""
+    """What a pipeline made of a source. `db_ids` are its linker's, by entity id.
+
+    `doc_bin` has the Doc itself, if that was asked for.
+    """
 
     source: Source
     annotation: Annotation
     model: Mapping[str, str]
     sentences: Sequence[Offsets] = ()
     db_ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    doc_bin: bytes = b""
+
+    def all_db_ids(self, entity: str) -> list[str]:
+        return list(
+            dict.fromkeys([*self.source.db_ids.get(entity, ()), *self.db_ids.get(entity, ())])
+        )
 
 
 def to_record(result: Result | Deletion) -> Record:
@@ -76,8 +85,8 @@ def _entities(result: Result) -> list[Record]:
         record = {"id": mention.id, "type": mention.type, **_span(mention, annotation)}
         if given_types.get(mention.id, mention.type) != mention.type:
             record["given_type"] = given_types[mention.id]
-        if ids := [*source.db_ids.get(mention.id, ()), *result.db_ids.get(mention.id, ())]:
-            record["db_ids"] = list(dict.fromkeys(ids))
+        if ids := result.all_db_ids(mention.id):
+            record["db_ids"] = ids
         records.append(record)
     return records
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..alignment.items import ARGUMENT, KINDS, PREDICATE, GoldLinks, Item, Link
 from ..errors import InputError, JointEventsError
-from .files import numbered_lines
+from .files import encodable, numbered_lines
 from .item_records import field_of, item_record, read_items
 
 
@@ -97,8 +97,7 @@ def _pair(record: Any, line: int, with_links: bool) -> PairRecord:
 
 
 def _document(record: Mapping[str, Any], side: str) -> DocumentRecord:
-    # Half of a surrogate pair is valid JSON, and can't be tokenised.
-    text = field_of(record, "text", str, side).encode(errors="replace").decode()
+    text = encodable(field_of(record, "text", str, side))
     items = [
         None
         if record.get(f"{kind}s") is None

@@ -2,12 +2,17 @@
 
 import gzip
 import json
+import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import InputError, JointEventsError, check_version
 from .jsonl import FORMAT_VERSION, Record
+from .parquet import read_tables
+
+# In an output folder: what a run needs to resume, and a file that is there until the run ends.
+STATE, UNFINISHED = ".run", "unfinished"
 
 
 def read_results(paths: Iterable[Path | str]) -> Iterator[Record]:
@@ -16,15 +21,20 @@ def read_results(paths: Iterable[Path | str]) -> Iterator[Record]:
     A record from before the format had a version lacks the fields that came with it.
     """
     for path in map(Path, paths):
-        for file in _shards(path) if path.is_dir() else [path]:
-            yield from _read_lines(file)
+        yield from _read_folder(path) if path.is_dir() else _read_lines(path)
 
 
-def _shards(folder: Path) -> list[Path]:
-    shards = sorted([*folder.glob("events*.jsonl"), *folder.glob("events*.jsonl.gz")])
-    if not shards:
-        raise InputError(folder, "no records in this folder: run extract with --format jsonl")
-    return shards
+def _read_folder(folder: Path) -> Iterator[Record]:
+    lines = sorted([*folder.glob("events*.jsonl"), *folder.glob("events*.jsonl.gz")])
+    tables = sorted(folder.glob("documents/events*.parquet"))
+    if not lines and not tables:
+        raise InputError(folder, "no records here: run extract with --format jsonl or parquet")
+    if (folder / STATE / UNFINISHED).exists():
+        warnings.warn(f"{folder} is from a run that has not finished.", stacklevel=2)
+    for path in lines:
+        yield from _read_lines(path)
+    for path in tables:
+        yield from read_tables(folder, path.stem)
 
 
 def _read_lines(path: Path) -> Iterator[Record]:

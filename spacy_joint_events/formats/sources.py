@@ -1,9 +1,10 @@
-"""What the readers give: a document to extract from, or word that one was withdrawn."""
+"""What the readers give: a document to extract from, a deletion, or what went wrong."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ..errors import InputError
 from ..events.annotation import Mention
 from .standoff import Document
 
@@ -51,3 +52,14 @@ class Source:
 class Deletion:
     id: str
     version: int | None = None
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A document that is left out, or the rest of a file. `id` is None where it isn't known."""
+
+    error: InputError
+    id: str | None = None
+
+
+Item = Source | Deletion | Failure

@@ -1,0 +1,1 @@
+"""The formats that collections of documents come in. Each reader streams one."""

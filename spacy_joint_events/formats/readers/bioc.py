@@ -1,0 +1,142 @@
+"""BioC documents. The XML is turned into the JSON's shape, so that one reader serves both."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...errors import InputError
+from ...events.annotation import Mention
+from ..sources import Citation, Deletion, Failure, Item
+from ..standoff.counting import Counting, Ruler, Unit
+from .drafts import Draft, split_ids
+from .streams import Stream
+from .xml_records import Element, xml_records
+
+Node = Mapping[str, Any]
+
+_ID_KEYS = {"identifier", "cui", "conceptid", "normalizedid", "mesh", "ncbigene", "geneid", "dbid"}
+# A gap up to this long is filled, so that the input's offsets stay true.
+_LONGEST_GAP = 100
+
+
+def read_bioc_xml(stream: Stream, name: str) -> Iterator[Item]:
+    for found in xml_records(stream, ["document"]):
+        if isinstance(found, Failure):
+            yield found
+            continue
+        line, element = found
+        draft = Draft(stream.path, line)
+        yield read_bioc_document(_node(element, draft.unused), f"{name}:{line}", draft)
+
+
+def _node(element: Element, unused: Counter[str]) -> Node:
+    def text(child: Element) -> str:
+        if len(child):
+            unused["XML entities, which are not expanded"] += len(child)
+        return (child.text or "") + "".join(inner.tail or "" for inner in child)
+
+    node: dict[str, Any] = {**element.attrib, "infons": {}}
+    for child in element.iterchildren("*"):
+        if child.tag == "infon":
+            node["infons"][child.get("key", "")] = text(child)
+        elif child.tag in ("id", "offset", "text"):
+            node[child.tag] = text(child)
+        else:
+            node.setdefault(f"{child.tag}s", []).append(_node(child, unused))
+    return node
+
+
+def read_bioc_document(document: Node, name: str, draft: Draft) -> Item:
+    """`name` is for a document that has no id."""
+    name = str(document.get("id") or "").strip() or name
+    try:
+        infons = _infons(document)
+        version = (
+            int(infons["version"]) if re.fullmatch(r"\d{1,9}", infons.get("version", "")) else None
+        )
+        if infons.get("deleted") == "true":
+            return Deletion(name, version)
+        pieces = [
+            piece for each in _all(document, "passages") for piece in _add_passage(each, draft)
+        ]
+        _add_annotations(document, pieces, draft)
+    except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
+        cause = f"not BioC: {'it lacks ' * isinstance(error, KeyError)}{error}"
+        return Failure(InputError(draft.path, cause, draft.line), name)
+    dates = (infons.get("date") or document.get("date"), infons.get("revised"))
+    found = (re.match(r"\d{4}(?:-\d\d){0,2}(?!\d)", str(date)) for date in dates)
+    return draft.finish(name, Citation(version, *(date and date[0] for date in found)))
+
+
+def _all(node: Node, key: str) -> list[Node]:
+    return node.get(key) or []
+
+
+def _infons(node: Node) -> dict[str, str]:
+    return {
+        key: str(value) for key, value in (node.get("infons") or {}).items() if value is not None
+    }
+
+
+# A passage or sentence: its offset in the input, and its start and end in our text.
+Piece = tuple[int, int, int]
+
+
+def _add_passage(passage: Node, draft: Draft) -> list[Piece]:
+    infons, sentences = _infons(passage), _all(passage, "sentences")
+    parts = [passage] if passage.get("text") or not sentences else sentences
+    text, pieces = "", []
+    start = len(draft.text)
+    for part in parts:
+        offset, own = int(part.get("offset") or 0), part.get("text") or ""
+        gap, before = offset - start - len(text), text or draft.text
+        if not 0 < gap <= _LONGEST_GAP:
+            gap = int(bool(own and before) and not before[-1].isspace())
+        if text:
+            text += " " * gap
+        else:
+            draft.text += "\n" * gap
+            start += gap
+        pieces.append((offset, start + len(text), start + len(text) + len(own)))
+        text += own
+    kind = infons.get("type", "").lower() or "body"
+    draft.append(kind, text, infons.get("label") or infons.get("section_type"))
+    for node in [passage, *sentences]:
+        _add_annotations(node, pieces, draft)
+    return pieces
+
+
+def _add_annotations(node: Node, pieces: list[Piece], draft: Draft) -> None:
+    draft.unused["relations"] += len(_all(node, "relations"))
+    for annotation in _all(node, "annotations"):
+        infons = _infons(annotation)
+        # Our own output has these beside its entities, and they are found anew.
+        if infons.get("part_of_event"):
+            continue
+        ids = [
+            each
+            for key, value in infons.items()
+            if re.sub(r"[\W_]", "", key).lower() in _ID_KEYS
+            for each in split_ids(value)
+        ]
+        kind = infons.get("given_type") or infons.get("type", "")
+        mention = Mention(str(annotation.get("id") or ""), kind, *_place(annotation, pieces, draft))
+        draft.add_entity(mention, dict.fromkeys(ids))
+
+
+def _place(annotation: Node, pieces: list[Piece], draft: Draft) -> tuple[int, int]:
+    """Tools count characters, bytes or UTF-16 units, and the quote tells which. Empty if none."""
+    try:
+        spans = [(int(each["offset"]), int(each["length"])) for each in annotation["locations"]]
+        first, last = min(at for at, _ in spans), max(at + length for at, length in spans)
+        offset, start, end = max(piece for piece in pieces if piece[0] <= first)
+    except (KeyError, TypeError, ValueError):
+        return 0, 0
+    quote = annotation.get("text") if len(spans) == 1 else None
+    draft.unused["gaps in discontinuous spans"] += len(spans) - 1
+    for unit in Unit:
+        found = Ruler(draft.text[start:end], Counting(unit)).places(first - offset, last - offset)
+        if found and draft.fits(start + found[0], start + found[1], quote):
+            return start + found[0], start + found[1]
+    return 0, 0
