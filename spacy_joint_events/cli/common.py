@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from spacy.util import import_file
 
 from ..errors import InputError, JointEventsError
+from ..pipeline.loading import import_code as import_code
 
 Code = Annotated[
     Path | None, typer.Option(help="A Python file to import first, for your own formulae.")
@@ -53,13 +53,6 @@ def format_counts(counts: Mapping[str, int]) -> str:
 
 def format_some(items: Sequence[object]) -> str:
     return f"{items[0]} and {len(items) - 1:,} more" if len(items) > 1 else str(items[0])
-
-
-def import_code(path: Path | None) -> None:
-    if path is not None:
-        if not path.is_file():
-            raise InputError(path, "no such file")
-        import_file("python_code", path)
 
 
 def _format_warning(message: Warning | str, *place: Any, **more: Any) -> str:

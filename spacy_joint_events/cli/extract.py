@@ -1,93 +1,156 @@
 """`joint-events extract`"""
 
-from collections.abc import Iterator
-from contextlib import nullcontext
-from itertools import tee
+import errno
+import os
+import stat
+import sys
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..batch.cluster import Cluster
+from ..batch.executors import Executor, InProcess
+from ..batch.extracting import Extractor, Job
+from ..batch.folder import Folder
+from ..batch.inputs import STDIN, Input, find_inputs
+from ..batch.layout import Format
+from ..batch.processes import Processes
+from ..batch.run import Output, run
+from ..batch.shards import BATCH_SIZE, SHARD_SIZE
 from ..errors import InputError, JointEventsError
-from ..formats.folders import document_names, find_texts
-from ..formats.standoff import Document
-from ..pipeline.embedded import refuse_long_sentences
-from ..pipeline.loading import DEFAULT_PIPELINE, describe, find_extractor, load
-from ..pipeline.running import annotate
-from .common import Code, complain, import_code, note
-from .sources import Reader
-from .writers import Format, Source, folder_writer, printer
+from ..formats.parquet import import_arrow
+from ..formats.readers.kinds import Kind
+from ..pipeline.loading import DEFAULT_PIPELINE, PRETRAINED, import_code, load
+from .common import Code, note
+from .report import Progress, left_out, summary
+from .writers import Printer
+
+_STANDOFF = Format.a2, Format.brat
+_INPUTS = "Files or folders: text, PubMed XML, JATS, PubTator, BioC, JSONL or DocBin. - is stdin."
 
 
 def extract(
-    inputs: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="INPUT...", help="Text files, or folders of .txt files."),
-    ] = None,
+    inputs: Annotated[list[Path] | None, typer.Argument(metavar="INPUT...", help=_INPUTS)] = None,
     text: Annotated[str | None, typer.Option(help="A text to read in place of files.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="OUT", help="A folder to write to.")
     ] = None,
-    format: Annotated[Format | None, typer.Option(help="With -o, the default is a2.")] = None,
+    format: Annotated[
+        Format | None, typer.Option(help="With -o, the default is a2 for text, and else jsonl.")
+    ] = None,
     model: Annotated[
         str, typer.Option(metavar="NAME_OR_PATH", help="A bundled, installed or saved pipeline.")
     ] = DEFAULT_PIPELINE,
     raw: Annotated[
-        bool, typer.Option("--raw", help="Find the entities, even if an .a1 or .ann gives them.")
+        bool, typer.Option("--raw", help="Find the entities, even if the input gives them.")
     ] = False,
     code: Code = None,
+    entity_type: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FROM=TO", help="Map a given type to the model's, like Gene=Protein."),
+    ] = None,
+    n_process: Annotated[int, typer.Option(min=1, metavar="N", help="Worker processes.")] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    shard_size: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help=f"Documents in a shard: {SHARD_SIZE} by default."),
+    ] = None,
 ) -> None:
-    """Extract events. A .txt with an .a1 or .ann beside it uses those entities."""
-    if (text is None) == (not inputs):
+    """Extract events, with the entities that the input gives. Run it again to resume."""
+    started = time.monotonic()
+    paths = inputs or ([STDIN] if text is None and _is_stdin_given() else [])
+    if (text is None) == (not paths):
         raise JointEventsError('Give either files and folders, or --text "...".')
+    if scheduler and n_process > 1:
+        raise JointEventsError("Give either --n-process or --scheduler.")
+    _check_output(output, format)
+    found = find_inputs(paths, output) if text is None else [Input.of_text(text)]
+    is_text = all(each.kind is Kind.TEXT for each in found)
+    if output and not format:
+        format = Format.a2 if is_text else Format.jsonl
+    adds_inputs = format is Format.pubannotation or (format in _STANDOFF and not is_text)
+    if output and adds_inputs and output.resolve() in map(Path.resolve, paths):
+        raise InputError(output, "the output would be input next time: choose another folder")
+    job = Job(model, code, _pairs(entity_type or []), keeps_docs=format is Format.docbin)
+
+    with ExitStack() as stack:
+        executor = stack.enter_context(closing(_executor(job, n_process, scheduler)))
+        schema = executor.model.schema
+        target: Output
+        if output and format:
+            is_simple = is_text and not shard_size and format in (*_STANDOFF, Format.jsonl)
+            shard_size = shard_size or SHARD_SIZE
+            target = folder = Folder(output, format, schema, leaves_no_state=is_simple)
+            settings = {
+                "the model": " ".join([*executor.model.name.values(), executor.model.fingerprint]),
+                "--format": format.value,
+                "--raw": "on" if raw else "off",
+                "--entity-type": " ".join(map("=".join, job.entity_types)) or "unset",
+                "--shard-size": "unset" if is_simple else str(shard_size),
+            }
+            stack.enter_context(folder.claimed(settings, found))
+        else:
+            target, shard_size = Printer(format, schema, headings=len(found) > 1), BATCH_SIZE
+        progress = stack.enter_context(closing(Progress(found, prints=not output)))
+        try:
+            tally = run(found, executor, target, progress, raw=raw, shard_size=shard_size)
+        except OSError as error:
+            if not output or error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            cause = f"{error.strerror}: make room, and run the command again to resume".lower()
+            raise InputError(error.filename or output, cause) from None
+
+    for warning in left_out(tally, schema, format):
+        note(f"warning: {warning}")
+    if not is_text or (output and tally.counts["documents"]):
+        lead = f"Wrote {output}" if output else "Done"
+        note(f"{lead}: {summary(tally, time.monotonic() - started)}")
+    if tally.counts["failures"]:
+        raise typer.Exit(1)
+
+
+def _is_stdin_given() -> bool:
+    try:
+        mode = os.fstat(sys.stdin.fileno()).st_mode
+    except (AttributeError, OSError, ValueError):
+        return False
+    return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)
+
+
+def _check_output(output: Path | None, format: Format | None) -> None:
     if output is not None and output.exists() and not output.is_dir():
         raise InputError(output, "-o takes a folder, and this is a file")
-    paths = find_texts(inputs or [], output)
-    names = document_names(paths)
-    import_code(code)
-    nlp = load(model)
-    schema = find_extractor(nlp).knowledge.schema
-    format = format or (Format.a2 if output else None)
-    reader = Reader(schema, format, raw=raw)
-    failures = []
+    if output is None and format and format in (Format.parquet, Format.docbin):
+        raise JointEventsError(f"--format {format.value} can't be printed: give a folder with -o.")
+    if format is Format.parquet:
+        import_arrow()
 
-    def fail(error: InputError) -> None:
-        complain(error)
-        failures.append(error)
 
-    def sources() -> Iterator[Source]:
-        if text is not None:
-            # Bytes that the shell passed on undecoded can't be tokenised.
-            yield Source("text", Document.of_text(text.encode(errors="replace").decode()))
-        for name, path in zip(names, paths, strict=True):
-            try:
-                source = reader.read(name, path)
-                refuse_long_sentences(nlp, source.document.annotation.text, path)
-                yield source
-            except InputError as error:
-                fail(error)
+def _pairs(mappings: list[str]) -> tuple[tuple[str, str], ...]:
+    pairs = {}
+    for mapping in (each for joined in mappings for each in joined.split(",")):
+        given, _, wanted = map(str.strip, mapping.rpartition("="))
+        if not given or not wanted:
+            raise JointEventsError(f"--entity-type takes FROM=TO, not {mapping!r}.")
+        pairs[given] = wanted
+    return tuple(sorted(pairs.items()))
 
-    documents = events = 0
-    to_read, to_write = tee(sources())
-    annotations = annotate(
-        nlp, ((each.document.annotation.text, each.entities) for each in to_read)
-    )
-    with (
-        folder_writer(output, format, schema, describe(nlp))
-        if output and format
-        else nullcontext(printer(format, describe(nlp), headings=len(paths) > 1))
-    ) as write:
-        for source, annotation in zip(to_write, annotations, strict=True):
-            for start, end in annotation.inexact:
-                note(f"warning: {source.name}: the events of characters {start}-{end} are inexact")
-            try:
-                write(source, annotation)
-                documents, events = documents + 1, events + len(annotation.events)
-            except InputError as error:
-                fail(error)
-    for warning in reader.warnings():
-        note(f"warning: {warning}")
-    if output and documents:
-        note(f"Wrote {output}: documents {documents}, events {events}")
-    if failures:
-        raise typer.Exit(1)
+
+def _executor(job: Job, n_process: int, scheduler: str | None) -> Executor:
+    if scheduler:
+        # Its workers are in folders of their own.
+        is_path = Path(job.model).is_dir() and not (PRETRAINED / job.model).is_dir()
+        model = str(Path(job.model).resolve()) if is_path else job.model
+        return Cluster(
+            replace(job, model=model, code=job.code and job.code.resolve()), scheduler, note
+        )
+    if n_process > 1:
+        return Processes(job, n_process)
+    import_code(job.code)
+    return InProcess(Extractor(load(job.model), job))

@@ -1,134 +1,65 @@
-"""Where `extract` puts each document's events."""
+"""Printing each document's events, where `extract` has no folder to write to."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from enum import Enum
-from pathlib import Path
+import json
+import sys
+from collections.abc import Sequence
 
-from ..errors import InputError
-from ..events.annotation import Annotation, Mention
+from ..batch.layout import Format
+from ..batch.shards import Group, Shard
+from ..batch.state import Receipt
+from ..batch.tally import Outcome, Tally, count, error_lines
 from ..events.schema import Schema
-from ..formats import sources
-from ..formats.brat_config import CONFIG_NAME, format_config
-from ..formats.brat_usage import Usage
-from ..formats.files import BOM, companion, read_text, write_text
+from ..formats import bioc
 from ..formats.jsonl import Result, format_line, to_record
 from ..formats.outline import format_outline
-from ..formats.standoff import Document, format_entities, format_events, format_lines
+from ..formats.pubannotation import to_pubannotation
+from ..formats.sources import Deletion, Failure
+from ..formats.standoff.sources import format_standoff
 
 
-class Format(str, Enum):
-    a2 = "a2"
-    brat = "brat"
-    jsonl = "jsonl"
+class Printer:
+    """With no format, events are an outline. Nothing is kept from an earlier run."""
+
+    def __init__(self, format: Format | None, schema: Schema, *, headings: bool) -> None:
+        self._format, self._schema, self._headings = format, schema, headings
+        if format is Format.bioc:
+            print(bioc.HEADER, end="")
+
+    def kept_group(self, group: Group) -> list[Receipt]:
+        return []
+
+    def kept(self, shard: Shard) -> None:
+        return None
+
+    def write(self, shard: Shard, outcomes: list[Outcome]) -> tuple[Tally, list[str]]:
+        for outcome in outcomes:
+            if not isinstance(outcome, Failure):
+                print(self._text(outcome), end="")
+        sys.stdout.flush()
+        return count(outcomes, self._schema, self._format), error_lines(outcomes)
+
+    def finish(self, deaths: Sequence[str]) -> None:
+        if self._format is Format.bioc:
+            print(bioc.FOOTER, end="")
+
+    def _text(self, result: Result | Deletion) -> str:
+        if self._format is Format.jsonl:
+            return format_line(to_record(result))
+        if self._format is Format.bioc:
+            return bioc.format_document(result)
+        if isinstance(result, Deletion):
+            return "" if self._format else f"{_heading(result.id)}Deleted.\n\n"
+        if self._format is Format.pubannotation:
+            return format_line(to_pubannotation(to_record(result)))
+        source = result.source
+        heading = _heading(source.id) if self._headings or not source.standoff else ""
+        if self._format is None:
+            return heading + format_outline(result.annotation) + ("\n\n" if heading else "\n")
+        entities, events = format_standoff(result, for_brat=self._format is Format.brat)
+        has_entities = self._format is Format.a2 and source.standoff and source.standoff.files
+        return heading + (events if has_entities else entities + events)
 
 
-@dataclass(frozen=True)
-class Source:
-    name: str
-    document: Document
-
-    @property
-    def entities(self) -> Sequence[Mention] | None:
-        """None if they are not given."""
-        return self.document.annotation.entities if self.document.files else None
-
-
-Writer = Callable[[Source, Annotation], None]
-
-
-def _line(source: Source, annotation: Annotation, model: dict[str, str]) -> str:
-    given = sources.Source(source.name, annotation.text, source.entities)
-    return format_line(to_record(Result(given, annotation, model)))
-
-
-def printer(format: Format | None, model: dict[str, str], *, headings: bool) -> Writer:
-    def write(source: Source, annotation: Annotation) -> None:
-        if format is Format.jsonl:
-            print(_line(source, annotation, model), end="")
-            return
-        if headings:
-            print(f"# {source.name}")
-        if format is None:
-            print(format_outline(annotation), end="\n\n" if headings else "\n")
-        else:
-            entities, events = _standoff(format, source, annotation)
-            with_entities = format is Format.brat or source.entities is None
-            print(entities + events if with_entities else events, end="")
-
-    return write
-
-
-@contextmanager
-def folder_writer(
-    folder: Path, format: Format, schema: Schema, model: dict[str, str]
-) -> Iterator[Writer]:
-    folder.mkdir(parents=True, exist_ok=True)
-    if format is Format.jsonl:
-        # Earlier output stays until there is something whole to replace it.
-        partial = folder / "events.jsonl.partial"
-        with partial.open("w", encoding="utf-8", newline="\n") as lines:
-
-            def write_line(source: Source, annotation: Annotation) -> None:
-                lines.write(_line(source, annotation, model))
-
-            yield write_line
-        if partial.stat().st_size:
-            partial.replace(folder / "events.jsonl")
-        else:
-            partial.unlink()
-        return
-    usage = Usage()
-
-    def write(source: Source, annotation: Annotation) -> None:
-        _write_standoff(folder, format, source, annotation)
-        usage.add(source.document.lines)
-
-    try:
-        yield write
-    finally:
-        if format is Format.brat and not (folder / CONFIG_NAME).exists():
-            write_text(folder / CONFIG_NAME, format_config(schema, usage=usage))
-
-
-def _standoff(format: Format, source: Source, annotation: Annotation) -> tuple[str, str]:
-    """The user's own lines, or else the entities that were found, and the events."""
-    split = format is Format.brat
-    if source.entities is None:
-        entities = format_entities(annotation, split_at_line_ends=split)
-    else:
-        entities = format_lines(source.document.lines)
-    return entities, format_events(annotation, source.document, split_at_line_ends=split)
-
-
-def _write_standoff(folder: Path, format: Format, source: Source, annotation: Annotation) -> None:
-    def target(suffix: str) -> Path:
-        return folder / f"{source.name}{suffix}"
-
-    document = source.document
-    has_a1 = any(file.suffix.lower() == ".a1" for file in document.files)
-    entities, events = _standoff(format, source, annotation)
-    if format is Format.brat:
-        files = {".ann": entities + events, ".txt": document.counting.counted(document.saved)}
-    else:
-        files = {".a2": events}
-        # The .a2 means nothing without the entities that it was made with.
-        if not has_a1 or target(".a1").exists():
-            files[".a1"] = entities
-
-    # Annotation that lies beside a text may be gold, or corrected by hand.
-    if companion(target(".txt"), ".txt"):
-        if has_a1:
-            files.pop(".a1", None)
-        # An .a2 would hide the .ann from whoever reads the folder next.
-        if format is Format.a2 and (ann := companion(target(".ann"), ".ann")):
-            raise InputError(ann, "an .a2 would take this file's place: choose another folder")
-        for suffix, content in list(files.items()):
-            if existing := companion(target(suffix), suffix):
-                if read_text(existing) != content.removeprefix(BOM):
-                    raise InputError(existing, "this would be replaced: choose another folder")
-                del files[suffix]
-    target(".txt").parent.mkdir(parents=True, exist_ok=True)
-    for suffix, content in files.items():
-        write_text(target(suffix), content)
+def _heading(name: str) -> str:
+    # Escaped, so that an id can't send codes to the terminal.
+    return f"# {name if name.isprintable() else json.dumps(name)}\n"

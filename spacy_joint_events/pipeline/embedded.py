@@ -4,7 +4,9 @@ The host's tokens, tags and entities neither reach it nor are changed by it, so 
 gives the same results in any pipeline.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -24,6 +26,7 @@ from ..text.plain_tokens import plain_tokens
 from ..text.spelling import plain_marks, plain_word
 from .blas import one_thread, use_numpy_blas
 from .docs import token_offsets
+from .storage import get_breaks
 
 _TOKENS_PER_BATCH = 2_000
 # A long text is cut into pieces to bound memory, at the best place that comes in time.
@@ -87,6 +90,10 @@ class EmbeddedPipeline(Pipe):
         inner.config["paths"] = dict.fromkeys(inner.config["paths"])
         self._inner = use_numpy_blas(inner)
 
+    def memory_zone(self, mem: Any = None) -> AbstractContextManager[Any]:
+        """`nlp.memory_zone()` calls this. The inner pipeline has a vocabulary of its own."""
+        return nullcontext() if self._inner is None else self._inner.memory_zone(mem)
+
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
@@ -124,6 +131,9 @@ class EmbeddedPipeline(Pipe):
         text, tokens = self.words(doc.text)
         spell = plain_word if self.plain_spelling else str
         starts = self._sentence_starts(doc, text, tokens)
+        for offset in get_breaks(doc):
+            if (first := bisect_left(tokens, (offset, 0))) < len(tokens):
+                starts[first] = True
         pieces = []
         for first, stop in pairwise(_cuts(starts)):
             own = tokens[first:stop]

@@ -3,11 +3,13 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
 from ..errors import PipelineError
 from ..events.annotation import Mention, fresh_ids
+from .docs import span_of
 from .storage import get_recognised, get_standoff
 
 AUTO, ENTS = "auto", "ents"
@@ -49,10 +51,10 @@ class EntitySource:
                 'recogniser before it: nlp.add_pipe("protein_recogniser", '
                 "source=spacy_joint_events.load())."
             )
-        return self._typed(_numbered(_all_spans(doc)))
+        return self._typed(_numbered(all_spans(doc)))
 
     def users_spans(self, doc: Doc) -> list[Span]:
-        return [span for span in _all_spans(doc) if self._type_of(span.label_)]
+        return [span for span in all_spans(doc) if self._type_of(span.label_)]
 
     def _type_of(self, label: str) -> str | None:
         wanted = self.labels.get(label, label).casefold()
@@ -94,7 +96,25 @@ def _within_text(mentions: list[Mention], text: str) -> list[Mention]:
     return kept
 
 
-def _all_spans(doc: Doc) -> list[Span]:
+def linked_ids(doc: Doc, mentions: Iterable[Mention]) -> dict[str, list[str]]:
+    """By entity id: what a linker, spaCy's or scispaCy's, chose for the same tokens."""
+    linked: dict[tuple[int, int], list[str]] = {}
+    for span in all_spans(doc):
+        if ids := span_db_ids(span):
+            linked.setdefault((span.start, span.end), ids)
+    spans = {mention.id: span_of(doc, mention) for mention in mentions} if linked else {}
+    return {name: linked[s.start, s.end] for name, s in spans.items() if (s.start, s.end) in linked}
+
+
+def span_db_ids(span: Span) -> list[str]:
+    # Read without the extension, which is not registered where a saved Doc is only read.
+    key: Any = "._.", "kb_ents", span.start_char, span.end_char
+    candidates = span.doc.user_data.get(key)
+    ids = [span.kb_id_, *(concept for concept, _ in (candidates or ())[:1])]
+    return [each for each in dict.fromkeys(ids) if each not in ("", "NIL")]
+
+
+def all_spans(doc: Doc) -> list[Span]:
     return [*doc.ents, *(span for group in doc.spans.values() for span in group)]
 
 

@@ -1,5 +1,6 @@
 """The bundled pipelines, on their own or on top of a user's."""
 
+import hashlib
 import importlib
 import warnings
 from collections.abc import Mapping
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 import spacy
 from spacy.language import Language
 
-from ..errors import PipelineError
+from ..errors import InputError, PipelineError
 from .aligner import CrossDocAligner
 from .entities import AUTO
 from .extractor import JointEventExtractor
@@ -64,6 +65,28 @@ def _load_news_base(**overrides: Any) -> Language:
             f"News needs the pipeline {NEWS_BASE}. Run: python -m spacy download {NEWS_BASE}"
         ) from None
     return package.load(**overrides)
+
+
+def import_code(path: Path | None) -> None:
+    if path is not None:
+        if not path.is_file():
+            raise InputError(path, "no such file")
+        spacy.util.import_file("python_code", path)
+
+
+def fingerprint(nlp: Language) -> str:
+    """Of the files that it was loaded from, since a retrained model may keep name and version."""
+    digest = hashlib.sha256()
+    if nlp.path is None:
+        digest.update(nlp.to_bytes())
+    else:
+        parts = ["config.cfg", "tokenizer", "vocab", *nlp.component_names]
+        for part in map(nlp.path.joinpath, parts):
+            for path in filter(Path.is_file, [part, *sorted(part.rglob("*"))]):
+                with path.open("rb") as file:
+                    while chunk := file.read(2**20):
+                        digest.update(chunk)
+    return digest.hexdigest()[:16]
 
 
 def describe(nlp: Language) -> dict[str, str]:

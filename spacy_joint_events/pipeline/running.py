@@ -6,8 +6,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import PipelineError
+from ..events import observed, words
 from ..events.annotation import Annotation, Mention
-from .storage import get_annotation, set_standoff
+from ..learning import features
+from ..text.offsets import Offsets
+from .storage import get_annotation, get_parse, parse_names, set_standoff
 
 
 def make_doc(nlp: Language, text: str, entities: Sequence[Mention] | None) -> Doc:
@@ -22,7 +25,28 @@ def annotate(
     nlp: Language, texts: Iterable[tuple[str, Sequence[Mention] | None]]
 ) -> Iterator[Annotation]:
     for doc in nlp.pipe(make_doc(nlp, text, entities) for text, entities in texts):
-        annotation = get_annotation(doc)
-        if annotation is None:
-            raise PipelineError("This pipeline has no joint_event_extractor.")
-        yield annotation
+        yield annotation_of(doc)
+
+
+def annotation_of(doc: Doc) -> Annotation:
+    annotation = get_annotation(doc)
+    if annotation is None:
+        raise PipelineError("This pipeline has no joint_event_extractor.")
+    return annotation
+
+
+def forget_words() -> None:
+    """Empty the extractor's caches. They are bounded, but rare words fill them with 40 MB."""
+    for module in (words, observed, features):
+        for function in vars(module).values():
+            if hasattr(function, "cache_clear"):
+                function.cache_clear()
+
+
+def sentence_offsets(doc: Doc) -> list[Offsets]:
+    """Those of the first named parse, or else the Doc's own."""
+    for found in filter(None, (get_parse(doc, name) for name in parse_names(doc))):
+        parse = found[0]
+        return [(parse.tokens[run[0]][0], parse.tokens[run[-1]][1]) for run in parse.sentences]
+    has_sentences = len(doc) and doc.has_annotation("SENT_START")
+    return [(each.start_char, each.end_char) for each in doc.sents] if has_sentences else []

@@ -13,6 +13,8 @@ _ANNOTATION = "joint_events"
 _RECOGNISED = "joint_events_recognised"
 _PARSES = "joint_events_parses"
 _LINKS = "joint_events_links"
+_BREAKS = "joint_events_breaks"
+_SOURCE = "joint_events_source"
 _VERSION = 1
 
 
@@ -86,6 +88,26 @@ def get_parse(doc: Doc, name: str) -> tuple[Parse, set[str]] | None:
 def set_parse(doc: Doc, name: str, parse: Parse, inventory: Iterable[str]) -> None:
     record = {**parse.to_record(), "inventory": sorted(set(inventory))}
     _set(doc, _PARSES, {"by_name": {**_parses(doc), name: record}})
+
+
+def get_breaks(doc: Doc) -> list[int]:
+    """The offsets at which a sentence has to start, such as those of sections."""
+    record = _get(doc, _BREAKS)
+    return [] if record is None else list(record["offsets"])
+
+
+def set_breaks(doc: Doc, offsets: Iterable[int]) -> None:
+    _set(doc, _BREAKS, {"offsets": list(offsets)})
+
+
+def get_source(doc: Doc) -> dict[str, Any] | None:
+    """The record that `extract` made for the Doc, less the text and the events."""
+    record = _get(doc, _SOURCE)
+    return None if record is None else dict(record["fields"])
+
+
+def set_source(doc: Doc, fields: Mapping[str, Any]) -> None:
+    _set(doc, _SOURCE, {"fields": dict(fields)})
 
 
 def get_links(doc: Doc) -> list[dict[str, Any]]:

@@ -187,7 +187,9 @@ def test_an_ann_gives_entities_keeps_its_lines_and_has_its_events_counted(comman
     assert "\tRegulation" not in written
     assert command("extract", "a.txt", "-o", "task").status == 0
     assert read("task/a.a1") + read("task/a.a2") == written
-    assert "normalisations 1, notes 1" in command("extract", "a.txt", "--format", "jsonl").err
+    result = command("extract", "a.txt", "--format", "jsonl")
+    assert "gaps in discontinuous spans 1, notes 1, relations 1" in result.err
+    assert json.loads(result.out)["entities"][0]["db_ids"] == ["UniProt:P22301"]
     assert "choose another folder" in command("extract", "a.txt", "-o", ".").err
 
 

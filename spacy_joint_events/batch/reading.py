@@ -1,0 +1,144 @@
+"""From paths to documents, whatever their format."""
+
+import sys
+import tarfile
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from ..errors import InputError
+from ..formats.files import decode, encodable
+from ..formats.readers.bioc import read_bioc_xml
+from ..formats.readers.jats import read_jats
+from ..formats.readers.json_files import read_json, read_jsonl
+from ..formats.readers.json_records import SITE_TYPE
+from ..formats.readers.kinds import UNKNOWN, Kind, kind_of, suffix_of
+from ..formats.readers.pubmed import read_pubmed
+from ..formats.readers.pubtator import read_pubtator
+from ..formats.readers.streams import GZIP, READ_ERRORS, Stream, open_stream, read_error
+from ..formats.sources import Failure, Item, Source
+from ..formats.standoff import Document, read_given, read_standoff
+from ..formats.standoff.documents import MAX_CHARACTERS
+from ..formats.standoff.lines import Kind as LineKind
+from ..pipeline.doc_bins import read_doc_bin
+from .inputs import DATA_SUFFIXES, STDIN, Input, find_inputs
+
+_MAX_DOC_BIN_BYTES = 2**31
+
+
+def read_sources(paths: Iterable[Path | str], *, raw: bool = False) -> Iterator[Item]:
+    """All that `extract` would read: each Source, Deletion and Failure, in order. `-` is stdin."""
+    reader = Reader(raw=raw)
+    for each in find_inputs(map(Path, paths)):
+        yield from reader.read(each)
+
+
+class Reader:
+    """With `raw`, it reads the texts alone. `position` counts the bytes of files read so far."""
+
+    def __init__(self, *, raw: bool, site_types: Collection[str] = (SITE_TYPE,)) -> None:
+        self._raw, self._site_types = raw, site_types
+        self.position = 0
+
+    def read(self, source: Input) -> Iterator[Item]:
+        """It never raises: what goes wrong is a Failure among the items."""
+        start = self.position
+        path = "stdin" if source.path == STDIN else str(source.path)
+        for item in _guarded(self._read(source, path), path):
+            if self._raw and isinstance(item, Source):
+                item = replace(item, entities=None, db_ids={})
+            yield item
+        self.position = start + source.size
+
+    def _read(self, source: Input, path: str) -> Iterator[Item]:
+        if source.text is not None:
+            yield Source(source.name, source.text, standoff=Document.of_text(source.text))
+            return
+        if source.path == STDIN:
+            yield from _read_stream(open_stream(sys.stdin.buffer, path), source.name)
+            return
+        start = self.position
+        with source.path.open("rb") as file:
+            if source.kind is Kind.TEXT and not file.peek(2).startswith(GZIP):
+                yield self._read_standoff(source)
+                return
+            for item in _read_stream(open_stream(file, path), source.name):
+                self.position = start + (file.tell() if source.size else 0)
+                yield item
+
+    def _read_standoff(self, source: Input) -> Source:
+        if self._raw:
+            document, replaced = read_standoff(source.path, []), Counter[str]()
+        else:
+            document, replaced = read_given(source.path, self._site_types)
+        db_ids = defaultdict(list)
+        for line in document.lines:
+            if line.kind is LineKind.NORMALISATION:
+                db_ids[line.references[0]].append(line.fields[2])
+        return Source(
+            encodable(source.name),
+            document.annotation.text,
+            document.annotation.entities if document.files else None,
+            dict(db_ids),
+            unused=replaced,
+            path=str(source.path),
+            standoff=document,
+        )
+
+
+def _guarded(items: Iterator[Item], path: str) -> Iterator[Item]:
+    try:
+        yield from items
+    except InputError as error:
+        yield Failure(error)
+    except READ_ERRORS as error:
+        yield Failure(read_error(path, error))
+    except Exception as error:
+        # One strange file must not end a run of days.
+        yield Failure(InputError(path, f"reading it raised {type(error).__name__}: {error}"))
+
+
+def _read_stream(stream: Stream, name: str) -> Iterator[Item]:
+    match kind := kind_of(stream):
+        case Kind.PUBMED:
+            yield from read_pubmed(stream)
+        case Kind.JATS:
+            yield from read_jats(stream, name)
+        case Kind.BIOC:
+            yield from read_bioc_xml(stream, name)
+        case Kind.PUBTATOR:
+            yield from read_pubtator(stream)
+        case Kind.JSON:
+            yield from read_json(stream, name)
+        case Kind.JSONL:
+            yield from read_jsonl(stream, name)
+        case Kind.DOCBIN:
+            yield from read_doc_bin(stream.whole(_MAX_DOC_BIN_BYTES), stream.path, name)
+        case Kind.TAR:
+            yield from _read_tar(stream)
+        case Kind.TEXT if suffix_of(stream.path) not in DATA_SUFFIXES:
+            text = decode(stream.whole(4 * MAX_CHARACTERS), stream.path)
+            yield Source(encodable(name), text, path=stream.path)
+        case _:
+            # A cut archive is the likelier cause, and reading on tells.
+            stream.skip_rest()
+            cause = kind.value if kind in UNKNOWN else "not in any format that its name suggests"
+            raise InputError(stream.path, cause if stream.head else "the file is empty")
+
+
+def _read_tar(stream: Stream) -> Iterator[Item]:
+    """PMC's bulk packages. Their images and PDFs are passed over, and nothing is unpacked."""
+    with tarfile.open(fileobj=stream, mode="r|") as archive:
+        while member := archive.next():
+            # It would keep an entry for each of them.
+            archive.members.clear()  # type: ignore[attr-defined]
+            name, path = PurePosixPath(member.name), f"{stream.path}/{member.name}"
+            is_wanted = suffix_of(name.name) in {".txt", *DATA_SUFFIXES} - {".tar", ".tgz"}
+            if member.isfile() and is_wanted and not name.name.startswith("."):
+                file = archive.extractfile(member)
+                assert file is not None
+                stem = PurePosixPath(name.name.removesuffix(".gz")).stem
+                yield from _guarded(_read_stream(open_stream(file, path), stem), path)
+    # A cut between two members looks like the end, and only gzip's own check tells.
+    stream.skip_rest()

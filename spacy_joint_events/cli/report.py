@@ -1,0 +1,88 @@
+"""What `extract` says on standard error: its progress, its errors and a closing summary."""
+
+import sys
+import time
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+
+from tqdm import tqdm
+
+from ..batch.inputs import Input
+from ..batch.layout import Format
+from ..batch.tally import Tally
+from ..events.schema import Schema
+from .common import format_counts, format_some, note
+
+_SECONDS_BETWEEN_LOG_LINES = 60
+_WARNINGS_REMEMBERED = 1_000
+
+
+class Progress:
+    """A bar on a terminal, and elsewhere a line each minute. It goes by the bytes of input."""
+
+    def __init__(self, inputs: Sequence[Input], *, prints: bool) -> None:
+        total = sum(each.size for each in inputs) if all(e.modified for e in inputs) else 0
+        self._bar = tqdm(
+            total=total or None,
+            bar_format="{l_bar}{bar}| {elapsed}<{remaining}" if total else "{desc}{elapsed}",
+            disable=not sys.stderr.isatty() or (prints and sys.stdout.isatty()),
+            leave=False,
+            miniters=0,
+        )
+        self._total, self._size, self._documents = total, 0.0, 0
+        self._logged = time.monotonic()
+        self._warned: OrderedDict[str, None] = OrderedDict()
+
+    def advance(self, documents: int, size: float) -> None:
+        size = min(size, self._total - self._size)
+        self._documents, self._size = self._documents + documents, self._size + size
+        done = f"{self._documents:,} documents"
+        self._bar.set_description(done, refresh=False)
+        self._bar.update(size)
+        if not sys.stderr.isatty() and time.monotonic() - self._logged > _SECONDS_BETWEEN_LOG_LINES:
+            self._logged = time.monotonic()
+            note(f"{done}, {self._size / self._total:.1%} of the input" if self._total else done)
+
+    def error(self, message: str) -> None:
+        self._bar.write(f"error: {message}", file=sys.stderr)
+
+    def warning(self, message: str) -> None:
+        if message not in self._warned:
+            self._bar.write(f"warning: {message}", file=sys.stderr)
+            self._warned[message] = None
+            if len(self._warned) > _WARNINGS_REMEMBERED:
+                self._warned.popitem(last=False)
+
+    def close(self) -> None:
+        self._bar.close()
+
+
+def left_out(tally: Tally, schema: Schema, format: Format | None) -> Iterator[str]:
+    topics = tally.left_out
+    if counts := topics["unknown_types"]:
+        yield (
+            f"the model knows only {', '.join(schema.entity_types)}, so these entities get no "
+            f"events: {format_counts(counts)}. --entity-type maps them"
+        )
+    if counts := topics["replaced"]:
+        yield (
+            "the input's own events are not in the output, nor what belongs to them: "
+            f"{format_counts(counts)}"
+        )
+    if counts := topics["unused"]:
+        yield f"left out of the input: {format_counts(counts)}"
+    if format and (counts := topics["unwritten"]):
+        yield f"{format.value} has no place for {format_counts(counts)}"
+    if files := list(topics["without_entities"]):
+        yield f"no entities in {format_some(files)}. --raw finds them"
+    if files := list(topics["passed_over"]):
+        yield f"an .a1 is read in place of {format_some(files)}"
+
+
+def summary(tally: Tally, seconds: float) -> str:
+    counts = tally.counts
+    parts = [f"documents {counts['documents']}", f"events {counts['events']}"]
+    parts += [f"{n} {counts[n]}" for n in ("deletions", "failures", "dead workers") if counts[n]]
+    rate = (counts["documents"] - counts["kept"]) / seconds
+    kept = f"; {counts['kept']} documents were kept from an earlier run" if counts["kept"] else ""
+    return f"{', '.join(parts)} ({tqdm.format_interval(seconds)}, {rate:.1f} a second{kept})"

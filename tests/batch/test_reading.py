@@ -1,0 +1,305 @@
+import gzip
+import http.server
+import io
+import json
+import tarfile
+import threading
+import zlib
+from dataclasses import replace
+
+import pytest
+import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from spacy.tokens import DocBin, Span
+from support.collections import PUBTATOR, SENTENCE, citation, deletion, pubmed, write
+
+from spacy_joint_events.batch.reading import read_sources
+from spacy_joint_events.formats.readers import streams
+from spacy_joint_events.formats.sources import Citation, Deletion, Failure, Source
+
+
+@pytest.fixture(autouse=True)
+def _in_a_fresh_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def read(content, name="input"):
+    return list(read_sources([write(name, content)]))
+
+
+def sections(source):
+    return [(s.type, s.label, source.text[s.start : s.end]) for s in source.sections]
+
+
+def entities(source):
+    return [
+        (e.type, source.text[e.start : e.end], source.db_ids.get(e.id)) for e in source.entities
+    ]
+
+
+def outline(items):
+    return [str(item.error) if isinstance(item, Failure) else item.id for item in items]
+
+
+STRUCTURED = """<PubmedArticle><MedlineCitation><PMID Version="2">11</PMID>
+<DateRevised><Year>2020</Year><Month>03</Month><Day>4</Day></DateRevised>
+<Article><Journal><JournalIssue><PubDate><MedlineDate>1998 Dec-1999 Jan</MedlineDate></PubDate>
+</JournalIssue></Journal><ArticleTitle>Ca<sup>2+</sup> and <i>IL-1&#946;</i></ArticleTitle>
+<Abstract><AbstractText Label="AIM">p &lt; 0.05<!-- <PubmedArticle> --> for
+  <mml:math xmlns:mml="http://www.w3.org/1998/Math/MathML"><mml:mi>x</mml:mi></mml:math>.
+</AbstractText><AbstractText Label="EMPTY"/><AbstractText Label="RESULTS">None.</AbstractText>
+<CopyrightInformation>Ours.</CopyrightInformation></Abstract></Article>
+<CommentsCorrectionsList><CommentsCorrections><PMID>99</PMID></CommentsCorrections>
+</CommentsCorrectionsList></MedlineCitation></PubmedArticle>
+"""
+BOOK = """<PubmedBookArticle><BookDocument><PMID>13</PMID><Book><BookTitle>A book</BookTitle>
+<PubDate><Year>2001</Year></PubDate></Book><Abstract><AbstractText>Its aim.</AbstractText>
+</Abstract></BookDocument></PubmedBookArticle>
+"""
+PUBMED = pubmed(STRUCTURED, citation(12), BOOK, deletion(11, 5))
+
+JATS = """<!DOCTYPE article PUBLIC "-//NLM//DTD JATS" "JATS-archivearticle1.dtd">
+<article><front><article-meta><article-id pub-id-type="pmc">42</article-id>
+<title-group><article-title>TNF&alpha;</article-title></title-group>
+<pub-date><year>2012</year></pub-date><pub-date><day>3</day><month>2</month><year>2012</year></pub-date>
+<abstract><p>In short.</p></abstract></article-meta></front>
+<body><sec><title>Results</title>
+<p>IL-2<sup><xref ref-type="bibr">12</xref></sup> rose <fig><label>Figure 1</label><caption>
+<p>A blot.</p></caption></fig>and fell [<xref ref-type="bibr">3</xref>].</p>
+<table-wrap><caption><p>Doses.</p></caption><table><tr><td><p>CELL</p></td></tr></table>
+<table-wrap-foot><p>FOOT</p></table-wrap-foot></table-wrap></sec></body>
+<back><ref-list><ref><article-title>CITED</article-title></ref></ref-list></back></article>
+"""
+
+
+def bioc_document(length=len):
+    title, abstract = "Cytokines in β cells", "TNF-α inhibits IL-2."
+    offset = length(title) + 1
+    annotation = {
+        "id": "0",
+        "infons": {"type": "Gene", "identifier": "3558"},
+        "text": "IL-2",
+        "locations": [{"offset": offset + length("TNF-α inhibits "), "length": 4}],
+    }
+    passages = [
+        {"infons": {"type": "title"}, "offset": 0, "text": title},
+        {"infons": {"type": "abstract"}, "offset": offset, "text": abstract},
+    ]
+    passages[1]["annotations"] = [annotation]
+    return {"id": "7", "passages": passages}
+
+
+BIOC_XML = """<?xml version="1.0"?><!DOCTYPE collection SYSTEM "BioC.dtd"><collection><source/>
+<document><id>7</id><passage><infon key="type">abstract</infon><offset>0</offset>
+<sentence><offset>0</offset><text>Café.</text></sentence>
+<sentence><offset>6</offset><text>IL-2 rose.</text><annotation id="a"><infon key="type">Gene</infon>
+<infon key="NCBI Gene">3558</infon><location offset="6" length="4"/><text>IL-2</text></annotation>
+</sentence></passage><relation id="r"/></document></collection>
+"""
+JSONL = '{"id": 1.0, "text": "Café."}\n\n{"text": "IL-2", "entities": [["0", 4.0, "Gene"]]}\n'
+
+
+def test_pubmed_has_sections_versions_dates_books_and_deletions():
+    structured, bare, book, *deletions = read(PUBMED)
+    assert (structured.id, structured.citation) == ("11", Citation(2, "1998-12", "2020-03-04"))
+    assert sections(structured) == [
+        ("title", None, "Ca2+ and IL-1β"),
+        ("abstract", "AIM", "p < 0.05 for x."),
+        ("abstract", "RESULTS", "None."),
+    ]
+    assert (bare.text, bare.entities, bare.line) == (SENTENCE, None, 13)
+    assert (book.text, book.citation.date) == ("A book\n\nIts aim.", "2001")
+    assert deletions == [Deletion("11", 1), Deletion("5", 1)]
+
+
+def test_jats_has_sections_and_captions_but_no_tables_or_references():
+    (article,) = read(JATS)
+    assert (article.id, article.citation.date) == ("PMC42", "2012-02-03")
+    assert sections(article) == [
+        ("title", None, "TNFα"),
+        ("abstract", None, "In short."),
+        ("body", "Results", "Results\n\nIL-2 rose and fell [3]."),
+        ("caption", "Figure 1", "A blot."),
+        ("caption", None, "Doses."),
+    ]
+
+
+def test_pubtator_keeps_its_offsets_and_counts_what_it_cannot_use():
+    more = "7\t0\t4\tIL-4\tGene\t1\nnonsense\n8|t|No blank line before this\n8|a|\n"
+    first, second = read(PUBTATOR.rstrip() + "\n" + more)
+    assert [(e.start, e.end) for e in first.entities] == [(21, 26), (54, 58), (62, 66)]
+    assert entities(first)[1] == ("Gene", "IL-2", ["3558", "16183"])
+    assert sorted(first.unused.values()) == [1, 1, 1] and first.unused["relations"] == 1
+    assert (second.id, second.entities, len(second.sections)) == ("8", None, 1)
+
+
+@pytest.mark.parametrize("length", [len, lambda text: len(text.encode())])
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda each: json.dumps({"source": "", "documents": [each, each]}),
+        lambda each: json.dumps([{"documents": [each]}] * 2, indent=1),
+        lambda each: json.dumps({"PubTator3": [each, each]}),
+        lambda each: f"{json.dumps(each)}\n" * 2,
+        lambda each: f"{json.dumps({'documents': [each]})}\n" * 2,
+    ],
+)
+def test_bioc_json_in_any_wrapping_and_unit(wrap, length):
+    found = [
+        (entities(source), sections(source)[1]) for source in read(wrap(bioc_document(length)))
+    ]
+    assert found == [([("Gene", "IL-2", ["3558"])], ("abstract", None, "TNF-α inhibits IL-2."))] * 2
+
+
+def test_bioc_xml_with_sentences():
+    (source,) = read(BIOC_XML)
+    assert (source.text, entities(source)) == ("Café. IL-2 rose.", [("Gene", "IL-2", ["3558"])])
+    assert source.unused == {"relations": 1}
+
+
+def test_a_bad_json_line_costs_only_itself():
+    lines = b'{"text": "\\ud800"}\n{"text": \n[1]\n{"id": "x"}\n{"text": "\xc3\xa9\xc3\xa9\xff"}\n'
+    items = read(lines + JSONL.encode(), "in.jsonl")
+    assert [each.partition(": ")[0] for each in outline(items)] == [
+        *("in:1", "in.jsonl:2", "in.jsonl:3", "in.jsonl:4", "in.jsonl:5", "1", "in:8")
+    ]
+    assert (items[0].text, items[3].id, entities(items[-1])) == ("?", "x", [("Gene", "IL-2", None)])
+
+
+def test_a_doc_bin_gives_its_entities_and_their_ids():
+    nlp = spacy.blank("en")
+    marked, plain = nlp(SENTENCE), nlp("Nothing.")
+    marked.ents, marked._.doc_id = [Span(marked, 0, 1, "Gene", kb_id="3586")], "a"
+    data = DocBin(docs=[marked, plain], store_user_data=True).to_bytes()
+    first, second = read(data)
+    assert (first.id, entities(first)) == ("a", [("Gene", "IL-10", ["3586"])])
+    assert (second.id, second.text, second.entities) == ("input:2", "Nothing.", None)
+    assert outline(read(data[:-20])) == ["input: the DocBin is damaged or truncated"]
+
+
+SAMPLES = [PUBMED, JATS, PUBTATOR, BIOC_XML, JSONL, json.dumps(bioc_document(), indent=1)]
+
+
+@pytest.mark.parametrize("content", SAMPLES, ids=range(len(SAMPLES)))
+def test_name_compression_encoding_and_chunks_change_nothing(content, monkeypatch):
+    expected = read(content, "a.dat")
+
+    def same(data, name="a.dat"):
+        items = read(data, name)
+        return [replace(i, path="a.dat") if isinstance(i, Source) else i for i in items] == expected
+
+    assert same(content, "a.txt") and same(gzip.compress(content.encode()), "a.gz")
+    assert same(content.encode("utf-8-sig")) and same(content.encode("utf-16"))
+    assert same(content.replace("\n", "\r\n"))
+    monkeypatch.setattr(
+        streams.Stream, "chunks", lambda self: iter(lambda: self.read(3) or b"", b"")
+    )
+    assert same(content)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[Effect of IL-2].", "<b>IL-2</b> rose.", '{"a": 1} is JSON.', "x^2 | t | y", "{"]
+)
+def test_text_that_looks_like_data_is_text(text):
+    assert [source.text for source in read(text, "a.txt")] == [text]
+    assert [source.text for source in read(gzip.compress(text.encode()), "a.txt.gz")] == [text]
+
+
+def test_malformed_xml_costs_only_its_citation():
+    items = read(pubmed(citation(1), citation(2, "R & D"), citation(3, "<i>"), citation(4)))
+    assert [item.id for item in items] == ["1", "2", "3", "4"]
+    assert [item.error.line for item in items if isinstance(item, Failure)] == [6, 8]
+
+
+def test_joined_xml_files_are_read_on():
+    assert outline(read(pubmed(citation(1)) + pubmed(citation(2)))) == ["1", "2"]
+    assert outline(read(JATS * 2)) == ["PMC42"] * 2
+    assert read(pubmed()) == []
+
+
+@settings(max_examples=60)
+@given(st.data())
+def test_a_cut_file_gives_its_whole_records_and_says_so(data):
+    whole = pubmed(*(citation(n, f"Title {n**9}") for n in range(1, 30))).encode()
+    if is_gzipped := data.draw(st.booleans()):
+        whole = gzip.compress(whole)
+    cut = whole[: data.draw(st.integers(150, len(whole) - 2))]
+    *sources, failure = read(cut, "a.xml")
+    readable = zlib.decompressobj(31).decompress(cut) if is_gzipped else cut
+    assert outline(sources) == [str(n + 1) for n in range(readable.count(b"</PubmedArticle>"))]
+    assert "truncated" in failure.error.cause
+
+
+def test_cut_json_gives_the_documents_before_the_cut():
+    *sources, failure = read(json.dumps({"documents": [bioc_document()] * 3})[:-30])
+    assert outline(sources) == ["7", "7"] and "after 2 documents" in failure.error.cause
+
+
+def test_no_dtd_is_fetched_and_no_entity_expanded(tmp_path):
+    asked = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(404)
+
+    own = write("own.txt", "FROM A FILE").resolve().as_uri()
+    write("own.dtd", '<!ENTITY d "FROM A DTD">')
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/"
+        for dtd in (f"{url}dtd", (tmp_path / "own.dtd").as_uri()):
+            declared = f'<!ENTITY f SYSTEM "{own}"><!ENTITY h SYSTEM "{url}entity">'
+            doctype = f'<!DOCTYPE PubmedArticleSet SYSTEM "{dtd}" [{declared}]>'
+            (source,) = read(pubmed(citation(1, "A &f;&h;&d; B"), doctype=doctype))
+            assert (source.text, list(source.unused.values())) == ("A B", [3])
+        server.shutdown()
+    assert asked == []
+
+
+def test_a_tar_archive_is_read_without_unpacking():
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name, content in {"p/a.nxml": JATS, "p/a.jpg": "\0", "p/b.xml": "<article><"}.items():
+            archive.add(write(name, content))
+    good, bad = outline(read(packed.getvalue(), "bulk.tar.gz"))
+    assert good == "PMC42" and bad.startswith("bulk.tar.gz/p/b.xml:1: malformed")
+    assert "truncated" in outline(read(packed.getvalue()[:-9], "bulk.tar.gz"))[-1]
+
+
+def test_a_folder_gives_its_documents_by_name_and_tells_of_the_rest():
+    files = {"b.txt": "B.", "a/c": PUBTATOR, "notes.md": "No.", "x.md5": "0", ".hidden.txt": "No."}
+    for name, content in {**files, "meta.json": '{"a": 1}', "empty.xml": ""}.items():
+        write(f"in/{name}", content)
+    with pytest.warns(UserWarning, match="meta.json"):
+        assert outline(read_sources(["in"])) == ["7", "b", "in/empty.xml: the file is empty"]
+    assert outline(read("<?xml version='1.0'?><html/>")) == [
+        "input: XML, but not PubMed, JATS or BioC"
+    ]
+
+
+def test_a_failed_download_is_no_document():
+    (failure,) = read(b"404 Not Found", "pubmed.xml.gz")
+    assert "not in any format" in failure.error.cause
+    with pytest.warns(UserWarning, match="read as plain text"):
+        assert outline(read(SENTENCE, "a.xml")) == ["a"]
+
+
+def test_raw_leaves_the_entities_out():
+    (source,) = read_sources([write("a", PUBTATOR)], raw=True)
+    assert (source.entities, source.db_ids) == (None, {})
+
+
+def test_the_samples_agree_with_each_other_and_with_the_bioc_library(corpora):
+    bioc = pytest.importorskip("bioc", reason="needs bioc")
+    samples = corpora.parent / "samples"
+    everything = list(read_sources([samples]))
+    assert len(everything) == 18 and all(isinstance(item, Source) for item in everything)
+    for path in samples.glob("bioc/*.xml"):
+        names = [path, path.with_suffix(".json"), samples / "pubtator" / f"{path.stem}.txt"]
+        xml, as_json, pubtator = read_sources(names)
+        assert entities(xml) == entities(as_json) and xml.text.split() == pubtator.text.split()
+        (document,) = bioc.biocxml.loads(path.read_text(encoding="utf-8")).documents
+        spans = [each.total_span for passage in document.passages for each in passage.annotations]
+        assert [(e.start, e.end) for e in xml.entities] == [(s.offset, s.end) for s in spans]

@@ -1,0 +1,109 @@
+"""Real processes and a real Dask cluster, some of which are killed."""
+
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support.collections import numbered_lines, visible_files, write
+
+from spacy_joint_events.formats.results import read_results
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+CALL = "extract", "in.jsonl", "--shard-size", "4", "--code", "trap.py", "-o"
+
+# While a file named after it is there, document 9 kills the process that gets it, or hangs it.
+TRAP = """
+import os, signal, time
+from pathlib import Path
+from spacy_joint_events.batch import extracting
+
+def trapped(nlp, text, entities, make_doc=extracting.make_doc, here=Path(__file__).parent):
+    if "IL-9." in text:
+        if (here / "kill-once").exists():
+            (here / "kill-once").unlink()
+            os.kill(os.getpid(), signal.SIGKILL)
+        if (here / "kill").exists():
+            os.kill(os.getpid(), signal.SIGKILL)
+        while (here / "hang").exists():
+            time.sleep(0.05)
+    return make_doc(nlp, text, entities)
+
+extracting.make_doc = trapped
+"""
+
+
+@pytest.fixture
+def unbroken(command, monkeypatch):
+    from spacy_joint_events.batch import extracting
+
+    # The trap is imported here too, and must not outlive the test.
+    monkeypatch.setattr(extracting, "make_doc", extracting.make_doc)
+    write("in.jsonl", numbered_lines(16))
+    write("trap.py", TRAP)
+    assert command(*CALL, "unbroken").status == 0
+    return visible_files("unbroken")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_killed_run_leaves_no_workers_and_resumes(command, unbroken):
+    hang = write("hang", "")
+    call = [sys.executable, "-m", "spacy_joint_events", *CALL, "out", "--n-process", "2"]
+    with subprocess.Popen(call, stdout=subprocess.PIPE) as process:
+        try:
+            wait_until(Path("out/.run/events-000000-000001.receipt").exists)
+        finally:
+            process.kill()
+            hang.unlink()
+        # The workers share this pipe, so it ends only when they have.
+        process.communicate(timeout=60)
+    assert process.returncode == -signal.SIGKILL
+    with pytest.warns(UserWarning, match="has not finished"):
+        assert len(list(read_results(["out"]))) == 8
+    assert "8 documents were kept" in command(*CALL, "out").err
+    assert visible_files("out") == unbroken
+
+
+def test_a_document_that_kills_its_workers_costs_only_itself(command, unbroken):
+    kill = write("kill", "")
+    result = command(*CALL, "out", "--n-process", 2)
+    kill.unlink()
+    assert result.status == 1 and "failures 1, dead workers 3" in result.err
+    error, *deaths = Path("out/failures.log").read_text().splitlines()
+    assert error.startswith("error: in.jsonl:10: each try killed its worker") and '"d9"' in error
+    assert all("got signal 9" in line for line in deaths)
+    assert list(read_results(["out"])) == [r for r in read_results(["unbroken"]) if r["id"] != "d9"]
+    assert command(*CALL, "out").status == 0 and visible_files("out") == unbroken
+
+
+def test_dask_gives_the_same_records_although_a_worker_is_killed(command, unbroken):
+    distributed = pytest.importorskip("distributed", reason="needs dask")
+    once = write("kill-once", "")
+    with distributed.LocalCluster(
+        n_workers=0, host="127.0.0.1", dashboard_address=None, processes=True
+    ) as cluster:
+        address = cluster.scheduler_address
+        options = "--no-nanny --no-dashboard --nthreads 2 --host 127.0.0.1".split()
+        worker = [sys.executable, "-m", "distributed.cli.dask_worker", address, *options]
+        workers = [subprocess.Popen(worker, cwd="unbroken/.run") for _ in range(2)]
+        try:
+            cluster.wait_for_workers(2, timeout=120)
+            result = command(*CALL, "out", "--scheduler", address)
+            assert sorted(each.poll() or 0 for each in workers) == [-signal.SIGKILL, 0]
+        finally:
+            for each in workers:
+                each.kill()
+                each.wait()
+    assert result.status == 0 and "dead workers 1" in result.err and not once.exists()
+    found = visible_files("out")
+    assert found.pop("failures.log").startswith(b"dead worker: tcp://127.0.0.1:")
+    assert found == unbroken
