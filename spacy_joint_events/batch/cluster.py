@@ -80,8 +80,9 @@ class Cluster:
         self._workers, self._looked = workers, time.monotonic()
 
     def _lost(self, error: BaseException) -> JointEventsError:
+        cause = str(error).partition("\n")[0]
         return JointEventsError(
-            f"The cluster at {self._address} failed ({type(error).__name__}: {error}). Check that "
+            f"The cluster at {self._address} failed ({type(error).__name__}: {cause}). Check that "
             "it is up and has this package, and run the command again to resume."
         )
 

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -42,6 +43,14 @@ def find_inputs(paths: Iterable[Path], output: Path | None = None) -> list[Input
             found.setdefault(each.path.parent.resolve() / each.path.name, each)
     texts = [each.path for each in found.values() if each.kind is Kind.TEXT]
     names = dict(zip(texts, document_names([*map(_without_gz, texts)]), strict=True))
+    # Records with no id are named after their file, and mustn't pass for versions of each other.
+    namesakes = defaultdict(list)
+    for place, each in found.items():
+        if each.kind is not Kind.TEXT:
+            namesakes[each.name].append(place)
+    for places in (each for each in namesakes.values() if len(each) > 1):
+        root = os.path.commonpath(places)
+        names |= {found[place].path: place.relative_to(root).as_posix() for place in places}
     return [replace(each, name=names.get(each.path, each.name)) for each in found.values()]
 
 
@@ -76,11 +85,11 @@ def _in_folder(folder: Path, output: Path | None) -> Iterator[Input]:
 
 
 def _files(folder: Path, output: Path | None) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise InputError.unreadable(error.filename, error)
+    def warn(error: OSError) -> None:
+        warnings.warn(str(InputError.unreadable(error.filename, error)), stacklevel=2)
 
     output = output and output.resolve()
-    for name, folders, files in os.walk(folder, onerror=refuse):
+    for name, folders, files in os.walk(folder, onerror=warn):
         parent = Path(name)
         folders[:] = [f for f in folders if f[0] != "." and (parent / f).resolve() != output]
         in_output = parent.resolve() == output

@@ -35,7 +35,7 @@ class Group:
         """It changes with the files. None if only reading can tell, as with an .a1 or a pipe."""
         if self.is_piped or any(each.kind is Kind.TEXT for each in self.inputs):
             return None
-        return _digest((each.path.name, each.size, each.modified) for each in self.inputs)
+        return _digest((each.name, each.size, each.modified) for each in self.inputs)
 
 
 @dataclass

@@ -279,6 +279,12 @@ def test_a_folder_gives_its_documents_by_name_and_tells_of_the_rest():
     ]
 
 
+def test_records_with_no_id_in_files_of_one_name_are_told_apart():
+    for name in ("in/a/part.jsonl", "in/b/part.jsonl", "in/other.jsonl"):
+        write(name, '{"text": ""}')
+    assert outline(read_sources(["in"])) == ["a/part.jsonl:1", "b/part.jsonl:1", "other:1"]
+
+
 def test_a_failed_download_is_no_document():
     (failure,) = read(b"404 Not Found", "pubmed.xml.gz")
     assert "not in any format" in failure.error.cause
