@@ -10,13 +10,13 @@ from pathlib import Path
 from ..errors import InputError
 from ..formats.files import companion, encodable
 from ..formats.folders import ANNOTATION_SUFFIXES, document_names, find_texts
-from ..formats.readers.kinds import UNKNOWN, Kind, kind_of, suffix_of
+from ..formats.readers.kinds import OTHER_ARCHIVES, UNKNOWN, Kind, kind_of, suffix_of
 from ..formats.readers.streams import READ_ERRORS, open_stream
 from .layout import is_output
 
 STDIN = Path("-")
 # In a folder, a file with one of these is read, or is an error.
-DATA_SUFFIXES = {".xml", ".nxml", ".json", ".jsonl", ".ndjson", ".spacy", ".tar", ".tgz"}
+DATA_SUFFIXES = set(".xml .nxml .json .jsonl .ndjson .pubtator .bioc .spacy .tar .tgz".split())
 
 
 @dataclass(frozen=True)
@@ -73,12 +73,12 @@ def _in_folder(folder: Path, output: Path | None) -> Iterator[Input]:
             continue
         found = _look_at(path)
         if found.kind in UNKNOWN and not path.name.endswith(".gz"):
-            passed_over += [path] if suffix in DATA_SUFFIXES else []
+            passed_over += [path] if suffix in DATA_SUFFIXES | OTHER_ARCHIVES else []
         elif suffix in (".txt", *DATA_SUFFIXES) or found.kind is not Kind.TEXT:
             yield found
     if passed_over:
         warnings.warn(
-            f"{len(passed_over):,} XML or JSON files hold no documents in a format that is read, "
+            f"{len(passed_over):,} XML, JSON or compressed files are in no format that is read, "
             f"such as {passed_over[0]}",
             stacklevel=2,
         )
@@ -92,6 +92,10 @@ def _files(folder: Path, output: Path | None) -> Iterator[Path]:
     for name, folders, files in os.walk(folder, onerror=warn):
         parent = Path(name)
         folders[:] = [f for f in folders if f[0] != "." and (parent / f).resolve() != output]
+        for link in filter(Path.is_symlink, map(parent.joinpath, folders)):
+            warnings.warn(
+                f"{link} is a link, and is read only as an input of its own.", stacklevel=2
+            )
         in_output = parent.resolve() == output
         for path in map(parent.joinpath, files):
             if path.name[0] != "." and path.is_file() and not (in_output and is_output(path)):

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from ..errors import InputError
 from ..formats.files import decode, encodable
@@ -134,11 +135,18 @@ def _read_tar(stream: Stream) -> Iterator[Item]:
             # It would keep an entry for each of them.
             archive.members.clear()  # type: ignore[attr-defined]
             name, path = PurePosixPath(member.name), f"{stream.path}/{member.name}"
-            is_wanted = suffix_of(name.name) in {".txt", *DATA_SUFFIXES} - {".tar", ".tgz"}
-            if member.isfile() and is_wanted and not name.name.startswith("."):
+            if member.isfile() and not name.name.startswith("."):
                 file = archive.extractfile(member)
                 assert file is not None
-                stem = PurePosixPath(name.name.removesuffix(".gz")).stem
-                yield from _guarded(_read_stream(open_stream(file, path), stem), path)
+                yield from _guarded(_read_member(file, path, name.name), path)
     # A cut between two members looks like the end, and only gzip's own check tells.
     stream.skip_rest()
+
+
+def _read_member(file: IO[bytes], path: str, name: str) -> Iterator[Item]:
+    """As in a folder, plain text has to be a .txt."""
+    stream = open_stream(file, path)
+    kind = kind_of(stream)
+    is_wanted = suffix_of(name) in (".txt", *DATA_SUFFIXES) or kind not in (Kind.TEXT, *UNKNOWN)
+    if is_wanted and kind is not Kind.TAR:
+        yield from _read_stream(stream, PurePosixPath(name.removesuffix(".gz")).stem)

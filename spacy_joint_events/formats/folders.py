@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from ..errors import InputError
@@ -41,13 +42,13 @@ def outside(files: list[Path], folder: Path, inner: Path | None) -> list[Path]:
 
 def document_names(texts: Sequence[Path]) -> list[str]:
     """The stems. Where two share one, their folders tell them apart, as in train/1 and dev/1."""
-    by_stem = defaultdict(list)
+    resolved = cache(Path.resolve)
+    by_stem: dict[str, dict[Path, Path]] = defaultdict(dict)
     for text in texts:
-        by_stem[text.stem].append(text.parent.resolve())
-    names = []
-    for text in texts:
-        folders, folder = by_stem[text.stem], text.parent.resolve()
-        if folders.count(folder) > 1:
-            raise InputError(text, f"another input in this folder is also named {text.stem}")
-        names.append((folder.relative_to(os.path.commonpath(folders)) / text.stem).as_posix())
-    return names
+        folders, folder = by_stem[text.stem], resolved(text.parent)
+        if folder in folders:
+            cause = f"another input in this folder is also named {text.stem}"
+            raise InputError(folders[folder], cause)
+        folders[folder] = text
+    roots = {stem: os.path.commonpath(list(folders)) for stem, folders in by_stem.items()}
+    return [(resolved(t.parent).relative_to(roots[t.stem]) / t.stem).as_posix() for t in texts]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import InputError, JointEventsError, check_version
+from .item_records import field_of
 from .jsonl import FORMAT_VERSION, Record
 from .parquet import read_tables
 
@@ -49,15 +50,19 @@ def _read_lines(path: Path) -> Iterator[Record]:
 
 
 def _record(line: bytes, path: Path, number: int) -> Record:
+    if number == 1 and line.startswith(b"PAR1"):
+        raise InputError(path, "one table of four: give the folder that extract wrote")
     try:
         record = json.loads(line)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(path, f"not JSON: {getattr(error, 'msg', error)}", number) from None
     if not isinstance(record, dict):
         raise InputError(path, "not a JSON object", number)
     try:
-        check_version(record.get("format_version", 0), FORMAT_VERSION, "this record")
-    except (JointEventsError, TypeError) as error:
+        if "format_version" in record:
+            version = field_of(record, "format_version", int, "the record")
+            check_version(version, FORMAT_VERSION, "this record")
+    except JointEventsError as error:
         raise InputError(path, str(error), number) from None
     needed = ["id"] if record.get("deleted") else ["id", "text", "entities", "events"]
     if missing := [name for name in needed if name not in record]:

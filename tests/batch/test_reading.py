@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import http.server
 import io
@@ -6,6 +7,7 @@ import tarfile
 import threading
 import zlib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import spacy
@@ -125,6 +127,55 @@ def test_jats_has_sections_and_captions_but_no_tables_or_references():
     ]
 
 
+@pytest.mark.parametrize(
+    ("marked", "text"),
+    [
+        ("IL-2{1},{2}-{5} rose.{6}, {7} Then", "IL-2 rose. Then"),
+        ("It rose [{1},{2}] (Li,{2003}; see {3}).", "It rose [1,2] (Li,2003; see 3)."),
+    ],
+)
+def test_jats_leaves_out_citation_numbers_that_are_glued_on(marked, text):
+    body = marked.replace("{", '<xref ref-type="bibr">').replace("}", "</xref>")
+    assert read(f"<article><body><p>{body}</p></body></article>")[0].text == text
+
+
+def test_jats_needs_neither_ids_nor_the_namespaces_of_its_dtd():
+    math = "<mml:math><mml:mi>x</mml:mi><mml:annotation>TEX</mml:annotation></mml:math>"
+    article = f'<article><body><p><uri xlink:href="a">See</uri> {math}.</p></body></article>'
+    whole = f"<pmc-articleset>{article * 2}</pmc-articleset>"
+    assert [(s.id, s.text) for s in read(whole)] == [("input", "See x."), ("input:2", "See x.")]
+    assert "truncated" in outline(read(whole[:-5]))[-1]
+
+
+@pytest.mark.parametrize(("title", "start"), [("Title. ", 7), ("Title. ", 8), ("Title.", 8)])
+def test_pubtator_outlasts_spaces_added_to_its_title_or_stripped(title, start):
+    (source,) = read(f"1|t|{title}\n1|a|IL-2 rose.\n1\t{start}\t{start + 4}\tIL-2\tGene\t3558\n")
+    assert entities(source) == [("Gene", "IL-2", ["3558"])] and source.entities[0].start == start
+
+
+@pytest.mark.parametrize("key", ["NCBI Gene identifier", "NCBI Taxonomy", "concept_id", "OMIM"])
+def test_bioc_ids_have_many_names(key):
+    (source,) = read(BIOC_XML.replace("NCBI Gene", key).replace(">Gene<", ">\n Gene\n<"))
+    assert entities(source) == [("Gene", "IL-2", ["3558"])]
+
+
+def test_json_as_other_tools_write_it():
+    doc = spacy.blank("en")("CD40 binds TRAF2.")
+    doc.ents = [Span(doc, 0, 1, "Gene")]
+    doc.spans["sc"] = [Span(doc, 0, 1, "Gene", kb_id="958"), Span(doc, 2, 3, "Gene")]
+    in_tokens = {"start": 2, "end": 3, "start_char": 11, "end_char": 16, "label": "Gene"}
+    records = [
+        doc.to_json(),
+        {"title": "Left out.", "text": doc.text, "spans": [in_tokens]},
+        {"title": "Alone.", "abstract": float("nan")},
+        {"sourceid": "9", "divid": 0, "text": "A part."},
+    ]
+    from_spacy, titled, alone, part = read("\n".join(map(json.dumps, records)))
+    assert entities(from_spacy) == [("Gene", "CD40", ["958"]), ("Gene", "TRAF2", None)]
+    assert entities(titled) == [("Gene", "TRAF2", None)]
+    assert (titled.unused, alone.text, part.id) == ({"titles beside a text": 1}, "Alone.", "9-0")
+
+
 def test_pubtator_keeps_its_offsets_and_counts_what_it_cannot_use():
     more = "7\t0\t4\tIL-4\tGene\t1\nnonsense\n8|t|No blank line before this\n8|a|\n"
     first, second = read(PUBTATOR.rstrip() + "\n" + more)
@@ -192,6 +243,7 @@ def test_name_compression_encoding_and_chunks_change_nothing(content, monkeypatc
     assert same(content, "a.txt") and same(gzip.compress(content.encode()), "a.gz")
     assert same(content.encode("utf-8-sig")) and same(content.encode("utf-16"))
     assert same(content.replace("\n", "\r\n"))
+    assert len(read(content.replace("\n", "\r"))) == len(expected)
     monkeypatch.setattr(
         streams.Stream, "chunks", lambda self: iter(lambda: self.read(3) or b"", b"")
     )
@@ -210,6 +262,8 @@ def test_malformed_xml_costs_only_its_citation():
     items = read(pubmed(citation(1), citation(2, "R & D"), citation(3, "<i>"), citation(4)))
     assert [item.id for item in items] == ["1", "2", "3", "4"]
     assert [item.error.line for item in items if isinstance(item, Failure)] == [6, 8]
+    whole, damaged, last = read(pubmed(citation(1), citation(2).removeprefix("<"), citation(3)))
+    assert (whole.text, damaged.id, last.text) == (SENTENCE, "2", SENTENCE) and damaged.error
 
 
 def test_joined_xml_files_are_read_on():
@@ -260,11 +314,12 @@ def test_no_dtd_is_fetched_and_no_entity_expanded(tmp_path):
 
 def test_a_tar_archive_is_read_without_unpacking():
     packed = io.BytesIO()
+    files = {"p/a.nxml": JATS, "p/a.jpg": "\0", "p/b.xml": "<article><", "p/c": PUBTATOR}
     with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        for name, content in {"p/a.nxml": JATS, "p/a.jpg": "\0", "p/b.xml": "<article><"}.items():
+        for name, content in files.items():
             archive.add(write(name, content))
-    good, bad = outline(read(packed.getvalue(), "bulk.tar.gz"))
-    assert good == "PMC42" and bad.startswith("bulk.tar.gz/p/b.xml:1: malformed")
+    good, bad, unnamed = outline(read(packed.getvalue(), "bulk.tar.gz"))
+    assert (good, unnamed) == ("PMC42", "7") and bad.startswith("bulk.tar.gz/p/b.xml:1: malformed")
     assert "truncated" in outline(read(packed.getvalue()[:-9], "bulk.tar.gz"))[-1]
 
 
@@ -277,6 +332,15 @@ def test_a_folder_gives_its_documents_by_name_and_tells_of_the_rest():
     assert outline(read("<?xml version='1.0'?><html/>")) == [
         "input: XML, but not PubMed, JATS or BioC"
     ]
+
+
+def test_other_archives_and_linked_folders_are_not_passed_over_in_silence():
+    write("in/a.txt", "A.")
+    packed = write("in/b.xml.bz2", bz2.compress(PUBMED.encode()))
+    Path("in/link").symlink_to(write("elsewhere/c.txt", "C.").parent.resolve())
+    with pytest.warns(UserWarning, match="b.xml.bz2"), pytest.warns(UserWarning, match="a link"):
+        assert outline(read_sources(["in", "in/link"])) == ["a", "c"]
+    assert "not with gzip" in outline(read_sources([packed]))[0]
 
 
 def test_records_with_no_id_in_files_of_one_name_are_told_apart():

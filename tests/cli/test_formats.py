@@ -237,3 +237,10 @@ def test_older_records_are_read_and_newer_ones_refused(tmp_path):
     assert next(records) == old
     with pytest.raises(InputError, match=r"events.jsonl:2: this record has format 2"):
         next(records)
+
+
+@pytest.mark.parametrize("version", ["1", None, [1], True])
+def test_a_version_that_is_no_number_is_named(tmp_path, version):
+    path = write(tmp_path / "events.jsonl", json.dumps({"id": "a", "format_version": version}))
+    with pytest.raises(InputError, match=r'jsonl:1: the record has a wrong kind of "format_vers'):
+        next(read_results([path]))

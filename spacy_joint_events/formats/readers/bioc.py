@@ -15,7 +15,11 @@ from .xml_records import Element, xml_records
 
 Node = Mapping[str, Any]
 
-_ID_KEYS = {"identifier", "cui", "conceptid", "normalizedid", "mesh", "ncbigene", "geneid", "dbid"}
+# Infons that hold database ids, in lower case and with only their letters.
+_ID_KEY = re.compile(
+    r".*identifiers?|(concept|normalized|db|gene)id"
+    r"|(cui|mesh|omim|uniprot|(ncbi|entrez)gene|ncbitaxonomy)(id)?"
+)
 # A gap up to this long is filled, so that the input's offsets stay true.
 _LONGEST_GAP = 100
 
@@ -74,9 +78,8 @@ def _all(node: Node, key: str) -> list[Node]:
 
 
 def _infons(node: Node) -> dict[str, str]:
-    return {
-        key: str(value) for key, value in (node.get("infons") or {}).items() if value is not None
-    }
+    infons = node.get("infons") or {}
+    return {key: str(value).strip() for key, value in infons.items() if value is not None}
 
 
 # A passage or sentence: its offset in the input, and its start and end in our text.
@@ -117,7 +120,7 @@ def _add_annotations(node: Node, pieces: list[Piece], draft: Draft) -> None:
         ids = [
             each
             for key, value in infons.items()
-            if re.sub(r"[\W_]", "", key).lower() in _ID_KEYS
+            if _ID_KEY.fullmatch(re.sub(r"[\W_]", "", key).lower())
             for each in split_ids(value)
         ]
         kind = infons.get("given_type") or infons.get("type", "")

@@ -9,6 +9,7 @@ from ...events.annotation import Mention, fresh_ids
 from ..files import encodable
 from ..sources import Citation, Section, Source
 
+MISFITS = "entities whose offsets don't fit the text"
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _NO_ID = {"", "-", "-1", "none", "nil"}
 
@@ -49,7 +50,7 @@ class Draft:
             clean = replace(mention, id=encodable(mention.id), type=encodable(mention.type))
             self._entities.append((clean, ids))
         else:
-            self.unused["entities whose offsets don't fit the text"] += 1
+            self.unused[MISFITS] += 1
 
     def finish(self, name: str, citation: Citation | None = None, *, given: bool = False) -> Source:
         """Unless they are `given`, no entities means that they are to be found."""

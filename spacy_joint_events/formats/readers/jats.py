@@ -1,5 +1,6 @@
 """PMC's articles in JATS: the title, abstracts, sections and captions."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -13,6 +14,7 @@ _LEFT_OUT = set("table array table-wrap-foot ref-list fn fn-group disp-formula m
 _CAPTIONED = {"fig", "fig-group", "table-wrap", "table-wrap-group", "supplementary-material"}
 # These may stand within a paragraph, even within a sentence, and are read after it.
 _BLOCKS = _CAPTIONED | {"list", "def-list", "boxed-text", "disp-quote"}
+_NUMBERS, _BETWEEN = re.compile(r"\d{1,3}(\W+\d{1,3})*"), re.compile(r"\s*[,;\u2013\u2212-]\s*")
 
 # A section's type and label, and the text.
 Paragraph = tuple[tuple[str, str | None], str]
@@ -20,12 +22,14 @@ Paragraph = tuple[tuple[str, str | None], str]
 
 def read_jats(stream: Stream, name: str) -> Iterator[Item]:
     """`name` is for an article that has no id."""
-    for found in xml_records(stream, ["article"]):
-        yield found if isinstance(found, Failure) else _article(found[1], name, stream, found[0])
+    for number, found in enumerate(xml_records(stream, ["article"]), start=1):
+        own = name if number == 1 else f"{name}:{number}"
+        yield found if isinstance(found, Failure) else _article(found[1], own, stream, found[0])
 
 
 def _article(article: Element, name: str, stream: Stream, line: int) -> Item:
     draft, meta = Draft(stream.path, line), "{*}front/{*}article-meta/{*}"
+    _join_marks(article)
     title = article.find(meta + "title-group/{*}article-title")
     draft.add_section("title", text_of(title, draft.unused, _is_apart))
     parts = [("abstract", part) for part in article.findall(meta + "abstract")]
@@ -86,10 +90,24 @@ def _is_apart(node: Element) -> bool:
         # A raised or glued citation number would make IL-212 of IL-2.
         previous, parent = node.getprevious(), node.getparent()
         assert parent is not None
-        before = parent.text if previous is None else previous.tail or "x"
-        is_glued = (before or " ")[-1].isalnum() and (node.text or " ")[0].isalnum()
-        return is_glued or node.find("{*}sup") is not None
+        before = (parent.text if previous is None else previous.tail or "x") or " "
+        is_glued = before[-1].isalnum() and (node.text or " ")[0].isalnum()
+        # As in "rose.5 Then", but not in "[4,5]".
+        is_in_list = previous is not None and _is_mark(previous) and _BETWEEN.fullmatch(before)
+        ends_clause = (
+            before[-1] in ".,;:)" and not is_in_list and _NUMBERS.fullmatch(node.text or "")
+        )
+        return bool(is_glued or ends_clause) or node.find("{*}sup") is not None
     return name in _LEFT_OUT or name in _BLOCKS
+
+
+def _join_marks(article: Element) -> None:
+    """Where the first of a list of citation numbers is left out, the rest go too, with commas."""
+    for mark in filter(_is_mark, article.iter("{*}xref")):
+        following = mark.getnext()
+        is_listed = following is not None and _is_mark(following)
+        if is_listed and _BETWEEN.fullmatch(mark.tail or "") and _is_apart(mark):
+            mark.tail = None
 
 
 def _is_mark(node: Element) -> bool:

@@ -23,7 +23,8 @@ def read_jsonl(stream: Stream, name: str) -> Iterator[Item]:
             yield Failure(line)
         elif line.strip():
             try:
-                value = json.loads(line, strict=False)
+                # Python writes a table's empty cell as NaN.
+                value = json.loads(line, strict=False, parse_constant=lambda _: None)
             except (ValueError, RecursionError) as error:
                 cause = f"not JSON: {getattr(error, 'msg', 'too long a number, or too deep')}"
                 yield Failure(InputError(stream.path, cause, number))

@@ -1,7 +1,7 @@
 """A document as a JSON object: a text with any entities, our own record, or PubAnnotation's."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ...errors import InputError, JointEventsError, check_version
@@ -18,6 +18,8 @@ Node = Mapping[str, Any]
 SITE_TYPE = "Entity"
 _ID_KEYS = ("id", "pmid", "doc_id", "sourceid", "_id")
 _ENTITY_KEYS = ("entities", "spans", "ents", "denotations")
+# Beside `start_char`, `start` counts tokens.
+_STARTS, _ENDS = ("start_char", "start_offset", "start", "begin"), ("end_char", "end_offset", "end")
 _DB_ID_KEYS = ("db_ids", "db_id", "kb_id", "identifier", "cui")
 
 
@@ -30,6 +32,9 @@ def read_record(record: Any, name: str, draft: Draft) -> Item:
     record = {str(key).lower(): value for key, value in record.items() if value is not None}
     name = _first(record, _ID_KEYS, name)
     name = encodable(name if isinstance(name, str) else _spelled(name))
+    if "divid" in record:
+        # PubAnnotation's parts of one paper are not versions of each other.
+        name += f"-{encodable(_spelled(record['divid']))}"
     try:
         return _read(record, name, draft)
     except JointEventsError as error:
@@ -42,7 +47,8 @@ def _first(record: Node, keys: tuple[str, ...], default: Any = None) -> Any:
 
 def _read(record: Node, name: str, draft: Draft) -> Item:
     if "format_version" in record:
-        check_version(field_of(record, "format_version", int, "it"), FORMAT_VERSION, "this record")
+        found = field_of(record, "format_version", int, "the record")
+        check_version(found, FORMAT_VERSION, "this record")
     version = record.get("version")
     version = version if type(version) is int and 0 <= version < 2**31 else None
     if record.get("deleted") is True:
@@ -50,6 +56,8 @@ def _read(record: Node, name: str, draft: Draft) -> Item:
     if "text" in record or not {"title", "abstract"} & record.keys():
         draft.text = encodable(field_of(record, "text", str, "the record"))
         _add_sections(record.get("sections", ()), draft)
+        for kind in ("title", "abstract"):
+            draft.unused[f"{kind}s beside a text"] += str(record.get(kind, "")) not in draft.text
     else:
         for kind in ("title", "abstract"):
             if kind in record:
@@ -78,12 +86,12 @@ def _add_sections(sections: Any, draft: Draft) -> None:
 
 
 def _entities(record: Node, key: str) -> Iterator[Any]:
-    attributes = defaultdict(list)
+    attributes: dict[str, list[Any]] = defaultdict(list)
     for attribute in record["attributes"] if isinstance(record.get("attributes"), list) else ():
         match attribute:
-            case {"subj": str(subject), "pred": pred, "obj": value} if pred in _DB_ID_KEYS:
-                attributes[subject].append(value)
-    for entity in field_of(record, key, (list, tuple), "the record"):
+            case {"subj": str(subject), "pred": str(pred), "obj": value}:
+                attributes[subject] += [value] if pred.strip().lower() in _DB_ID_KEYS else []
+    for entity in _listed(record, key):
         match entity:
             case [start, end, kind]:
                 yield {"start": start, "end": end, "type": kind}
@@ -103,11 +111,25 @@ def _entities(record: Node, key: str) -> Iterator[Any]:
                 yield entity
 
 
+def _listed(record: Node, key: str) -> Iterable[Any]:
+    match record:
+        case {"spans": {**groups}} if key == "spans":
+            # From spaCy's Doc.to_json, where a span may be in several groups and an entity too.
+            lists: dict[Any, Any] = {"doc.ents": record.get("ents", ()), **groups}
+            spans = [s for name in lists for s in field_of(lists, name, (list, tuple), '"spans"')]
+            return {str(_place_and_label(span)): span for span in spans}.values()
+    return field_of(record, key, (list, tuple), "the record")
+
+
+def _place_and_label(span: Any) -> Any:
+    return [span.get(k) for k in ("start", "end", "label")] if isinstance(span, Mapping) else span
+
+
 def _add_entity(entity: Any, draft: Draft) -> None:
     fields = entity if isinstance(entity, Mapping) else {}
     start, end, kind = (
         _spelled(_first(fields, keys, ""))
-        for keys in [("start",), ("end",), ("given_type", "type", "label")]
+        for keys in [_STARTS, _ENDS, ("given_type", "type", "label")]
     )
     if kind and start.isdecimal() and end.isdecimal():
         ids = _first(fields, _DB_ID_KEYS, [])

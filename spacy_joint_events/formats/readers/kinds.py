@@ -19,9 +19,11 @@ class Kind(Enum):
     TAR = "tar"
     OTHER_XML = "XML, but not PubMed, JATS or BioC"
     OTHER_JSON = 'JSON with no "text" or "passages"'
+    OTHER_ARCHIVE = "compressed, but not with gzip: unpack it, or pipe it in"
 
 
-UNKNOWN = (Kind.OTHER_XML, Kind.OTHER_JSON)
+UNKNOWN = (Kind.OTHER_XML, Kind.OTHER_JSON, Kind.OTHER_ARCHIVE)
+OTHER_ARCHIVES = {".bz2", ".xz", ".zst", ".zip", ".7z"}
 
 _ROOTS = {
     **dict.fromkeys(
@@ -48,6 +50,8 @@ def kind_of(stream: Stream) -> Kind:
         return Kind.DOCBIN
     suffix = suffix_of(stream.path)
     kind = _text_kind(stream.opening, suffix)
+    if kind is Kind.TEXT and suffix in OTHER_ARCHIVES:
+        return Kind.OTHER_ARCHIVE
     return Kind.TEXT if kind in UNKNOWN and suffix == ".txt" else kind
 
 
@@ -81,7 +85,7 @@ def suffix_of(path: str) -> str:
 
 
 def _json_kind(opening: str) -> Kind:
-    first, _, rest = opening.partition("\n")
+    first, _, rest = opening.replace("\r\n", "\n").replace("\r", "\n").partition("\n")
     if opening.startswith("[") or (_COLLECTION.search(first) and not rest.strip()):
         return Kind.JSON
     is_line = first.rstrip().endswith("}") or rest.startswith("{") or not rest.strip()

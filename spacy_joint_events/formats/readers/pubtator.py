@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...errors import InputError
 from ...events.annotation import Mention
 from ..sources import Failure, Item
-from .drafts import Draft, split_ids
+from .drafts import MISFITS, Draft, split_ids
 from .streams import Stream
 
 _PASSAGE = re.compile(r"([^\s|]+)\|(\w+)\|(.*)", re.S)
@@ -22,15 +22,26 @@ def read_pubtator(stream: Stream) -> Iterator[Item]:
         elif name is None:
             yield Failure(InputError(stream.path, "no ID|t|TITLE line", block[0][0]))
         else:
-            draft = Draft(stream.path, block[0][0])
-            for number, passage in enumerate(passages):
-                # Offsets count one character between passages.
-                draft.text += "\n" if number else ""
-                draft.append(_SECTIONS.get(passage[2], passage[2]), passage[3])
-            for _, line in block:
-                if isinstance(line, str) and not _PASSAGE.match(line):
-                    _add_line(draft, name, [field.strip() for field in line.split("\t")])
-            yield draft.finish(name)
+            lines = [line for _, line in block if isinstance(line, str)]
+            rows = [line.split("\t") for line in lines if not _PASSAGE.match(line)]
+            yield _document(passages, rows, stream.path, block[0][0]).finish(name)
+
+
+def _document(passages: list[re.Match[str]], rows: list[list[str]], path: str, line: int) -> Draft:
+    """Editors add and strip spaces at the end of a title, which moves all that follows."""
+    drafts = []
+    for respace in (str, str.rstrip, lambda text: text.rstrip() + " "):
+        drafts.append(draft := Draft(path, line))
+        for number, passage in enumerate(passages):
+            # Offsets count one character between passages.
+            draft.text += "\n" if number else ""
+            text = passage[3] if passage is passages[-1] else respace(passage[3])
+            draft.append(_SECTIONS.get(passage[2], passage[2]), text)
+        for row in rows:
+            _add_line(draft, passages[0][1], [field.strip() for field in row])
+        if not draft.unused[MISFITS]:
+            break
+    return min(drafts, key=lambda each: each.unused[MISFITS])
 
 
 def _blocks(stream: Stream) -> Iterator[list[tuple[int, str | InputError]]]:

@@ -31,20 +31,24 @@ def xml_records(stream: Stream, tags: Sequence[str]) -> Iterator[tuple[int, Elem
             if not is_last or not prolog:
                 continue
         before, piece = (prolog, piece) if is_record else (b"", prolog)
-        end = max((found.end() for found in closing.finditer(piece)), default=len(piece))
-        parser, record = _parser(tags, stream), None
+        ends = [found.end() for found in closing.finditer(piece)] or [len(piece)]
+        parser, record, fed = _parser(tags, stream), None, 0
         try:
+            parser.feed(before)
             # The record goes in apart from what follows: after a fault, unfinished elements end.
-            parser.feed(before + piece[:end])
-            for _, record in parser.read_events():
-                yield line, record
-            parser.feed(piece[end:])
+            for end in [*ends, len(piece)]:
+                parser.feed(piece[fed:end])
+                fed = end
+                for _, record in parser.read_events():
+                    yield line, record
             if is_last or record is None:
                 parser.close()
         except etree.XMLSyntaxError as error:
+            if record is not None and _lacks_only_namespaces(parser):
+                continue
             at = line + max(0, (error.lineno or 1) - 1 - before.count(b"\n"))
             cause = re.sub(r",? line \d+(?:, column \d+)?", "", error.msg).strip()
-            name = _ID.search(piece, 0 if record is None else end)
+            name = _ID.search(piece, 0 if record is None else fed)
             fault = InputError(stream.path, f"malformed or truncated XML: {cause}", at)
             yield Failure(fault, name[1].decode() if name else None)
 
@@ -60,6 +64,12 @@ def _parser(tags: Sequence[str], stream: Stream) -> etree.XMLPullParser:
         remove_comments=True,
         remove_pis=True,
     )
+
+
+def _lacks_only_namespaces(parser: etree.XMLPullParser) -> bool:
+    """A valid file may leave xlink and mml for its DTD to declare."""
+    errors = parser.feed_error_log.filter_from_errors()
+    return {error.type_name for error in errors} == {"NS_ERR_UNDEFINED_NAMESPACE"}
 
 
 def _pieces(stream: Stream, names: bytes) -> Iterator[tuple[int, bytes, bool]]:

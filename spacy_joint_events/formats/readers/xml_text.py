@@ -16,7 +16,7 @@ _APART = {"break", "br", "p", "title", "label", "list-item", "term", "def"}
 
 def name_of(element: Element) -> str:
     """Without its namespace. An entity has none."""
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+    return element.tag.rpartition("}")[2].rpartition(":")[2] if isinstance(element.tag, str) else ""
 
 
 def text_of(
