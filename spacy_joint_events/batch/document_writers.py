@@ -83,7 +83,8 @@ class DocumentWriter:
             return self._folder / f"{stem}{suffix}"
 
         if self._format is Format.pubannotation:
-            if target(".json").exists() and '"format_version"' not in read_text(target(".json")):
+            earlier = read_text(target(".json")) if target(".json").exists() else ""
+            if earlier and '"format_version"' not in earlier:
                 raise InputError(target(".json"), _WOULD_REPLACE)
             return {target(".json"): format_line(to_pubannotation(to_record(result)))}
         document = result.source.standoff
@@ -110,7 +111,9 @@ class DocumentWriter:
             if self._format is Format.a2 and (ann := companion(target(".ann"), ".ann")):
                 raise InputError(ann, "an .a2 would take this file's place: choose another folder")
             for suffix, content in list(files.items()):
-                if path := companion(target(suffix), suffix):
+                path = companion(target(suffix), suffix)
+                # A power cut may leave our files empty. A text file's empty .ann has a meaning.
+                if path and (document or path.stat().st_size):
                     if read_text(path) != content.removeprefix(BOM):
                         raise InputError(path, _WOULD_REPLACE)
                     existing[path] = None

@@ -1,6 +1,5 @@
 """An output folder. It ends as an unbroken run would leave it, and keeps what is right already."""
 
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -62,7 +61,7 @@ class Folder:
             yield
             (state.folder / UNFINISHED).unlink()
         if self._leaves_no_state:
-            shutil.rmtree(state.folder)
+            state.remove()
 
     def kept_group(self, group: Group) -> list[Receipt]:
         """Its receipts, if it is finished and its files are the same."""

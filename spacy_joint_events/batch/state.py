@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -87,6 +88,14 @@ class State:
 
     def forget(self, shard: str) -> None:
         (self.folder / f"{shard}.receipt").unlink(missing_ok=True)
+
+    def remove(self) -> None:
+        """Only our own files, since some editors keep a .run in a project's folder too."""
+        for pattern in ("settings", "lock", SHARD_PATTERN, ".*.partial"):
+            for path in self.folder.glob(pattern):
+                path.unlink()
+        with suppress(OSError):
+            self.folder.rmdir()
 
     def _read(self, name: str) -> Any:
         try:

@@ -30,6 +30,7 @@ from .report import Progress, left_out, summary
 from .writers import Printer
 
 _STANDOFF = Format.a2, Format.brat
+_WHOLE_DESPITE_DEATHS = 3
 _INPUTS = "Files or folders: text, PubMed XML, JATS, PubTator, BioC, JSONL or DocBin. - is stdin."
 
 
@@ -113,6 +114,9 @@ def extract(
         note(f"{lead}: {summary(tally, time.monotonic() - started)}")
     if tally.counts["failures"]:
         raise typer.Exit(1)
+    # A cluster's workers come and go as a matter of course.
+    if tally.counts["dead workers"] and not scheduler:
+        raise typer.Exit(_WHOLE_DESPITE_DEATHS)
 
 
 def _is_stdin_given() -> bool:

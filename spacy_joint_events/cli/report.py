@@ -85,4 +85,4 @@ def summary(tally: Tally, seconds: float) -> str:
     parts += [f"{n} {counts[n]}" for n in ("deletions", "failures", "dead workers") if counts[n]]
     rate = (counts["documents"] - counts["kept"]) / seconds
     kept = f"; {counts['kept']} documents were kept from an earlier run" if counts["kept"] else ""
-    return f"{', '.join(parts)} ({tqdm.format_interval(seconds)}, {rate:.1f} a second{kept})"
+    return f"{', '.join(parts)} ({tqdm.format_interval(seconds)}, {rate:.2f} a second{kept})"

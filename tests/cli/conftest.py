@@ -4,12 +4,21 @@ from types import SimpleNamespace
 
 import pytest
 
+from spacy_joint_events.batch import extracting
 from spacy_joint_events.cli import extract, main
+from spacy_joint_events.pipeline.loading import fingerprint
+
+
+@pytest.fixture(scope="session")
+def quick_fingerprint(bundled):
+    path, known = bundled.path, fingerprint(bundled)
+    return lambda nlp: known if nlp.path == path else fingerprint(nlp)
 
 
 @pytest.fixture
-def command(monkeypatch, capsys, tmp_path, bundled):
-    """Runs `joint-events` in a fresh folder, with the bundled pipeline loaded once."""
+def command(monkeypatch, capsys, tmp_path, bundled, quick_fingerprint):
+    """Runs `joint-events` in a fresh folder, with the bundled pipeline loaded and hashed once."""
+    monkeypatch.setattr(extracting, "fingerprint", quick_fingerprint)
     load = extract.load
     monkeypatch.setattr(extract, "load", lambda name: bundled if name == "genia" else load(name))
     monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)

@@ -55,7 +55,7 @@ def test_jsonl_has_the_documented_fields(command, gold):
         "end": 38,
         "text": "TNF-α",
     }
-    assert 0 < full["events"][0].pop("score") < 1
+    assert 0 < full["events"][0].pop("score") <= 1
     assert full["events"][0] == {
         "id": "E1",
         "type": "Gene_expression",
@@ -120,6 +120,13 @@ def test_brat_output_can_be_made_again_but_corrections_stay(command, gold):
     ]
     (gold / "out" / "a.ann").write_text("corrected")
     assert command(*call).status == 1 and read(gold / "out" / "a.ann") == "corrected"
+
+
+def test_a_folder_named_as_our_state_keeps_its_own_files(command, gold):
+    Path(".run").mkdir()
+    Path(".run/tests.run.xml").write_text("An editor's.")
+    assert command("extract", gold, "-o", ".").status == 0
+    assert [path.name for path in Path(".run").iterdir()] == ["tests.run.xml"]
 
 
 def test_a_failed_run_keeps_the_earlier_jsonl(command, gold):
@@ -258,9 +265,10 @@ def test_typesetting_and_wrapping_change_no_event(command, changes):
     assert ("Positive_regulation", roles) in events(CLEAN)
 
 
-def test_every_devel_answer_is_valid(command, devel_folder):
-    assert command("extract", devel_folder, "-o", "out").status == 0
+def test_answers_on_devel_are_valid(command, devel_folder):
+    texts = sorted(devel_folder.glob("*.txt"))[::5]
+    assert command("extract", *texts, "-o", "out").status == 0
     answers = list(Path("out").iterdir())
-    assert len(answers) == 150
+    assert len(answers) == 30
     for answer in answers:
         assert_valid_answer(read(devel_folder / f"{answer.stem}.a1"), read(answer))

@@ -71,6 +71,16 @@ def test_only_what_is_missing_or_changed_is_done_again(command, extracted):
     assert extracted == ["d2", "d3", "d9"] and ids_in("out") == ["d0", "d1", "d9"]
 
 
+@pytest.mark.parametrize("format", ["brat", "pubannotation"])
+def test_files_that_a_power_cut_left_empty_are_made_again(command, format):
+    write("in.jsonl", numbered_lines(1))
+    command(*CALL, "out", "--format", format)
+    whole = visible_files("out")
+    for path in Path("out").glob("d0.*"):
+        path.write_text("")
+    assert command(*CALL, "out", "--format", format).status == 0 and visible_files("out") == whole
+
+
 def test_a_truncated_archive_is_recorded_and_can_be_mended(command, extracted, monkeypatch):
     monkeypatch.setattr(shards, "_LARGE_FILE", 1)
     first = gzip.compress(pubmed(citation(1), citation(2), citation(3)).encode(), compresslevel=0)

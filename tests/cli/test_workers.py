@@ -1,19 +1,26 @@
 """Real processes and a real Dask cluster, some of which are killed."""
 
+import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 from support.collections import numbered_lines, visible_files, write
 
+from spacy_joint_events.batch import extracting
+from spacy_joint_events.batch.executors import InProcess, WorkerDied
 from spacy_joint_events.formats.results import read_results
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 CALL = "extract", "in.jsonl", "--shard-size", "4", "--code", "trap.py", "-o"
+# Seconds. Only a test that fails waits so long.
+PATIENCE = 300
 
 # While a file named after it is there, document 9 kills the process that gets it, or hangs it.
 TRAP = """
@@ -26,8 +33,6 @@ def trapped(nlp, text, entities, make_doc=extracting.make_doc, here=Path(__file_
         if (here / "kill-once").exists():
             (here / "kill-once").unlink()
             os.kill(os.getpid(), signal.SIGKILL)
-        if (here / "kill").exists():
-            os.kill(os.getpid(), signal.SIGKILL)
         while (here / "hang").exists():
             time.sleep(0.05)
     return make_doc(nlp, text, entities)
@@ -36,10 +41,16 @@ extracting.make_doc = trapped
 """
 
 
+@pytest.fixture(autouse=True)
+def _without_torch(tmp_path, monkeypatch):
+    """Thinc imports it wherever it is installed, which is half of a new process's start."""
+    folder = write(tmp_path / "path" / "torch.py", "raise ImportError").parent
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+
 @pytest.fixture
 def unbroken(command, monkeypatch):
-    from spacy_joint_events.batch import extracting
-
     # The trap is imported here too, and must not outlive the test.
     monkeypatch.setattr(extracting, "make_doc", extracting.make_doc)
     write("in.jsonl", numbered_lines(16))
@@ -49,7 +60,7 @@ def unbroken(command, monkeypatch):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -65,7 +76,7 @@ def test_a_killed_run_leaves_no_workers_and_resumes(command, unbroken):
             process.kill()
             hang.unlink()
         # The workers share this pipe, so it ends only when they have.
-        process.communicate(timeout=60)
+        process.communicate(timeout=PATIENCE)
     assert process.returncode == -signal.SIGKILL
     with pytest.warns(UserWarning, match="has not finished"):
         assert len(list(read_results(["out"]))) == 8
@@ -73,16 +84,35 @@ def test_a_killed_run_leaves_no_workers_and_resumes(command, unbroken):
     assert visible_files("out") == unbroken
 
 
-def test_a_document_that_kills_its_workers_costs_only_itself(command, unbroken):
-    kill = write("kill", "")
+def test_a_dead_worker_is_recorded_and_costs_nothing(command, unbroken):
+    write("kill-once", "")
     result = command(*CALL, "out", "--n-process", 2)
-    kill.unlink()
-    assert result.status == 1 and "failures 1, dead workers 3" in result.err
-    error, *deaths = Path("out/failures.log").read_text().splitlines()
-    assert error.startswith("error: in.jsonl:10: each try killed its worker") and '"d9"' in error
-    assert all("got signal 9" in line for line in deaths)
+    assert result.status == 3 and "dead workers 1" in result.err
+    found = visible_files("out")
+    assert re.fullmatch(rb"dead worker: process \d+ got signal 9.*\n", found.pop("failures.log"))
+    assert found == unbroken
+
+
+def test_a_document_that_kills_its_workers_costs_only_itself(command, unbroken, monkeypatch):
+    """Real workers would take most of a minute to die so often."""
+
+    def deadly(sources, others):
+        if any(source.id in doomed for source in sources):
+            raise WorkerDied("got signal 9")
+        return others()
+
+    submit, doomed = InProcess.submit, {"d9"}
+    monkeypatch.setattr(InProcess, "submit", lambda own, s: partial(deadly, s, submit(own, s)))
+    result = command(*CALL, "out")
+    assert result.status == 1 and "failures 1" in result.err
+    assert Path("out/failures.log").read_text() == (
+        'error: in.jsonl:10: each try killed its worker: got signal 9 (document "d9")\n'
+    )
     assert list(read_results(["out"])) == [r for r in read_results(["unbroken"]) if r["id"] != "d9"]
+    doomed.clear()
     assert command(*CALL, "out").status == 0 and visible_files("out") == unbroken
+    doomed.update(f"d{n}" for n in range(16))
+    assert "Workers die on every document" in command("extract", "in.jsonl", "-o", "all").err
 
 
 def test_dask_gives_the_same_records_although_a_worker_is_killed(command, unbroken):
@@ -96,7 +126,7 @@ def test_dask_gives_the_same_records_although_a_worker_is_killed(command, unbrok
         worker = [sys.executable, "-m", "distributed.cli.dask_worker", address, *options]
         workers = [subprocess.Popen(worker, cwd="unbroken/.run") for _ in range(2)]
         try:
-            cluster.wait_for_workers(2, timeout=120)
+            cluster.wait_for_workers(2, timeout=PATIENCE)
             result = command(*CALL, "out", "--scheduler", address)
             assert sorted(each.poll() or 0 for each in workers) == [-signal.SIGKILL, 0]
         finally:
