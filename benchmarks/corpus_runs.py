@@ -1,13 +1,12 @@
-"""`extract` on a corpus: python benchmarks/corpus_runs.py PART FOLDER [SENTENCES]
+"""`extract` on a PubMed archive that is made from FOLDER's abstracts, with new words in each.
 
-FOLDER has abstracts as .txt files, which are cut to so many SENTENCES if given. The parts are:
-
-rate       1,000 abstracts in one process, and the core-hours for PubMed that follow
-growth     memory and CPU time at 2,000 and 20,000 abstracts, and the share of reading and writing
-processes  the time that 1,000 abstracts take in one process and in two. It needs two idle cores
+rate       in one process: the share of reading and writing, and the core-hours for PubMed
+growth     peak memory and time after a tenth of the abstracts, and after all
+processes  one process against two. It needs two idle cores
 same       whether one process, two processes and Dask give the same records
 """
 
+import argparse
 import json
 import os
 import resource
@@ -21,68 +20,86 @@ from pathlib import Path
 
 from made_up_pubmed import write_archive
 
-TIMED, SMALL, LARGE, COMPARED = 1_000, 2_000, 20_000, 300
 PUBMED_CITATIONS = 40_000_000
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
-# Writes an archive of so many abstracts, and returns the number of its distinct words.
-Maker = Callable[[int, Path], int]
+# Writes an archive of so many abstracts, and describes it.
+Maker = Callable[[int, Path], str]
+# The state of a run: its seconds are counted from when the model was loaded.
+Mark = dict[str, float]
 
 
-def measure(arguments: list[str]) -> dict[str, float]:
-    """Run the command here, with clocks on the pipeline. What isn't the pipeline's is `rest`."""
+def measure(arguments: list[str]) -> list[Mark]:
+    """Run the command here, and take a mark each time that a shard has been written."""
     from spacy_joint_events.batch.extracting import Extractor
+    from spacy_joint_events.batch.folder import Folder
     from spacy_joint_events.cli.main import app
 
-    seconds = {"loaded": 0.0, "pipeline": 0.0}
-    create, extract = Extractor.__init__, Extractor.__call__
+    marks: list[Mark] = []
+    counts = {"abstracts": 0.0, "pipeline": 0.0}
+    loaded: Mark = {}
+    create, extract, write = Extractor.__init__, Extractor.__call__, Folder.write
 
     def timed_create(*given):
         create(*given)
-        seconds["loaded"] = time.process_time()
+        loaded.update(cpu=time.process_time(), wall=time.perf_counter())
 
-    def timed_extract(*given):
+    def timed_extract(extractor, sources):
         started = time.process_time()
-        extracted = extract(*given)
-        seconds["pipeline"] += time.process_time() - started
+        extracted = extract(extractor, sources)
+        counts["pipeline"] += time.process_time() - started
+        counts["abstracts"] += len(sources)
         return extracted
 
-    Extractor.__init__, Extractor.__call__ = timed_create, timed_extract
+    def marked_write(*given):
+        account = write(*given)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+        cpu, wall = time.process_time() - loaded["cpu"], time.perf_counter() - loaded["wall"]
+        marks.append({**counts, "cpu": cpu, "wall": wall, "megabytes": megabytes})
+        return account
+
+    Extractor.__init__, Extractor.__call__, Folder.write = timed_create, timed_extract, marked_write
     if app(["extract", *arguments], standalone_mode=False):
         raise SystemExit("The run had failures.")
-    cpu = time.process_time() - seconds["loaded"]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    return {"cpu": cpu, "rest": cpu - seconds["pipeline"], "megabytes": megabytes}
+    return marks
 
 
-def one_process(make: Maker, count: int) -> dict[str, float]:
-    words = make(count, Path(f"{count}.xml.gz"))
-    command = [sys.executable, __file__, "measure", f"{count}.xml.gz", "-o", f"out-{count}"]
-    run = json.loads(subprocess.check_output(command))
+def one_process(make: Maker, count: int, *options: str) -> list[Mark]:
+    print(make(count, Path("in.xml.gz")), flush=True)
+    command = [sys.executable, __file__, "measure", "in.xml.gz", "-o", "out", *options]
+    return json.loads(subprocess.check_output(command))
+
+
+def show(mark: Mark) -> None:
     print(
-        f"{count:,} abstracts, {words:,} distinct words: peak {run['megabytes']:.0f} MB, "
-        f"{run['cpu']:.1f} s of CPU after loading, {count / run['cpu']:.1f} a second, "
-        f"reading and writing {run['rest'] / run['cpu']:.1%}",
-        flush=True,
+        f"{mark['abstracts']:,.0f} abstracts: peak {mark['megabytes']:.0f} MB, "
+        f"{mark['cpu']:.1f} s of CPU, {mark['wall']:.1f} s by the clock, "
+        f"reading and writing {1 - mark['pipeline'] / mark['cpu']:.1%}"
     )
-    return run
 
 
-def rate(make: Maker) -> None:
-    hours = PUBMED_CITATIONS * one_process(make, TIMED)["cpu"] / TIMED / 3600
-    print(f"{PUBMED_CITATIONS:,} such abstracts would take {hours:.0f} core-hours")
+def rate(make: Maker, count: int = 1_000) -> None:
+    show(last := one_process(make, count)[-1])
+    hours = PUBMED_CITATIONS * last["cpu"] / count / 3600
+    print(f"{count / last['cpu']:.1f} a second: {hours:,.0f} core-hours for {PUBMED_CITATIONS:,}")
 
 
-def growth(make: Maker) -> None:
-    small, large = one_process(make, SMALL), one_process(make, LARGE)
-    print(f"peak memory {large['megabytes'] / small['megabytes']:.3f} x")
-    print(f"CPU time for each abstract {large['cpu'] / LARGE / (small['cpu'] / SMALL):.3f} x")
+def growth(make: Maker, count: int = 20_000) -> None:
+    """A run of a tenth as many would be the start of this one, so it isn't made apart."""
+    marks = one_process(make, count, "--shard-size", str(max(1, count // 20)))
+    show(small := next(mark for mark in marks if mark["abstracts"] >= count / 10))
+    show(large := marks[-1])
+    ratios = {name: large[name] / small[name] for name in large}
+    print(
+        f"{ratios['abstracts']:.1f} x the abstracts: {ratios['megabytes']:.3f} x the peak memory, "
+        f"{ratios['cpu']:.2f} x the CPU time, {ratios['wall']:.2f} x by the clock"
+    )
 
 
-def wall_seconds(output: str, *options: str) -> float:
+def wall_seconds(archive: str, output: str, *options: str) -> float:
     """Of the whole command, with starting and loading."""
-    command = [sys.executable, "-m", "spacy_joint_events", "extract", "in.xml.gz", "-o", output]
+    command = [sys.executable, "-m", "spacy_joint_events", "extract", archive, "-o", output]
     started = time.perf_counter()
     subprocess.run([*command, *options], check=True)
     return time.perf_counter() - started
@@ -97,36 +114,50 @@ def compare(count: int, *outputs: str) -> None:
     print(f"{', '.join(outputs)}: the same {count:,} records, byte for byte")
 
 
-def processes(make: Maker) -> None:
-    make(TIMED, Path("in.xml.gz"))
-    one, two = wall_seconds("one"), wall_seconds("two", "--n-process", "2")
-    print(f"one process {one:.1f} s, two {two:.1f} s: {one / two:.2f} x")
-    compare(TIMED, "one", "two")
+def processes(make: Maker, count: int = 1_000) -> None:
+    make(1, Path("single.xml.gz"))
+    print(make(count, Path("in.xml.gz")), flush=True)
+    ways = {"one": [], "two": ["--n-process", "2"]}
+    starts = [wall_seconds("single.xml.gz", f"start-{way}", *ways[way]) for way in ways]
+    one, two = (wall_seconds("in.xml.gz", way, *ways[way]) for way in ways)
+    print(f"the whole command: one process {one:.1f} s, two {two:.1f} s, {one / two:.2f} x")
+    speed_up = (one - starts[0]) / (two - starts[1])
+    print(f"less a run on one abstract ({starts[0]:.1f} s, {starts[1]:.1f} s): {speed_up:.2f} x")
+    compare(count, *ways)
 
 
-def same(make: Maker) -> None:
+def same(make: Maker, count: int = 200) -> None:
     from distributed import LocalCluster
 
-    make(COMPARED, Path("in.xml.gz"))
-    wall_seconds("one")
-    wall_seconds("two", "--n-process", "2")
+    print(make(count, Path("in.xml.gz")), flush=True)
+    wall_seconds("in.xml.gz", "one")
+    wall_seconds("in.xml.gz", "two", "--n-process", "2")
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
-        wall_seconds("dask", "--scheduler", cluster.scheduler_address)
-    compare(COMPARED, "one", "two", "dask")
+        wall_seconds("in.xml.gz", "dask", "--scheduler", cluster.scheduler_address)
+    compare(count, "one", "two", "dask")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (rate, growth, processes, same)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="abstracts as .txt files")
+    parser.add_argument("--count", type=int, help="how many abstracts, if not the part's own")
+    parser.add_argument("--sentences", type=int, help="cut each to so many, with its title")
+    options = parser.parse_args()
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    make = partial(write_archive, options.folder.resolve(), sentences=options.sentences)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        parts[options.part](make, *filter(None, [options.count]))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rate, growth, processes, same)}
     if sys.argv[1:2] == ["measure"]:
         print(json.dumps(measure(sys.argv[2:])))
-    elif len(sys.argv) in (3, 4) and sys.argv[1] in parts:
-        os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
-        sentences = int(sys.argv[3]) if sys.argv[3:] else None
-        abstracts = partial(write_archive, Path(sys.argv[2]).resolve(), sentences=sentences)
-        with tempfile.TemporaryDirectory() as scratch:
-            os.chdir(scratch)
-            parts[sys.argv[1]](abstracts)
     else:
-        raise SystemExit(__doc__)
+        main()

@@ -34,12 +34,12 @@ CITATION = """<PubmedArticle><MedlineCitation><PMID Version="1">{pmid}</PMID><Ar
 """
 
 
-def write_archive(folder: Path, count: int, path: Path, sentences: int | None = None) -> int:
-    """Return the number of distinct words. Texts are cut to so many `sentences`, with the title."""
+def write_archive(folder: Path, count: int, path: Path, sentences: int | None = None) -> str:
+    """Return a description of it. Texts are cut to so many `sentences`, with the title."""
     texts = [file.read_text(encoding="utf-8") for file in sorted(folder.rglob("*.txt"))]
     texts = ["".join(re.split(r"(?<=\.\s)(?=[A-Z])", text)[:sentences]) for text in texts]
     share = NEW_WORDS * len(texts) / sum(len(LONG_WORD.findall(text)) for text in texts)
-    rng, words = random.Random(0), set()
+    rng, words, characters = random.Random(0), set(), 0
 
     def letters(length: int) -> str:
         return "".join(rng.choices(string.ascii_lowercase, k=length))
@@ -57,6 +57,7 @@ def write_archive(folder: Path, count: int, path: Path, sentences: int | None = 
         for pmid in range(1, count + 1):
             text = LONG_WORD.sub(vary, rng.choice(texts))
             words.update(re.findall(r"\w+", text))
+            characters += len(text)
             title, _, abstract = escape(text).partition("\n")
             file.write(
                 CITATION.format(
@@ -69,4 +70,6 @@ def write_archive(folder: Path, count: int, path: Path, sentences: int | None = 
                 )
             )
         file.write("</PubmedArticleSet>\n")
-    return len(words)
+    return (
+        f"{count:,} abstracts of {characters // count:,} characters, {len(words):,} distinct words"
+    )
