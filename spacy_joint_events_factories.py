@@ -86,6 +86,10 @@ def make_entity_recogniser(nlp: Language, name: str, plain_spelling: bool) -> Co
         "max_path": 4,
         "alpha": 2.0,
         "modification_alpha": 3.0,
+        "neural": {},
+        "neural_weight": 0.4,
+        "neural_bias": 1.0,
+        "min_score": 0.0,
         "scorer": {"@scorers": "spacy_joint_events.event_scorer.v1"},
     },
     assigns=["doc._.events"],
@@ -118,6 +122,10 @@ def make_joint_event_extractor(
     max_path: int,
     alpha: float,
     modification_alpha: float,
+    neural: dict[str, Any],
+    neural_weight: float,
+    neural_bias: float,
+    min_score: float,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Component:
     from spacy_joint_events.events.settings import Settings
@@ -136,6 +144,9 @@ def make_joint_event_extractor(
         max_path=max_path,
         alpha=alpha,
         modification_alpha=modification_alpha,
+        neural_weight=neural_weight,
+        neural_bias=neural_bias,
+        min_score=min_score,
     )
     return JointEventExtractor(
         nlp.vocab,
@@ -145,6 +156,7 @@ def make_joint_event_extractor(
         parses=parses,
         entities=entities,
         entity_labels=entity_labels,
+        neural=neural,
         scorer=scorer,
     )
 

@@ -13,6 +13,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.util import load_config
 
 from ..errors import InputError, JointEventsError
+from ..events.conformity import restricted_to
+from ..events.induction import read_schema
 from ..formats.files import text_files
 from ..formats.folders import find_texts
 from ..formats.standoff import read_gold
@@ -21,7 +23,7 @@ from ..training import loop
 from ..training.bundle import trained_pipelines
 from ..training.corpora import MANIFEST, Corpus
 from ..training.evaluate import evaluate_pipeline
-from ..training.examples import gold_docs, hold_out
+from ..training.examples import hold_out, parsed_gold
 from ..training.proteins import entity_docs
 from ..training.tokenizer import biomedical_blank
 from ..training.treebanks import craft_articles, genia_articles, treebank_docs
@@ -29,7 +31,7 @@ from .common import Code, import_code, make_app, run
 
 app = make_app("The steps of project.yml.")
 
-_EVENT_CORPUS = "bionlp-st-2009"
+_EVENT_CORPUS, _PAPER_CORPUS = "bionlp-st-2009", "bionlp-st-2013-ge"
 
 
 def _split(split: str, corpus: str = _EVENT_CORPUS) -> Path:
@@ -52,16 +54,20 @@ def fetch(names: list[str]) -> None:
 
 @app.command()
 def convert(output: Path, base: str = "genia", corpus: Path | None = None) -> None:
-    """Parse the training corpus once, and hold an eighth of it out as dev."""
+    """Parse the training abstracts and papers once, and hold an eighth of them out as dev."""
     nlp = load(base)
     if "named_parser" not in nlp.pipe_factories.values():
         raise JointEventsError(
             f"{base} has no named_parser. Make a base of it with `spacy project run assemble . "
             f"--vars.parser {base}`, and train with --vars.base training/base."
         )
-    parts = hold_out(find_texts([corpus or _split("train")]), every=8)
-    for name, paths in zip(("train", "dev"), parts, strict=True):
-        _save(gold_docs(nlp, paths), output / f"{name}.spacy")
+    annotations = [read_gold(path) for path in find_texts([corpus or _split("train")])]
+    if corpus is None:
+        schema = read_schema(annotations)
+        papers = map(read_gold, text_files(_split("train", _PAPER_CORPUS)))
+        annotations += [restricted_to(schema, section) for section in papers]
+    for name, part in zip(("train", "dev"), hold_out(annotations, every=8), strict=True):
+        _save(parsed_gold(nlp, part), output / f"{name}.spacy")
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -138,7 +144,7 @@ def convert_base(output: Path) -> None:
             _save(treebank_docs(nlp, kept), output / f"{name}-{part}.spacy")
 
     train_paths, dev_paths = hold_out(text_files(_split("train")), every=10)
-    for corpus in ("bionlp-st-2011-epi", "bionlp-st-2013-ge"):
+    for corpus in ("bionlp-st-2011-epi", _PAPER_CORPUS):
         train_paths += text_files(_split("train", corpus))
     _save(entity_docs(nlp, train_paths), output / "proteins-train.spacy")
     _save(entity_docs(nlp, dev_paths), output / "proteins-dev.spacy")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from .annotation import Annotation, EventRecord, split_modification
+from .annotation import Annotation, EventRecord, children_first, split_modification
 from .schema import Schema, Slot
 
 
@@ -38,12 +38,7 @@ def breaches(schema: Schema, annotation: Annotation) -> Iterator[tuple[str, str]
     for entity in annotation.entities:
         if entity.type not in schema.entity_types:
             yield entity.id, f"the schema has no entity type {entity.type}"
-    types = {
-        **{each.id: ("trigger", each.type) for each in annotation.triggers},
-        **{each.id: ("entity", each.type) for each in annotation.entities},
-        **{each.id: ("site", each.type) for each in annotation.sites},
-        **{each.id: ("event", each.type) for each in annotation.events},
-    }
+    types = _types(annotation)
     for event in annotation.events:
         if event.type not in schema.slots:
             yield event.id, f"the schema has no event type {event.type}"
@@ -77,3 +72,42 @@ def _faults(
     for name, count in Counter(split_modification(kind)[0] for kind in event.modifications).items():
         if count > 1:
             yield f"an attribute takes one value, and its {name} has {count}"
+
+
+def restricted_to(schema: Schema, annotation: Annotation) -> Annotation:
+    """What a corpus of a larger schema has of this one.
+
+    Roles that the schema lacks go, and then the events that it doesn't allow. An event loses
+    such an argument, and goes too if it required it.
+    """
+    types = _types(annotation)
+    kept: dict[str, EventRecord] = {}
+    for event in children_first(annotation.events):
+        slots = schema.slots.get(event.type)
+        if slots is None:
+            continue
+        arguments = tuple(
+            filler
+            for filler in event.arguments
+            if filler.role in slots
+            and (types[filler.target][0] != "event" or filler.target in kept)
+        )
+        event = replace(event, arguments=arguments)
+        if not any(_faults(schema, event, types)):
+            kept[event.id] = event
+    used = {filler.target for event in kept.values() for filler in event.arguments}
+    return replace(
+        annotation,
+        sites=[site for site in annotation.sites if site.id in used],
+        events=[kept[event.id] for event in annotation.events if event.id in kept],
+    )
+
+
+def _types(annotation: Annotation) -> dict[str, tuple[str, str]]:
+    """By id: what sort of thing it is, and its type."""
+    return {
+        **{each.id: ("trigger", each.type) for each in annotation.triggers},
+        **{each.id: ("entity", each.type) for each in annotation.entities},
+        **{each.id: ("site", each.type) for each in annotation.sites},
+        **{each.id: ("event", each.type) for each in annotation.events},
+    }

@@ -44,10 +44,10 @@ class Graph:
         self.steps = [below + above for below, above in zip(down, up, strict=True)]
         self._paths: dict[int, dict[int, tuple[int, ...]]] = {}
 
-    def distance(self, source: int, target: int) -> int:
-        """The number of edges between two tokens: one more than the most, if out of reach."""
-        path = self.paths_from(source).get(target)
-        return MAX_PATH_LENGTH + 1 if path is None else len(path) // STEP_SIZE
+    def distances(self, source: int, targets: Sequence[int]) -> list[int]:
+        """The number of edges to each target: one more than the most, if it is out of reach."""
+        paths = self.paths_from(source)
+        return [len(paths[j]) // STEP_SIZE if j in paths else MAX_PATH_LENGTH + 1 for j in targets]
 
     def paths_from(self, source: int) -> dict[int, tuple[int, ...]]:
         """A shortest path to each token within reach, as its steps laid end to end."""

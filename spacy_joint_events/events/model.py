@@ -1,13 +1,14 @@
 """The whole extractor as pure functions of a document and an array of weights."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..inference.cutting_planes import Limits
-from ..learning.weights import Weights, score_rows
+from ..learning.weights import Scores, Weights, score_rows
 from ..text.parses import Parse
 from .annotation import Annotation
 from .assembly import Affinity, always_together, links_to_events
+from .confidence import Calibration, Decoded
 from .decoding import Decoder
 from .grouping import affinities_of, ground_questions, questions
 from .lexicon import Lexicon
@@ -16,8 +17,8 @@ from .modifications import MODIFICATION, EventViews, choose_modifications, modif
 from .network import Network
 from .observed import TokenTable
 from .predicates import World
-from .problems import Problem, ground_problems
-from .results import Decoded, annotate
+from .problems import Opinion, Problem, ground_problems
+from .results import Results
 from .schema import Schema
 from .selection import find_candidates
 from .sentences import Sentence, split_sentences
@@ -43,19 +44,45 @@ class Document:
         return split_sentences(self.annotation.text, entities, self.parses, keep_all=keep_all)
 
 
+# Neural scorers, as the model sees them.
+Advisers = Callable[[Sequence[Problem]], list[Opinion]]
+
+
 class EventModel:
     def __init__(
-        self, schema: Schema, lexicon: Lexicon, settings: Settings, limits: Limits | None = None
+        self,
+        schema: Schema,
+        lexicon: Lexicon,
+        settings: Settings,
+        limits: Limits | None = None,
+        advisers: Advisers | None = None,
     ) -> None:
         self.schema, self.lexicon, self.settings = schema, lexicon, settings
+        self.advisers = advisers
         network = Network.choose(settings.formulae, settings.hard, settings.soft)
         self.decoder = Decoder(schema, network, limits or Limits())
 
-    def problems(self, table: TokenTable) -> list[Problem]:
+    def problems(self, table: TokenTable, groups: Sequence[str] | None = None) -> list[Problem]:
+        """With the features of the model's local formulae, or of these `groups` of them."""
         candidates = list(find_candidates(table, self.schema, self.settings))
-        return list(ground_problems(table, candidates, self.settings.local_formulae))
+        groups = self.settings.local_formulae if groups is None else groups
+        return list(ground_problems(table, candidates, groups, with_facts=bool(self.advisers)))
 
-    def extract(self, documents: Sequence[Document], weights: Weights) -> list[Annotation]:
+    def extract(
+        self,
+        documents: Sequence[Document],
+        weights: Weights,
+        calibration: Calibration | None = None,
+    ) -> list[Annotation]:
+        return [
+            Results(each.annotation.entities, calibration, self.settings.min_score).annotate(
+                each.annotation.text, decoded
+            )
+            for each, decoded in zip(documents, self.decode(documents, weights), strict=True)
+        ]
+
+    def decode(self, documents: Sequence[Document], weights: Weights) -> Iterator[list[Decoded]]:
+        """The sentences of each document."""
         by_document = [
             list(map(self.lexicon.add_twins, document.sentences(self.schema)))
             for document in documents
@@ -65,21 +92,37 @@ class EventModel:
             for run in _runs([sentence for sentences in by_document for sentence in sentences])
             for each in self._decode(TokenTable(run, self.lexicon), weights)
         )
-        return [
-            annotate(each.annotation.text, each.annotation.entities, [next(decoded) for _ in own])
-            for each, own in zip(documents, by_document, strict=True)
-        ]
+        return ([next(decoded) for _ in own] for own in by_document)
 
     def _decode(self, table: TokenTable, weights: Weights) -> list[Decoded]:
+        problems = self.problems(table)
+        opinions = self.advisers(problems) if self.advisers else [None] * len(problems)
         decoded, worlds = [], []
-        for problem in self.problems(table):
-            candidates, scores = problem.candidates, problem.scores(weights)
+        for problem, opinion in zip(problems, opinions, strict=True):
+            candidates, scores = problem.candidates, self._scores(problem, opinion, weights)
             solution = problem.solve(self.decoder, weights, scores)
-            decoded.append(Decoded(candidates, scores, (), solution.exact))
+            log_odds = opinion.atoms if opinion else None
+            decoded.append(Decoded(candidates, scores, (), solution.exact, log_odds))
             worlds.append(candidates.world(solution.atoms))
-        events = list(map(links_to_events, worlds, self._affinities(table, worlds, weights)))
-        events = self._modified(table, events, weights)
-        return [replace(each, events=own) for each, own in zip(decoded, events, strict=True)]
+        affinities = self._affinities(table, worlds, weights)
+        events = list(map(links_to_events, worlds, affinities))
+        advice = [
+            dict(zip(problem.candidates.arguments, opinion.modifications, strict=True))
+            for problem, opinion in zip(problems, opinions, strict=True)
+            if opinion
+        ]
+        events = self._modified(table, events, advice, weights)
+        return [
+            replace(each, events=own, affinity=affinity)
+            for each, own, affinity in zip(decoded, events, affinities, strict=True)
+        ]
+
+    def _scores(self, problem: Problem, opinion: Opinion | None, weights: Weights) -> Scores:
+        scores = problem.scores(weights)
+        if opinion:
+            # Log-odds know nothing of alpha, and lean towards finding nothing.
+            scores += self.settings.neural_weight * (opinion.atoms + self.settings.neural_bias)
+        return scores
 
     def _affinities(
         self, table: TokenTable, worlds: Sequence[World], weights: Weights
@@ -95,18 +138,26 @@ class EventModel:
         return affinities_of(asked, score_rows(weights, rows, 1)[:, 0].tolist(), len(worlds))
 
     def _modified(
-        self, table: TokenTable, events: list[list[TokenEvent]], weights: Weights
+        self,
+        table: TokenTable,
+        events: list[list[TokenEvent]],
+        advice: Sequence[Mapping[int, Scores]],
+        weights: Weights,
     ) -> list[list[TokenEvent]]:
+        """`advice`, if there is any, has each sentence's neural log-odds by clue."""
         kinds = self.schema.modifications
         numbered = [(number, event) for number, own in enumerate(events) for event in own]
         rows = modification_templates.ground(
             MODIFICATION, EventViews(table, numbered), [MODIFICATION]
         )
         modified: list[list[TokenEvent]] = [[] for _ in events]
+        weight, bias = self.settings.neural_weight, self.settings.neural_bias
         for (number, event), scores in zip(
-            numbered, score_rows(weights, rows, len(kinds)).tolist(), strict=True
+            numbered, score_rows(weights, rows, len(kinds)), strict=True
         ):
-            chosen = choose_modifications(self.schema, event.type, scores)
+            if advice:
+                scores += weight * (advice[number][event.clue] + bias)
+            chosen = choose_modifications(self.schema, event.type, scores.tolist())
             modified[number].append(replace(event, modifications=chosen))
         return modified
 

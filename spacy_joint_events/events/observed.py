@@ -70,6 +70,17 @@ class TokenTable:
         return keys_of([stem(word) for each in self.sentences for word in each.words] + [""])
 
     @cached_property
+    def labels(self) -> list[Keys]:
+        """For each parse: the label of each token's edge to its head."""
+        tables = []
+        for parse in self.parses:
+            labels: list[str] = []
+            for sentence in self.sentences:
+                labels += [*sentence.trees[parse].labels, *[""] * len(sentence.hosts)]
+            tables.append(keys_of([*labels, ""]))
+        return tables
+
+    @cached_property
     def edges(self) -> list[tuple[Indices, Indices, Indices]]:
         """For each parse: where each token's edges start, and their far ends and keys."""
         tables = []
@@ -156,6 +167,10 @@ class Tokens:
         return self._observe(self.table.is_guessed)
 
     @property
+    def twin(self) -> Observed:
+        return self._observe(self.table.is_twin)
+
+    @property
     def protein(self) -> Observed:
         return self._observe(self.table.is_entity)
 
@@ -192,6 +207,9 @@ class Tokens:
 
     def _stepped(self, column: NDArray[np.generic], steps: Sequence[float]) -> Observed:
         return Observed.of(np.searchsorted(steps, column[self.index]), self.rows)
+
+    def label(self, parse: int) -> Observed:
+        return self._observe(self.table.labels[parse])
 
     def dep(self, parse: int) -> tuple[Observed, "Tokens"]:
         """The label and direction of each dependency of a token, and its other end."""

@@ -70,7 +70,10 @@ class Pairs:
 
 
 class Paths:
-    """A shortest dependency path for each pair. One that is out of reach has no edges."""
+    """A shortest dependency path for each pair. One that is out of reach has no edges.
+
+    `tokens` and `edge_keys` have a row of steps for each pair, and the key is zero past its end.
+    """
 
     def __init__(self, pairs: Pairs, parse: int) -> None:
         self._table = table = pairs.table
@@ -83,10 +86,10 @@ class Paths:
             for sentence, source, target in zip(*(each.tolist() for each in local), strict=True)
         ]
         steps = np.array(found, np.int64).reshape(-1, MAX_PATH_LENGTH, STEP_SIZE)
-        self._tokens = steps[:, :, 0] + starts[:, None]
-        self._edges = steps[:, :, 1].astype(np.uint64)
+        self.tokens = steps[:, :, 0] + starts[:, None]
+        self.edge_keys = steps[:, :, 1].astype(np.uint64)
         self._kinds = steps[:, :, 2].astype(np.uint64)
-        self._on_path = self._edges != 0
+        self._on_path = self.edge_keys != 0
         self._lengths = self._on_path.sum(axis=1)
         # A token is inside the path if another edge follows it.
         self._inner = np.nonzero(self._on_path[:, 1:])
@@ -94,7 +97,7 @@ class Paths:
     @cached_property
     def labelled(self) -> Observed:
         """path(i, j, p, parser)"""
-        return Observed(_sequence(self._edges, self._on_path))
+        return Observed(_sequence(self.edge_keys, self._on_path))
 
     @cached_property
     def unlabelled(self) -> Observed:
@@ -105,7 +108,7 @@ class Paths:
     def outline(self) -> Observed:
         """The path without compounds, conjuncts and appositions."""
         major = self._on_path & (self._kinds & np.uint64(MINOR) == 0)
-        return Observed(_sequence(self._edges, major))
+        return Observed(_sequence(self.edge_keys, major))
 
     @cached_property
     def lexicalised(self) -> Observed:
@@ -118,7 +121,7 @@ class Paths:
         return self._with_inner(self._table.kinds)
 
     def _with_inner(self, column: Keys) -> Observed:
-        inner = _sequence(column[self._tokens[:, :-1]], self._on_path[:, 1:])
+        inner = _sequence(column[self.tokens[:, :-1]], self._on_path[:, 1:])
         return self.labelled & Observed(inner)
 
     @cached_property
@@ -127,24 +130,24 @@ class Paths:
 
     @cached_property
     def first_edge(self) -> Observed:
-        return Observed(self._edges[:, 0])
+        return Observed(self.edge_keys[:, 0])
 
     @cached_property
     def last_edge(self) -> Observed:
-        return Observed(self._edges[np.arange(len(self._edges)), self._lengths - 1])
+        return Observed(self.edge_keys[np.arange(len(self.edge_keys)), self._lengths - 1])
 
     @cached_property
     def edges(self) -> Observed:
-        return Observed(self._edges[self._on_path], np.nonzero(self._on_path)[0])
+        return Observed(self.edge_keys[self._on_path], np.nonzero(self._on_path)[0])
 
     @cached_property
     def walks(self) -> tuple[Observed, Tokens, Observed]:
         """Each token inside the path, with the edges into it and out of it."""
         rows, places = self._inner
         return (
-            Observed(self._edges[rows, places], rows),
-            Tokens(self._table, self._tokens[rows, places], rows),
-            Observed(self._edges[rows, places + 1], rows),
+            Observed(self.edge_keys[rows, places], rows),
+            Tokens(self._table, self.tokens[rows, places], rows),
+            Observed(self.edge_keys[rows, places + 1], rows),
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
@@ -12,17 +13,34 @@ from ..learning.mira import Mistake
 from ..learning.weights import Scores, SparseVector, Weights, gradient_of, score_rows
 from .candidates import Candidates
 from .decoding import Decoder
+from .facts import Facts, read_facts
 from .local_formulae import link_templates, token_templates
 from .observed import TokenTable
 from .observed_pairs import Pairs
 
 
 @dataclass(frozen=True)
+class Opinion:
+    """Neural log-odds: of the atoms, laid out as scores are, and of each clue's modifications."""
+
+    atoms: Scores
+    modifications: Scores
+
+    @classmethod
+    def none(cls, candidates: Candidates) -> "Opinion":
+        shape = len(candidates.arguments), len(candidates.schema.modifications)
+        return cls(np.zeros(candidates.size), np.zeros(shape))
+
+
+@dataclass(frozen=True)
 class Problem:
+    """It has `facts` if neural scorers are to see it, and it has a clue."""
+
     candidates: Candidates
     clue_features: FeatureRows
     site_features: FeatureRows
     link_features: FeatureRows
+    facts: Facts | None = None
 
     def _by_table(self, flat: Scores) -> Iterator[tuple[FeatureRows, Scores]]:
         features = self.clue_features, self.site_features, self.link_features
@@ -44,7 +62,7 @@ class Problem:
 
 
 def ground_problems(
-    table: TokenTable, candidates: Sequence[Candidates], groups: Sequence[str]
+    table: TokenTable, candidates: Sequence[Candidates], groups: Sequence[str], *, with_facts: bool
 ) -> Iterator[Problem]:
     """Ground the local formulae for all the table's sentences in one go."""
 
@@ -64,12 +82,12 @@ def ground_problems(
         token_templates.ground("site", sites, groups),
         link_templates.ground("role", links, groups),
     )
+    facts = read_facts(table, candidates, links) if with_facts else []
     firsts = np.zeros(3, int)
-    for each in candidates:
+    for each, own in zip_longest(candidates, facts):
         stops = firsts + np.array([len(each.arguments), len(each.sites), len(each.links)])
-        yield Problem(
-            each, *(rows[a:b] for rows, a, b in zip(features, firsts, stops, strict=True))
-        )
+        clue, site, link = (rows[a:b] for rows, a, b in zip(features, firsts, stops, strict=True))
+        yield Problem(each, clue, site, link, own if each.arguments else None)
         firsts = stops
 
 

@@ -8,13 +8,14 @@ from ..text.offsets import TokenIndex
 from .annotation import Annotation, EventRecord, children_first
 from .assembly import links_to_events
 from .candidates import Candidates
+from .confidence import Decoded
 from .conformity import breaches
 from .grouping import affinities_of, gold_answer, questions
 from .links import GoldSentence, events_to_links
 from .model import EventModel
 from .observed import TokenTable
 from .placement import Placement
-from .results import Decoded, annotate
+from .results import annotate
 from .selection import find_candidates
 
 
@@ -79,5 +80,6 @@ class Obstacles:
             precision = entry.site_precision if name in self._sites else entry.clue_precision
             if precision <= settings.min_precision:
                 yield "its trigger or a predicted entity is a word that is too seldom one"
-        if any(sentence.distance(clue, places[name][1]) > settings.max_path for name in targets):
+        distances = sentence.distances(clue, (places[name][1] for name in targets))
+        if max(distances, default=0) > settings.max_path:
             yield f"an argument is more than {settings.max_path} steps away in the parse"

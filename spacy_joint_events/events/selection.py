@@ -28,8 +28,7 @@ def _candidates(
     targets = sorted({*clues, *sites, *sentence.entities})
     links = []
     for i in clues:
-        for j in targets:
-            length = sentence.distance(i, j)
+        for j, length in zip(targets, sentence.distances(i, targets), strict=True):
             # Of two on one token, only the twin takes the other as an argument.
             if length <= settings.max_path and (length or i > j):
                 links.append((length, abs(i - j), i, j))

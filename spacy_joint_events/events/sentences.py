@@ -45,10 +45,11 @@ class Sentence:
     def host(self, token: int) -> int:
         return token if token < self.length else self.hosts[token - self.length]
 
-    def distance(self, source: int, target: int) -> int:
-        """The fewest edges between two tokens in any parse."""
-        source, target = self.host(source), self.host(target)
-        return min([graph.distance(source, target) for graph in self.graphs])
+    def distances(self, source: int, targets: Iterable[int]) -> list[int]:
+        """The fewest edges to each target in any parse."""
+        hosts = list(map(self.host, targets)) if self.hosts else list(targets)
+        by_parse = [graph.distances(self.host(source), hosts) for graph in self.graphs]
+        return list(map(min, zip(*by_parse, strict=True)))
 
     def with_twins(self, hosts: Sequence[int]) -> "Sentence":
         if not hosts:

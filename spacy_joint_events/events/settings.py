@@ -23,6 +23,9 @@ class Settings:
     max_path: int
     alpha: float
     modification_alpha: float
+    neural_weight: float = 0.4
+    neural_bias: float = 1.0
+    min_score: float = 0.0
 
     def __post_init__(self) -> None:
         if not self.local_formulae or not token_templates.groups >= set(self.local_formulae):
@@ -33,3 +36,5 @@ class Settings:
             raise JointEventsError(f"max_path is from 1 to {MAX_PATH_LENGTH}.")
         if min(self.alpha, self.modification_alpha) <= 0:
             raise JointEventsError("alpha and modification_alpha are above zero.")
+        if self.neural_weight < 0 or not 0 <= self.min_score <= 1:
+            raise JointEventsError("neural_weight is zero or more, and min_score from 0 to 1.")

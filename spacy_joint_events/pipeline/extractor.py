@@ -9,23 +9,30 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ..errors import PipelineError
 from ..events.annotation import Annotation
+from ..events.confidence import Calibration
 from ..events.instances import make_instances
 from ..events.model import Document, EventModel
 from ..events.network import Network
+from ..events.schema import Schema
 from ..events.settings import Settings
 from ..learning.mira import Instance, Mira
 from ..learning.model import weights_of
+from ..neural.lessons import Lesson, make_lessons
+from ..neural.panel import Panel
+from ..neural.scorer import NeuralScorer
+from .blas import one_thread
 from .entities import EntitySource
 from .knowledge import Knowledge
 from .saving import SavedAsFiles
 from .storage import set_annotation
 
-_CFG, _MODEL = "cfg.json", "model.gz"
+_CFG, _MODEL, _NEURAL = "cfg.json", "model.gz", "neural.gz"
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -33,7 +40,7 @@ Scorer = Callable[..., dict[str, Any]]
 class JointEventExtractor(SavedAsFiles, TrainablePipe):
     """Finds triggers, sites and roles jointly, and sets `doc._.events`."""
 
-    file_names = (_CFG, _MODEL)
+    file_names, optional_file_names = (_CFG, _MODEL), (_NEURAL,)
 
     def __init__(
         self,
@@ -46,7 +53,14 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         entities: str,
         entity_labels: Mapping[str, str],
         scorer: Scorer | None,
+        neural: Mapping[str, NeuralScorer] | None = None,
     ) -> None:
+        self.neural = dict(sorted((neural or {}).items()))
+        if not all(isinstance(each, NeuralScorer) for each in self.neural.values()):
+            raise PipelineError(
+                'Each block of `neural` needs @misc = "spacy_joint_events.NeuralScorer.v1".'
+            )
+        self.calibration: Calibration | None = None
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.settings, self.parse_names = settings, parses
         self.entities, self.entity_labels = entities, entity_labels
@@ -56,6 +70,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
             "soft": list(network.soft),
             "local_formulae": sorted(settings.local_formulae),
             "learn_grouping": settings.learn_grouping,
+            "neural": list(self.neural),
             "trained": False,
         }
         self._knowledge: Knowledge | None = None
@@ -76,7 +91,10 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
     def event_model(self) -> EventModel:
         if self._event_model is None:
             self._event_model = EventModel(
-                self.knowledge.schema, self.knowledge.lexicon, self.settings
+                self.knowledge.schema,
+                self.knowledge.lexicon,
+                self.settings,
+                advisers=Panel(self.vocab, self.neural) if self.neural else None,
             )
         return self._event_model
 
@@ -97,9 +115,9 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> list[Annotation]:
         if not self.cfg["trained"]:
             raise self._untrained()
-        return self.event_model.extract(
-            [self.document(doc) for doc in docs], weights_of(self.model)
-        )
+        documents = [self.document(doc) for doc in docs]
+        with one_thread():
+            return self.event_model.extract(documents, weights_of(self.model), self.calibration)
 
     def set_annotations(self, docs: Iterable[Doc], annotations: Iterable[Annotation]) -> None:
         for doc, annotation in zip(docs, annotations, strict=True):
@@ -112,12 +130,28 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         nlp: Language | None = None,
         declared: Any = None,  # A Schema, which spaCy's validation of configs can't take apart.
     ) -> None:
-        """Read the dictionaries, and the schema unless one is `declared`, and zero the weights."""
+        """Read the dictionaries, and the schema unless one is `declared`, and start afresh."""
         examples = list(get_examples())
+        self.restart_formulae(examples, nlp, declared)
+        self.calibration = None
+        lessons = list(self.lessons(examples))
+        for scorer in self.neural.values():
+            scorer.initialize(self.vocab, self.knowledge.schema, lessons)
+
+    def restart_formulae(
+        self, examples: Sequence[Example], nlp: Language | None, declared: Schema | None
+    ) -> None:
+        """Read the dictionaries, and zero the formulae's weights."""
         self._knowledge = Knowledge.learn(examples, self.settings, self.parse_names, nlp, declared)
         self.model.initialize()
         self._event_model = self._learner = None
         self.cfg["trained"] = False
+
+    def lessons(self, examples: Iterable[Example]) -> Iterator[Lesson]:
+        """For the neural scorers, if there are any."""
+        for example in examples if self.neural else ():
+            for gold, lexicon in self.knowledge.gold(example, self.settings):
+                yield from make_lessons(self.event_model, gold, lexicon)
 
     def instances(self, examples: Iterable[Example]) -> Iterator[Instance]:
         for example in examples:
@@ -140,8 +174,16 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """A MIRA step for each sentence. MIRA sets its own step size, and ignores `sgd`."""
+        """A MIRA step for each sentence, and a neural scorer's for each of its batches.
+
+        Both have step sizes of their own, and ignore `sgd` and `drop`.
+        """
         losses = {} if losses is None else losses
+        examples = list(examples)
+        lessons = list(self.lessons(examples))
+        for scorer in self.neural.values():
+            for batch in minibatch(lessons, scorer.batch_size):
+                scorer.update(self.vocab, batch)
         instances = list(self.instances(examples))
         self._learner = self._learner or self.make_learner()
         losses[self.name] = losses.get(self.name, 0.0) + sum(map(self._learner.learn, instances))
@@ -149,23 +191,39 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         return losses
 
     def _files(self) -> dict[str, bytes]:
-        record = {**self.cfg, "knowledge": self._knowledge and self._knowledge.to_record()}
-        return {
-            _CFG: srsly.json_dumps(record).encode(),
-            # Most weights are zero.
-            _MODEL: gzip.compress(self.model.to_bytes(), compresslevel=4, mtime=0),
+        record = {
+            **self.cfg,
+            "knowledge": self._knowledge and self._knowledge.to_record(),
+            "calibration": self.calibration and self.calibration.weights,
         }
+        # Most weights are zero.
+        files = {_CFG: srsly.json_dumps(record).encode(), _MODEL: _packed(self.model.to_bytes())}
+        if self.neural:
+            scorers = [each.to_record() for each in self.neural.values() if self._knowledge]
+            files[_NEURAL] = _packed(srsly.msgpack_dumps(scorers))
+        return files
 
     def _restore(self, files: Mapping[str, bytes]) -> "JointEventExtractor":
-        saved: Any = srsly.json_loads(files[_CFG])
+        saved: Any = {"neural": [], "calibration": None} | srsly.json_loads(files[_CFG])
         self._knowledge = saved["knowledge"] and Knowledge.from_record(saved["knowledge"])
-        for setting in ("soft", "local_formulae", "learn_grouping"):
+        for setting in ("soft", "local_formulae", "learn_grouping", "neural"):
             if saved["trained"] and saved[setting] != self.cfg[setting]:
                 raise PipelineError(
                     f"{self.name} was trained with {setting} = {saved[setting]}, and can't run "
                     f"with {self.cfg[setting]}. Restore the setting, or retrain."
                 )
         self.model.from_bytes(gzip.decompress(files[_MODEL]))
+        if self.neural and saved["neural"] == self.cfg["neural"]:
+            if _NEURAL not in files:
+                raise PipelineError(f"{self.name} lacks its file {_NEURAL}.")
+            records = srsly.msgpack_loads(gzip.decompress(files[_NEURAL]))
+            for scorer, record in zip(self.neural.values(), records, strict=False):
+                scorer.restore(self.knowledge.schema, record)
+        self.calibration = saved["calibration"] and Calibration(saved["calibration"])
         self._event_model = self._learner = None
         self.cfg["trained"] = saved["trained"]
         return self
+
+
+def _packed(data: bytes) -> bytes:
+    return gzip.compress(data, compresslevel=4, mtime=0)

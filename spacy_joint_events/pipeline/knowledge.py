@@ -22,7 +22,7 @@ from ..learning.features import hash_text
 from .parses import ExpectedParse, available_parses
 from .storage import get_annotation
 
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 
 # Leaving a document out of the lexicon would leave too little to learn from in a corpus of a few
 # long ones, where so many sentences stand in for it. In a tiny corpus, nothing can be spared.

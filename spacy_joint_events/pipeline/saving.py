@@ -11,6 +11,7 @@ Self = TypeVar("Self", bound="SavedAsFiles")
 
 class SavedAsFiles:
     file_names: ClassVar[tuple[str, ...]]
+    optional_file_names: ClassVar[tuple[str, ...]] = ()
 
     def _files(self) -> dict[str, bytes]:
         raise NotImplementedError
@@ -30,4 +31,5 @@ class SavedAsFiles:
             Path(path, name).write_bytes(content)
 
     def from_disk(self: Self, path: Path | str, *, exclude: Iterable[str] = ()) -> Self:
-        return self._restore({name: Path(path, name).read_bytes() for name in self.file_names})
+        names = [*self.file_names, *(n for n in self.optional_file_names if Path(path, n).exists())]
+        return self._restore({name: Path(path, name).read_bytes() for name in names})

@@ -20,7 +20,9 @@ from tqdm import tqdm
 from ..errors import JointEventsError
 from ..pipeline.loading import find_extractor
 from ..pipeline.storage import get_annotation_record
+from .calibration import calibrate
 from .checkpoints import Checkpoint, replace_folder
+from .neural import fit_scorers
 
 Report = Callable[[str], None]
 _COLUMNS = {
@@ -45,6 +47,19 @@ class Epochs:
     columns: Mapping[str, str]
     checkpoint: Path | None = None
     fingerprint: str = ""
+
+    def fit_scorers(self, train: Sequence[Example], *, refit: bool = False) -> None:
+        """Train the neural scorers or, in a `refit`, those that ask for it."""
+        extractor = find_extractor(self.nlp)
+        fit_scorers(
+            extractor,
+            [name for name, scorer in extractor.neural.items() if scorer.refit or not refit],
+            train,
+            seed=self.seed,
+            report=self.report,
+            checkpoint=self.checkpoint,
+            fingerprint=self.fingerprint,
+        )
 
     def report_heading(self, *, scored: bool) -> None:
         headings = self.columns.values() if scored else ()
@@ -82,6 +97,7 @@ class Epochs:
             extractor.adopt(state.learner)
             row = f"{state.epoch:5} {loss:8.0f}"
             if dev:
+                calibrate(extractor, dev)
                 scores = self.nlp.evaluate(dev)
                 row += "".join(f" {100 * scores[column]:7.1f}" for column in self.columns)
                 if scores["events_f"] > state.best_score:
@@ -99,7 +115,8 @@ def train(config: Config, output: Path, *, refit: bool = False, report: Report =
     """Train as the config says, and return the folder of the resulting pipeline.
 
     `model-best` is the epoch that scored best on dev. With `refit`, `model-final` is trained
-    for as many epochs on train and dev together. The same call resumes an interrupted run.
+    for as many epochs on train and dev together, and keeps the calibration from dev. The same
+    call resumes an interrupted run.
     """
     nlp = init_nlp(config)
     settings = nlp.config.interpolate()
@@ -120,6 +137,7 @@ def train(config: Config, output: Path, *, refit: bool = False, report: Report =
         checkpoint = checkpoints / f"{name}.npz"
         return Epochs(nlp, training["seed"], report, _COLUMNS, checkpoint, fingerprint)
 
+    epochs("best").fit_scorers(train_examples)
     epochs("best").report_heading(scored=True)
     # spaCy counts patience in steps, and evaluates every so many of them. We do each epoch.
     patience = -(-training["patience"] // training["eval_frequency"])
@@ -129,8 +147,11 @@ def train(config: Config, output: Path, *, refit: bool = False, report: Report =
     )
     report(f"The best epoch is {state.best_epoch}: {result}")
     if refit:
+        extractor = find_extractor(nlp)
+        extractor.from_disk(result / extractor.name)  # For the best epoch's calibration.
         everything, result = [*train_examples, *dev_examples], output / "model-final"
-        find_extractor(nlp).initialize(lambda: everything, nlp=nlp)
+        extractor.restart_formulae(everything, nlp, None)
+        epochs("final").fit_scorers(everything, refit=True)
         epochs("final").run(everything, state.best_epoch)
         nlp.meta["performance"] = {}
         replace_folder(result, nlp.to_disk)

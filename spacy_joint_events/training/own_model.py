@@ -53,7 +53,10 @@ class Run:
             self.report("Training on all the documents")
         else:
             self.report("Too few documents with events to hold some out, so there is no score")
+        extractor = find_extractor(self.base.nlp)
+        calibration = extractor.calibration
         self._fit(examples, epochs, [])
+        extractor.calibration = calibration
 
     def fit_recogniser(self, train: Sequence[Annotation]) -> None:
         if types := self.schema.entity_types:
@@ -86,6 +89,7 @@ class Run:
         nlp, extractor = self.base.nlp, find_extractor(self.base.nlp)
         extractor.initialize(lambda: train, nlp=nlp, declared=self.schema)
         loop, best = Epochs(nlp, self.seed, self.report, _COLUMNS), []
+        loop.fit_scorers(train)
         loop.report_heading(scored=bool(dev))
         if _count_events(dev) < _TELLING_EVENTS:
             loop.run(train, epochs, dev)

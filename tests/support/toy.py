@@ -65,6 +65,24 @@ def toy_examples(vocab, count=30, first_seed=0):
     return examples
 
 
+TOK2VEC = {
+    "@architectures": "spacy.HashEmbedCNN.v2",
+    "width": 16,
+    "depth": 1,
+    "embed_size": 100,
+    "window_size": 1,
+    "maxout_pieces": 2,
+    "subword_features": True,
+    "pretrained_vectors": False,
+}
+
+
+def neural(**settings):
+    """The extractor's setting for one small neural scorer."""
+    small = {"width": 24, "depth": 1, "batch_size": 4, "learn_rate": 0.01, **settings}
+    return {"small": {"@misc": "spacy_joint_events.NeuralScorer.v1", **small}}
+
+
 def toy_pipeline(epochs=6, **settings):
     nlp = spacy.blank("en")
     nlp.add_pipe("joint_event_extractor", config={"model": {"size": 2**16}, **settings})

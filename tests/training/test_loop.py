@@ -3,7 +3,7 @@ import spacy
 from spacy.cli.train import train as spacy_train
 from spacy.tokens import DocBin
 from spacy.util import load_config, load_config_from_str
-from support.toy import toy_examples
+from support.toy import TOK2VEC, neural, toy_examples
 
 from spacy_joint_events import read_example
 from spacy_joint_events.learning.model import weights_of
@@ -41,7 +41,7 @@ def folder(tmp_path):
     return tmp_path
 
 
-def run(folder, name, *, seed=0, stop_at=None, **options):
+def run(folder, name, *, seed=0, stop_at=None, scorers=None, **options):
     lines = []
 
     def report(line):
@@ -50,6 +50,7 @@ def run(folder, name, *, seed=0, stop_at=None, **options):
             raise KeyboardInterrupt
 
     config = load_config_from_str(CONFIG.format(folder=folder.as_posix(), seed=seed))
+    config["components"]["joint_event_extractor"]["neural"] = scorers or {}
     nlp = spacy.load(train(config, folder / name, report=report, **options))
     return nlp, lines
 
@@ -75,6 +76,19 @@ def test_a_resumed_run_ends_as_an_unbroken_one(folder, stop_at):
     assert lines[1].startswith("Resuming after epoch")
     assert weights(resumed) == weights(unbroken)
     assert len(resumed.get_pipe("joint_event_extractor").knowledge.documents) == 42
+
+
+@pytest.mark.parametrize("stop_at", [2, 11])
+def test_neural_scorers_resume_too(folder, stop_at):
+    scorers = {"kept": neural(epochs=1, refit=False, tok2vec=TOK2VEC)["small"], **neural(epochs=2)}
+    options = {"refit": True, "scorers": scorers}
+    unbroken, lines = run(folder, "unbroken", **options)
+    assert [line.split(":")[0] for line in lines if ": epoch" in line] == ["kept", *["small"] * 4]
+    with pytest.raises(KeyboardInterrupt):
+        run(folder, "broken", stop_at=stop_at, **options)
+    resumed, lines = run(folder, "broken", **options)
+    assert lines[0] == "Resuming kept after epoch 1"
+    assert resumed.to_bytes(exclude=["vocab"]) == unbroken.to_bytes(exclude=["vocab"])
 
 
 def test_a_checkpoint_of_another_run_is_not_taken_up(folder):

@@ -1,0 +1,1 @@
+"""Neural scorers, whose log-odds add to the scores of the local formulae."""
