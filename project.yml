@@ -1,14 +1,16 @@
 title: Joint event extraction and cross-document alignment
 description: >
   Trains, scores and packages the event extractor. `train` uses the bundled tagger, parsers and
-  protein recogniser, and `train-base` trains those anew. `train-aligner` trains the news aligner.
-  `train-own` trains on your corpus and schema. docs/training.md, docs/own-corpus.md and
-  docs/aligner.md have the details.
+  protein recogniser, and `train-base` trains those anew. `train-accurate` adds a transformer, and
+  builds that pipeline's wheel. `train-aligner` trains the news aligner. `train-own` trains on your
+  corpus and schema. docs/training.md, docs/own-corpus.md and docs/aligner.md have the details.
 
 vars:
   # The pipeline that parses for the extractor. After train-base, use training/base.
   base: spacy_joint_events
   config: configs/events.cfg
+  # For train-accurate: an encoder on the Hugging Face hub, or its folder.
+  encoder: sentence-transformers/all-MiniLM-L6-v2
   # For train-own: your folders, and where the model goes. With no dev, part of train is held out.
   train: corpus/own
   dev: ""
@@ -29,6 +31,13 @@ directories: [assets, configs, corpus, metrics, packages, training]
 
 workflows:
   train: [fetch, convert, fit, evaluate, fit-genia-aligner]
+  train-accurate:
+    - fetch
+    - convert
+    - fit-accurate
+    - evaluate-accurate
+    - fit-accurate-aligner
+    - package-accurate
   train-aligner: [fetch-news, convert-news, fit-aligner, evaluate-aligner]
   train-base:
     - fetch-base
@@ -40,12 +49,12 @@ workflows:
 
 commands:
   - name: fetch
-    help: Download the event corpus, or take it from JOINT_EVENTS_CORPORA, and verify it
+    help: Download the event corpora, or take them from JOINT_EVENTS_CORPORA, and verify them
     script:
-      - python -m spacy_joint_events.cli.project fetch bionlp-st-2009
+      - python -m spacy_joint_events.cli.project fetch bionlp-st-2009 bionlp-st-2013-ge
 
   - name: convert
-    help: Parse the training abstracts, and hold an eighth out as dev
+    help: Parse the training abstracts and papers, and hold an eighth out as dev
     script:
       - python -m spacy_joint_events.cli.project convert corpus --base ${vars.base}
 
@@ -70,6 +79,36 @@ commands:
       - >-
         python -m spacy_joint_events.cli.project_aligner train configs/genia_aligner.cfg
         corpus/derived training/genia --base training/events/model-final --resources none
+
+  - name: fit-accurate
+    help: Train the extractor with a transformer, or resume. Needs the transformers extra
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project train configs/accurate.cfg training/accurate-events
+        --refit --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
+        --paths.base ${vars.base}
+        --components.joint_event_extractor.neural.transformer.tok2vec.name ${vars.encoder}
+
+  - name: evaluate-accurate
+    help: Score that extractor on the task's devel set
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project evaluate training/accurate-events/model-final
+        metrics/accurate.json
+
+  - name: fit-accurate-aligner
+    help: Add an aligner for its events
+    script:
+      - python -m spacy_joint_events.cli.project_aligner convert-genia corpus/derived
+      - >-
+        python -m spacy_joint_events.cli.project_aligner train configs/genia_aligner.cfg
+        corpus/derived training/accurate --base training/accurate-events/model-final
+        --resources none
+
+  - name: package-accurate
+    help: Build the wheel en_genia_events_accurate, in packages/
+    script:
+      - python -m spacy_joint_events.cli.project package packages ${vars.version} --only accurate
 
   - name: check-own
     help: List the problems, schema and best recall of the corpus in vars.train

@@ -2,7 +2,7 @@
 
     python benchmarks/paper_tables.py DEVEL_FOLDER [RUN ...]
 
-Run `spacy project run convert` first. Each run keeps its best epoch on corpus/dev.spacy.
+Each run trains on seven eighths of the training abstracts, and keeps its best epoch on the rest.
 """
 
 import sys
@@ -14,6 +14,7 @@ import spacy
 from spacy.language import Language
 from spacy.util import load_config
 
+from spacy_joint_events.cli.project import convert
 from spacy_joint_events.evaluation.counts import Counts, score_events
 from spacy_joint_events.events.links import events_to_links
 from spacy_joint_events.events.observed import TokenTable
@@ -25,13 +26,11 @@ from spacy_joint_events.training.examples import example_of, gold_docs
 from spacy_joint_events.training.loop import train
 
 RUNS = {
-    "paper-FULL": ("paper", {}),
-    "paper-VALID": ("paper", {"formulae": "VALID"}),
-    "paper-CORE": ("paper", {"formulae": "CORE"}),
-    "paper-one-parser": ("paper", {"parses": ["genia"]}),
-    "paper-alpha-2": ("paper", {"alpha": 2.0}),
-    "default": ("events", {}),
-    "default-one-parser": ("events", {"parses": ["genia"]}),
+    "paper-FULL": {},
+    "paper-VALID": {"formulae": "VALID"},
+    "paper-CORE": {"formulae": "CORE"},
+    "paper-one-parser": {"parses": ["genia"]},
+    "paper-alpha-2": {"alpha": 2.0},
 }
 PREDICATES = ("eventType", "role", "site")
 
@@ -60,14 +59,13 @@ def atom_counts(nlp: Language, examples: list) -> dict[str, Counts]:
     return counts | {"total": sum(counts.values(), Counts())}
 
 
-def report(name: str, devel: Path) -> None:
-    config, settings = RUNS[name]
+def report(name: str, devel: Path, corpus: Path) -> None:
     overrides = {
-        f"components.joint_event_extractor.{key}": value for key, value in settings.items()
+        f"components.joint_event_extractor.{key}": value for key, value in RUNS[name].items()
     }
-    overrides |= {"paths.train": "corpus/train.spacy", "paths.dev": "corpus/dev.spacy"}
+    overrides |= {f"paths.{part}": str(corpus / f"{part}.spacy") for part in ("train", "dev")}
     with tempfile.TemporaryDirectory() as output:
-        settings = load_config(f"configs/{config}.cfg", overrides)
+        settings = load_config("configs/paper.cfg", overrides)
         nlp = spacy.load(
             train(settings, Path(output), report=lambda row: print(row, file=sys.stderr))
         )
@@ -85,5 +83,8 @@ def report(name: str, devel: Path) -> None:
 
 
 if __name__ == "__main__":
-    for run in sys.argv[2:] or RUNS:
-        report(run, Path(sys.argv[1]))
+    devel_folder = Path(sys.argv[1])
+    with tempfile.TemporaryDirectory() as parsed:
+        convert(Path(parsed), corpus=devel_folder.with_name("train"))
+        for run in sys.argv[2:] or RUNS:
+            report(run, devel_folder, Path(parsed))

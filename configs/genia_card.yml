@@ -24,7 +24,7 @@ meta:
       url: https://github.com/openbiocorpora/bionlp-st-2011-epi
       license: CC BY 3.0
       author: The EPI task's organisers
-    - name: BioNLP Shared Task 2013 GE, train (proteins only)
+    - name: BioNLP Shared Task 2013 GE, train
       url: https://github.com/openbiocorpora/bionlp-st-2013-ge
       license: CC BY 3.0
       author: The GE task's organisers
@@ -34,7 +34,7 @@ meta:
       author: Allen Institute for AI
 
 text: |
-  # genia_events
+  # $name
 
   A spaCy pipeline that finds nested biomedical events in English text. It needs the package
   `spacy-joint-events`.
@@ -56,7 +56,7 @@ text: |
 
   | component | trained on | credit and licence |
   |---|---|---|
-  | `joint_event_extractor` | BioNLP'09 train | Corpus annotations (c) GENIA Project, CC BY 3.0 |
+  | `joint_event_extractor` | BioNLP'09 train, and those nine types in the ten full papers of GE 2013 train | Corpus annotations (c) GENIA Project, and the GE task's organisers, CC BY 3.0 |
   | `genia_parser` | The GENIA treebank, less the devel and test abstracts | Corpus annotations (c) GENIA Project, CC BY 3.0; converted to dependencies by the Allen Institute for AI |
   | `craft_parser` | CRAFT | The CRAFT project, University of Colorado, CC BY 3.0 |
   | `protein_recogniser` | The proteins of BioNLP'09 train, EPI 2011 train and GE 2013 train | The GENIA Project and those tasks' organisers, CC BY 3.0 |
@@ -67,11 +67,12 @@ text: |
 
   ## Limits
 
-  - The events were learned from abstracts on transcription factors in human blood cells. Expect
-    lower scores on other subjects.
+  - The events were learned from abstracts and papers on transcription factors in human blood
+    cells. Expect lower scores on other subjects.
   - Only single genes and their products count as proteins. Families and complexes such as
     NF-kappa B don't, and drugs and cells are never arguments.
-  - An event lies within one sentence, pronouns are not resolved, and a word triggers one type.
+  - An event lies within one sentence, and pronouns are not resolved.
   - An event is what a sentence says, which may not be true. Many of those found are wrong: see the
     precision above.
-  - `.score` ranks events, and is not a probability.
+  - `.score` estimates the probability that an event is right if its proteins are. It was calibrated
+    on held-out training documents, and is too high on other subjects.

@@ -20,7 +20,7 @@ from ..formats.folders import find_texts
 from ..formats.standoff import read_gold
 from ..pipeline.loading import load
 from ..training import loop
-from ..training.bundle import trained_pipelines
+from ..training.bundle import ACCURATE, trained_pipelines
 from ..training.corpora import MANIFEST, Corpus
 from ..training.evaluate import evaluate_pipeline
 from ..training.examples import hold_out, parsed_gold
@@ -104,14 +104,17 @@ def evaluate(model: str, output: Path, corpus: Path | None = None, code: Code = 
 def bundle(output: Path) -> None:
     """Copy each trained pipeline with its scores and model card, and news without its base."""
     for trained in trained_pipelines():
-        trained.write(output / trained.name, without_base=True)
-        print(f"{output / trained.name}: written")
+        if trained.name != ACCURATE:
+            trained.write(output / trained.name, without_base=True)
+            print(f"{output / trained.name}: written")
 
 
 @app.command("package")
-def package_wheels(output: Path, version: str, name: str = "genia_events") -> None:
-    """Build a wheel of each trained pipeline. `name` is the biomedical one's."""
+def package_wheels(output: Path, version: str, name: str = "genia_events", only: str | None = None) -> None:
+    """Build a wheel of each trained pipeline, or of `only` one. `name` is the bundled one's."""
     for trained in trained_pipelines():
+        if only not in (None, trained.name):
+            continue
         with TemporaryDirectory() as scratch:
             folder, own = Path(scratch, "model"), name if trained.name == "genia" else None
             trained.write(folder, without_base=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,11 +35,11 @@ def score_rows(weights: Weights, rows: FeatureRows, labels: int) -> Scores:
     """Each candidate's score for each label."""
     scores = np.zeros((len(rows), labels))
     if labels and len(rows.keys):
+        # A feature's weights as one item, which numpy copies twice as fast as a row.
         step = weights.itemsize
-        windows: Weights = np.ndarray(
-            (len(weights) - labels + 1, labels), weights.dtype, weights, strides=(step, step)
-        )
-        products = windows[_slots(rows.keys, len(weights), labels)] * rows.values[:, None]
+        items: Any = np.ndarray(len(weights) - labels + 1, f"V{step * labels}", weights, 0, step)
+        products = items[_slots(rows.keys, len(weights), labels)].view(weights.dtype)
+        products = products.reshape(-1, labels) * rows.values[:, None]
         filled = rows.bounds[1:] > rows.bounds[:-1]
         scores[filled] = np.add.reduceat(products, rows.bounds[:-1][filled])
     return scores

@@ -10,11 +10,13 @@ from contextlib import AbstractContextManager, nullcontext
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
+from weakref import WeakKeyDictionary
 
 import spacy
 import srsly
 from spacy.language import Language
 from spacy.pipeline import Pipe
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import load_config_from_str, load_model_from_config, minibatch
@@ -35,6 +37,9 @@ _CUT_AT_SURE_START, _CUT_AT_POSSIBLE_START, _CUT_ANYWHERE = 1_000, 3_000, 10_000
 Self = TypeVar("Self", bound="EmbeddedPipeline")
 Pieces = list[tuple[Doc, list[Offsets]]]
 
+# For each Doc, so that components whose tokenizers have the same rules tokenise it once.
+_WORDS: WeakKeyDictionary[Doc, dict[object, tuple[str, list[Offsets]]]] = WeakKeyDictionary()
+
 
 class EmbeddedPipeline(Pipe):
     # The factory that does the job, and the others that are kept because it may need them.
@@ -44,6 +49,7 @@ class EmbeddedPipeline(Pipe):
     def __init__(self, name: str, *, plain_spelling: bool) -> None:
         self.name, self.plain_spelling = name, plain_spelling
         self._inner: Language | None = None
+        self._rules: tuple[object, object] = None, None
 
     @property
     def inner(self) -> Language:
@@ -128,7 +134,10 @@ class EmbeddedPipeline(Pipe):
         return text, tokens
 
     def pieces(self, doc: Doc) -> Pieces:
-        text, tokens = self.words(doc.text)
+        known = _WORDS.setdefault(doc, {})
+        if (way := self._way_of_tokenising()) not in known:
+            known[way] = self.words(doc.text)
+        text, tokens = known[way]
         spell = plain_word if self.plain_spelling else str
         starts = self._sentence_starts(doc, text, tokens)
         for offset in get_breaks(doc):
@@ -145,6 +154,13 @@ class EmbeddedPipeline(Pipe):
             )
             pieces.append((piece, own))
         return pieces
+
+    def _way_of_tokenising(self) -> object:
+        tokenizer = self.inner.tokenizer
+        if self._rules[0] is not tokenizer:
+            is_plain = type(tokenizer) is Tokenizer
+            self._rules = tokenizer, tokenizer.to_bytes(exclude=["vocab"]) if is_plain else self.name
+        return self._rules[1], self.plain_spelling
 
     def _tokenise(self, text: str) -> list[Offsets]:
         return token_offsets(self.inner.tokenizer(text))

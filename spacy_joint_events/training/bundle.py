@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import spacy
 import srsly
@@ -16,6 +17,9 @@ from ..errors import JointEventsError
 from ..formats.files import read_text, write_text
 from ..pipeline.loading import DEFAULT_PIPELINE, NEWS_PIPELINE, find_aligner, load
 from .checkpoints import replace_folder
+
+# The pipeline with a transformer, which is too large to bundle.
+ACCURATE = "accurate"
 
 # Recall, precision and F1 in percent, by the name of the measure.
 Scores = Mapping[str, Mapping[str, float]]
@@ -45,13 +49,14 @@ class Trained:
 
 def trained_pipelines() -> list[Trained]:
     found = []
-    if (model := Path("training", DEFAULT_PIPELINE)).is_dir():
-        scores = {
-            f"{condition}_{task}_f": [*rows.values()][-1]
-            for condition, tasks in json.loads(read_text(Path("metrics/devel.json"))).items()
-            for task, rows in tasks.items()
-        }
-        found.append(Trained(DEFAULT_PIPELINE, model, scores))
+    for name, report in ((DEFAULT_PIPELINE, "devel.json"), (ACCURATE, "accurate.json")):
+        if (model := Path("training", name)).is_dir():
+            scores = {
+                f"{condition}_{task}_f": [*rows.values()][-1]
+                for condition, tasks in json.loads(read_text(Path("metrics", report))).items()
+                for task, rows in tasks.items()
+            }
+            found.append(Trained(name, model, scores))
     if (model := Path("training", NEWS_PIPELINE)).is_dir():
         metrics = json.loads(read_text(Path("metrics/news.json")))
         found.append(
@@ -64,7 +69,7 @@ def trained_pipelines() -> list[Trained]:
 
 def write_bundle(model: Path, scores: Scores, card: Path, output: Path) -> None:
     """`card` is a YAML file with spaCy's `meta` fields, and the card's `text` with a $scores."""
-    description = dict(srsly.read_yaml(card))
+    description = _read_card(card)
     table = ["| measure | recall | precision | F1 |", "|---|---|---|---|"] + [
         f"| {name.removesuffix('_f').replace('_', ' ')} | {row['recall']:.1f} | "
         f"{row['precision']:.1f} | {row['f1']:.1f} |"
@@ -81,7 +86,18 @@ def write_bundle(model: Path, scores: Scores, card: Path, output: Path) -> None:
         shutil.copytree(model, folder)
         config.to_disk(folder / "config.cfg", interpolate=False)
         srsly.write_json(folder / "meta.json", meta)
-        text = Template(description["text"]).substitute(scores="\n".join(table))
+        text = Template(description["text"]).substitute(name=meta["name"], scores="\n".join(table))
         write_text(folder / "README.md", text)
 
     replace_folder(output, write)
+
+
+def _read_card(path: Path) -> dict[str, Any]:
+    """A card that `extends` another adds to its sources and text, and replaces other fields."""
+    card = dict(srsly.read_yaml(path))
+    if "extends" not in card:
+        return card
+    base = _read_card(path.with_name(card["extends"]))
+    sources = [*base["meta"]["sources"], *card["meta"]["sources"]]
+    meta = base["meta"] | card["meta"] | {"sources": sources}
+    return {"meta": meta, "text": f"{base['text']}\n{card['text']}"}
