@@ -83,7 +83,9 @@ def plot(curves: dict[str, list[Counts]]) -> str:
     for number, ((name, curve), colour) in enumerate(zip(curves.items(), COLOURS, strict=False)):
         shown = [each for each in curve if each.precision >= 0.5]
         points = " ".join(f"{x(each.recall)},{y(each.precision)}" for each in shown)
-        parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>')
+        parts.append(
+            f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
+        )
         parts.append(label(x(0.15), y(0.66 - 0.03 * number), Path(name).name, f'fill="{colour}"'))
     size = f'width="{x(0.7) + 16}" height="{y(0.5) + 42}" font-family="sans-serif" font-size="12"'
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {size}>', *parts, "</svg>\n"])

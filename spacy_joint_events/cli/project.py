@@ -110,7 +110,9 @@ def bundle(output: Path) -> None:
 
 
 @app.command("package")
-def package_wheels(output: Path, version: str, name: str = "genia_events", only: str | None = None) -> None:
+def package_wheels(
+    output: Path, version: str, name: str = "genia_events", only: str | None = None
+) -> None:
     """Build a wheel of each trained pipeline, or of `only` one. `name` is the bundled one's."""
     for trained in trained_pipelines():
         if only not in (None, trained.name):

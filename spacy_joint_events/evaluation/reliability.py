@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, replace
+from statistics import fmean
 
 import numpy as np
 
@@ -29,7 +30,11 @@ def reliability_bins(pairs: Pairs) -> list[tuple[int, float, float]]:
         scores = {event.id: event.score for event in answer.events}
         for name, is_right in verdicts(gold, answer).items():
             bins[min(int(scores[name] * _BINS), _BINS - 1)].append((scores[name], is_right))
-    return [(len(own), *np.mean(own, axis=0).tolist()) for own in bins if own]
+    return [
+        (len(own), fmean(score for score, _ in own), fmean(right for _, right in own))
+        for own in bins
+        if own
+    ]
 
 
 def calibration_error(bins: Sequence[tuple[int, float, float]]) -> float:

@@ -51,14 +51,15 @@ def make_lessons(
 def log_loss(scores: Outputs, lessons: Sequence[Lesson], types: int) -> tuple[float, Outputs]:
     """The cross-entropy and its gradient. Having no label scores zero, so scores are log-odds."""
     clues, sites, links = map(np.concatenate, zip(*(each.truth for each in lessons), strict=True))
-    losses, (d_types, d_modified, d_sites, d_links) = zip(
+    parts = [
         _one_or_none(scores.clues[:, :types], clues[:, :types]),
         _one_or_none(scores.clues[:, types:, None], clues[:, types:, None]),
         _one_or_none(scores.sites, sites),
         _one_or_none(scores.links, links),
-        strict=True,
-    )
-    return sum(losses), Outputs(np.hstack([d_types, d_modified[..., 0]]), d_sites, d_links)
+    ]
+    d_types, d_modified, d_sites, d_links = (gradient for _, gradient in parts)
+    gradients = Outputs(np.hstack([d_types, d_modified[..., 0]]), d_sites, d_links)
+    return sum(loss for loss, _ in parts), gradients
 
 
 def _one_or_none(scores: Array, truth: Array) -> tuple[float, Array]:

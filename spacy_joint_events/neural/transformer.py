@@ -97,7 +97,8 @@ class Encoder(Shim):
     def _windows(self, words: Sequence[str]) -> Iterator[tuple[list[int], list[int]]]:
         """The pieces of each window, and the places where its words start."""
         first, last, unknown, _ = self._marks
-        pieces, starts = [first], []
+        pieces = [first]
+        starts: list[int] = []
         for word in words:
             # Byte-level tokenizers need the space, and the others ignore it.
             text = " " + word.encode(errors="replace").decode()

@@ -16,7 +16,7 @@ import spacy
 import srsly
 from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.tokenizer import Tokenizer
+from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import load_config_from_str, load_model_from_config, minibatch
@@ -28,9 +28,10 @@ from ..text.plain_tokens import plain_tokens
 from ..text.spelling import plain_marks, plain_word
 from .blas import one_thread, use_numpy_blas
 from .docs import token_offsets
+from .lockstep import run_pipeline
 from .storage import get_breaks
 
-_TOKENS_PER_BATCH = 2_000
+_TOKENS_PER_BATCH = 10_000
 # A long text is cut into pieces to bound memory, at the best place that comes in time.
 _CUT_AT_SURE_START, _CUT_AT_POSSIBLE_START, _CUT_ANYWHERE = 1_000, 3_000, 10_000
 
@@ -119,11 +120,10 @@ class EmbeddedPipeline(Pipe):
 
     def _run(self, inner: Language, waiting: list[tuple[Doc, Pieces]]) -> None:
         pieces = [piece for _, own in waiting for piece, _ in own]
-        longest = max(map(len, pieces), default=1)
-        done = inner.pipe(pieces, batch_size=max(1, 4 * _TOKENS_PER_BATCH // longest))
         with one_thread():
-            for doc, own in waiting:
-                self._store(doc, ((next(done), tokens) for _, tokens in own))
+            done = iter(run_pipeline(inner, pieces))
+        for doc, own in waiting:
+            self._store(doc, ((next(done), tokens) for _, tokens in own))
 
     def words(self, text: str, source: Path | str = "text") -> tuple[str, list[Offsets]]:
         """The text as the inner pipeline gets it, and its tokens. `source` is for an error."""
@@ -156,10 +156,13 @@ class EmbeddedPipeline(Pipe):
         return pieces
 
     def _way_of_tokenising(self) -> object:
-        tokenizer = self.inner.tokenizer
+        tokenizer: Any = self.inner.tokenizer
         if self._rules[0] is not tokenizer:
             is_plain = type(tokenizer) is Tokenizer
-            self._rules = tokenizer, tokenizer.to_bytes(exclude=["vocab"]) if is_plain else self.name
+            self._rules = (
+                tokenizer,
+                tokenizer.to_bytes(exclude=["vocab"]) if is_plain else self.name,
+            )
         return self._rules[1], self.plain_spelling
 
     def _tokenise(self, text: str) -> list[Offsets]:

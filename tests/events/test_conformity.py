@@ -1,6 +1,8 @@
-from spacy_joint_events.events.annotation import Annotation, EventRecord, Mention
-from spacy_joint_events.events.conformity import breaches
+from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.events.conformity import breaches, restricted_to
 from spacy_joint_events.events.induction import read_schema
+from spacy_joint_events.formats.files import text_files
+from spacy_joint_events.formats.standoff import read_gold
 
 
 def test_two_values_of_an_attribute_break_even_the_corpus_s_own_schema():
@@ -14,3 +16,33 @@ def test_two_values_of_an_attribute_break_even_the_corpus_s_own_schema():
     assert list(breaches(read_schema([annotation]), annotation)) == [
         ("E3", "an attribute takes one value, and its Tense has 2"),
     ]
+
+
+def test_a_larger_schemas_events_are_cut_down_to_ours():
+    firm, city = Mention("T1", "Firm", 0, 1), Mention("T2", "City", 1, 2)
+
+    def event(name, kind, **targets):
+        fillers = tuple(Filler(role, target) for role, target in targets.items())
+        return EventRecord(name, kind, Mention(f"T{name}", kind, 2, 3), fillers)
+
+    closure = event("E1", "Close", Object="T1")
+    forced = [event("E2", "Force", Object="E1"), event("E3", "Force", Object="E1", Agent="E2")]
+    schema = read_schema([Annotation("abc", [firm], events=[closure, *forced])])
+    larger = [
+        event("E5", "Force", Object="E4"),
+        event("E1", "Close", Object="T1", Place="T2"),
+        event("E2", "Force", Object="E1", Agent="E4"),
+        event("E4", "Sell", Object="T1"),
+    ]
+    kept = restricted_to(schema, Annotation("abc", [firm], [city], larger))
+    assert kept == Annotation("abc", [firm], [], [closure, forced[0]])
+
+
+def test_the_2013_papers_keep_nearly_all_their_events_of_the_2009_types(corpora, bundled):
+    schema = bundled.get_pipe("joint_event_extractor").knowledge.schema
+    folder = corpora / "bionlp-st-2013-ge" / "original-data" / "train"
+    sections = [read_gold(path) for path in text_files(folder)]
+    kept = [restricted_to(schema, section) for section in sections]
+    assert not [breach for each in kept for breach in breaches(schema, each)]
+    of_our_types = sum(e.type in schema.slots for each in sections for e in each.events)
+    assert 0.98 * of_our_types < sum(len(each.events) for each in kept) < of_our_types

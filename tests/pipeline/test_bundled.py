@@ -245,7 +245,7 @@ def test_it_is_small_and_has_a_card():
 
 def test_it_has_not_seen_devel(bundled, devel):
     knowledge = bundled.get_pipe("joint_event_extractor").knowledge
-    assert len(knowledge.documents) == 800
+    assert len(knowledge.documents) == 800 + 222
     assert not any(knowledge.has_read(gold.text) for gold in devel)
 
 

@@ -70,6 +70,20 @@ def test_a_newer_format_asks_for_an_upgrade(nlp, tmp_path):
         spacy.load(tmp_path)
 
 
+def test_a_model_from_before_neural_scorers_finds_the_same(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    path = tmp_path / "joint_event_extractor" / "cfg.json"
+    saved, config = json.loads(path.read_text()), spacy.util.load_config(tmp_path / "config.cfg")
+    saved["knowledge"]["version"] = 2
+    del saved["neural"], saved["calibration"]
+    for setting in ("neural", "neural_weight", "neural_bias", "min_score"):
+        del config["components"]["joint_event_extractor"][setting]
+    path.write_text(json.dumps(saved))
+    config.to_disk(tmp_path / "config.cfg")
+    older = spacy.load(tmp_path)
+    assert older(nested_doc(older)).user_data == nlp(nested_doc(nlp)).user_data
+
+
 @global_formula("no_places")
 def no_places(world):
     for i, j, r in world.roles:

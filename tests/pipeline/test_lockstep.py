@@ -1,0 +1,28 @@
+import random
+
+import pytest
+
+from spacy_joint_events.pipeline import lockstep
+
+CLAUSES = [
+    "IL-10 inhibits the expression of IL-2",
+    "STAT1 and STAT3 were not phosphorylated in T cells",
+    "we asked whether CD40 binds TRAF2",
+]
+
+
+@pytest.mark.parametrize("name", ["genia_parser", "protein_recogniser"])
+def test_it_gives_what_spacys_own_loop_does(bundled, name, monkeypatch):
+    inner, rng = bundled.get_pipe(name).inner, random.Random(0)
+    texts = [", and ".join(rng.choices(CLAUSES, k=rng.randrange(4))) + "." for _ in range(40)]
+    texts += ["", "IL-2"]
+
+    def analysis(docs):
+        return [doc.to_array(["TAG", "HEAD", "DEP", "ENT_IOB"]).tolist() for doc in docs]
+
+    expected = analysis(inner.pipe(texts))
+    assert expected != analysis(map(inner.make_doc, texts))
+    monkeypatch.setattr(lockstep, "_PARSED_TOKENS", 200)
+    for worthwhile in (0, 1_000):
+        monkeypatch.setattr(lockstep, "_WORTHWHILE", worthwhile)
+        assert analysis(lockstep.run_pipeline(inner, list(map(inner.make_doc, texts)))) == expected
