@@ -2,9 +2,9 @@
 
     python benchmarks/ablation.py DEVEL_FOLDER [ROW ...]
 
-Run the workflows train and train-accurate first. A row of CHANGED takes a trained pipeline and
-changes a setting. A row of RETRAINED trains configs/events.cfg without the refit, and so compares
-with the row no-refit.
+Run the workflow train-accurate first. A row of CHANGED takes a trained pipeline and changes a
+setting. Its calibration no longer fits, so these rows have no `min_score`. A row of RETRAINED
+trains configs/events.cfg without the refit, and so compares with the row no-refit.
 """
 
 import sys
@@ -24,18 +24,18 @@ from spacy_joint_events.pipeline.loading import find_extractor
 from spacy_joint_events.training.evaluate import predict
 from spacy_joint_events.training.loop import train
 
-BUNDLED, ACCURATE = "training/events/model-final", "training/accurate-events/model-final"
+BUNDLED, ACCURATE = "spacy_joint_events/pretrained/genia", "training/accurate-events/model-final"
 # The pipeline, its changed settings, and the neural scorers to leave out.
 CHANGED = {
+    "accurate": (ACCURATE, {}, []),
     "accurate-no-small-scorer": (ACCURATE, {}, ["words"]),
-    "accurate-no-transformer": (ACCURATE, {}, ["transformer"]),
-    "no-min-score": (BUNDLED, {"min_score": 0.0}, []),
-    "formulae-alone": (BUNDLED, {"min_score": 0.0}, ["words"]),
-    "scorer-alone": (BUNDLED, {"min_score": 0.0, "neural_weight": 100, "neural_bias": 0.5}, []),
+    "bundled": (BUNDLED, {}, []),
+    "formulae-alone": (BUNDLED, {}, ["words"]),
+    "scorer-alone": (BUNDLED, {"neural_weight": 100, "neural_bias": 0.5}, []),
     "algorithm-2": (BUNDLED, {"learn_grouping": False}, []),
-    "no-refit": ("training/events/model-best", {}, []),
 }
 RETRAINED = {
+    "no-refit": {},
     "no-papers": {},
     "one-parser": {"parses": ["genia"]},
     "no-twins": {"twins": False},
@@ -45,7 +45,7 @@ RETRAINED = {
 def changed(path: str, settings: dict, left_out: list[str]) -> Language:
     nlp = spacy.load(path)
     extractor = find_extractor(nlp)
-    extractor.settings = replace(extractor.settings, **settings)
+    extractor.settings = replace(extractor.settings, min_score=0.0, **settings)
     for name in left_out:
         del extractor.neural[name]
     return nlp

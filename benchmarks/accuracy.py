@@ -35,7 +35,8 @@ def cells(counts: Counts) -> str:
 def report(name: str, gold: list) -> list[Counts]:
     """Prints the tables, and returns the curve with proteins given."""
     overrides = {"components.joint_event_extractor.min_score": 0.0}
-    least = find_extractor(spacy_joint_events.load(name)).settings.min_score
+    extractor = find_extractor(spacy_joint_events.load(name))
+    least = extractor.settings.min_score if extractor.calibration else 0.0
     nlp, curve = spacy_joint_events.load(name, config=overrides), []
     for condition, given in (("proteins given", True), ("raw text", False)):
         everything = list(zip(gold, predict(nlp, gold, given=given), strict=True))

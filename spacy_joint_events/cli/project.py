@@ -114,9 +114,10 @@ def package_wheels(
     output: Path, version: str, name: str = "genia_events", only: str | None = None
 ) -> None:
     """Build a wheel of each trained pipeline, or of `only` one. `name` is the bundled one's."""
-    for trained in trained_pipelines():
-        if only not in (None, trained.name):
-            continue
+    chosen = [each for each in trained_pipelines() if only in (None, each.name)]
+    if not chosen:
+        raise JointEventsError(f"No pipeline called {only} has been trained, in training/{only}.")
+    for trained in chosen:
         with TemporaryDirectory() as scratch:
             folder, own = Path(scratch, "model"), name if trained.name == "genia" else None
             trained.write(folder, without_base=False)

@@ -123,3 +123,9 @@ class Calibration:
 
     def probability(self, evidence: Sequence[float]) -> float:
         return float(logistic(sum(w * x for w, x in zip(self.weights, evidence, strict=True))))
+
+    def for_types(self, old: Sequence[str], new: Sequence[str]) -> "Calibration":
+        """For a schema with other event types. One that is new is taken for an average one."""
+        *shared, bias = self.weights
+        by_type = dict(zip(old, shared[-len(old) :], strict=True))
+        return Calibration([*shared[: -len(old)], *(by_type.get(t, 0.0) for t in new), bias])

@@ -67,6 +67,8 @@ def _collect_keys(model: Model[Keys, Array], X: Any = None, Y: Any = None) -> No
 
 def _embed(model: Model[Keys, Array], keys: Keys, is_train: bool) -> tuple[Array, Backprop]:
     known, table = model.attrs["keys"], model.get_param("E")
+    if not len(keys):  # Thinc's gather_add needs a row.
+        return table[:0].copy(), lambda gradient: None
     rows = np.minimum(np.searchsorted(known, keys), len(known) - 1).astype(np.int32)
     rows *= known[rows] == keys
     if is_train and model.attrs["dropout"]:

@@ -21,6 +21,8 @@ from .lessons import Lesson, log_loss
 # over so many steps, and over the first epoch's first half.
 _WARM_UP = 10
 _WEIGHT_DECAY = 0.01
+# At the peak rates, a few more examples would undo what a loaded scorer has learned.
+_TUNING_PACE = 0.03
 
 
 @dataclass(eq=False)
@@ -39,6 +41,7 @@ class NeuralScorer:
     _network: Any = field(default=None, init=False, repr=False)
     _shape: dict[str, int] = field(default_factory=dict, init=False, repr=False)
     _types: int = field(default=0, init=False, repr=False)
+    _pace: float = field(default=1.0, init=False, repr=False)
     _optimizers: list[Optimizer] = field(default_factory=list, init=False, repr=False)
 
     def initialize(self, vocab: Vocab, schema: Schema, lessons: Sequence[Lesson]) -> None:
@@ -49,6 +52,7 @@ class NeuralScorer:
         vectors, _ = self._vectors(vocab, lessons[0].facts, is_train=False)
         self._build(schema, vectors.shape[1])
         self._network.initialize(X=Facts.joined([lesson.facts for lesson in lessons]))
+        self._pace = 1.0
 
     def _build(self, schema: Schema, vector_width: int) -> None:
         self._types, self._optimizers = len(schema.event_types), []
@@ -64,8 +68,9 @@ class NeuralScorer:
         vectors, _ = self._vectors(vocab, facts, is_train=False)
         return self._network.predict(Inputs(facts, vectors))
 
-    def update(self, vocab: Vocab, lessons: Sequence[Lesson], pace: float = 1.0) -> float:
+    def update(self, vocab: Vocab, lessons: Sequence[Lesson], pace: float | None = None) -> float:
         """One step of Adam at `pace` times the learning rates. Returns the loss before it."""
+        pace = self._pace if pace is None else pace
         facts = Facts.joined([lesson.facts for lesson in lessons])
         vectors, from_vectors = self._vectors(vocab, facts, is_train=True)
         scores, from_scores = self._network.begin_update(Inputs(facts, vectors))
@@ -126,6 +131,7 @@ class NeuralScorer:
                 "has now. Restore the setting, or retrain."
             )
         self._network.from_bytes(record["network"])
+        self._pace = _TUNING_PACE
         if self.tok2vec:
             self.tok2vec.from_bytes(record["tok2vec"])
 

@@ -53,6 +53,7 @@ class Encoder(Shim):
         self._driver: Optimizer | None = None
 
     def download(self) -> None:
+        _library("torch")  # Transformers imports without it, and fails later.
         transformers = _library("transformers")
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(self._name)

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import pairwise
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakKeyDictionary
@@ -34,6 +35,9 @@ from .storage import get_breaks
 _TOKENS_PER_BATCH = 10_000
 # A long text is cut into pieces to bound memory, at the best place that comes in time.
 _CUT_AT_SURE_START, _CUT_AT_POSSIBLE_START, _CUT_ANYWHERE = 1_000, 3_000, 10_000
+_PATTERNS = attrgetter(
+    "prefix_search", "suffix_search", "infix_finditer", "token_match", "url_match"
+)
 
 Self = TypeVar("Self", bound="EmbeddedPipeline")
 Pieces = list[tuple[Doc, list[Offsets]]]
@@ -157,12 +161,12 @@ class EmbeddedPipeline(Pipe):
 
     def _way_of_tokenising(self) -> object:
         tokenizer: Any = self.inner.tokenizer
-        if self._rules[0] is not tokenizer:
-            is_plain = type(tokenizer) is Tokenizer
-            self._rules = (
-                tokenizer,
-                tokenizer.to_bytes(exclude=["vocab"]) if is_plain else self.name,
-            )
+        if type(tokenizer) is not Tokenizer:
+            return self.name
+        # Serialising is slow, so it is done again only when the tokenizer has been changed.
+        state = tokenizer, dict(tokenizer.rules), _PATTERNS(tokenizer)
+        if self._rules[0] != state:
+            self._rules = state, tokenizer.to_bytes(exclude=["vocab"])
         return self._rules[1], self.plain_spelling
 
     def _tokenise(self, text: str) -> list[Offsets]:

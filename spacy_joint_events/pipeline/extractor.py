@@ -181,12 +181,15 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         losses = {} if losses is None else losses
         examples = list(examples)
         lessons = list(self.lessons(examples))
-        for scorer in self.neural.values():
-            for batch in minibatch(lessons, scorer.batch_size):
-                scorer.update(self.vocab, batch)
+        loss = sum(
+            scorer.update(self.vocab, batch)
+            for scorer in self.neural.values()
+            for batch in minibatch(lessons, scorer.batch_size)
+        )
         instances = list(self.instances(examples))
         self._learner = self._learner or self.make_learner()
-        losses[self.name] = losses.get(self.name, 0.0) + sum(map(self._learner.learn, instances))
+        loss += sum(map(self._learner.learn, instances))
+        losses[self.name] = losses.get(self.name, 0.0) + loss
         self.adopt(self._learner)
         return losses
 

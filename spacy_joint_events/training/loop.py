@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 import srsly
@@ -32,6 +33,8 @@ _COLUMNS = {
     "events_with_sites_f": "task 2",
     "modifications_f": "task 3",
 }
+# Checkpoints of earlier releases were made without these settings, and as if with these values.
+_LATER_SETTINGS = {"neural": {}, "neural_weight": 0.4, "neural_bias": 1.0, "min_score": 0.0}
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,20 @@ class Epochs:
     columns: Mapping[str, str]
     checkpoint: Path | None = None
     fingerprint: str = ""
+
+    def restart(self, train: Sequence[Example]) -> None:
+        """Make ready for a refit, keeping the calibration and the scorers that ask to be kept."""
+        extractor = find_extractor(self.nlp)
+        old = extractor.knowledge.schema
+        extractor.restart_formulae(train, self.nlp, None)
+        new = extractor.knowledge.schema
+        if extractor.calibration:
+            extractor.calibration = extractor.calibration.for_types(
+                old.event_types, new.event_types
+            )
+        # Dev may bring labels that a kept scorer has no output for.
+        labels = attrgetter("event_types", "roles", "modifications")
+        self.fit_scorers(train, refit=labels(old) == labels(new))
 
     def fit_scorers(self, train: Sequence[Example], *, refit: bool = False) -> None:
         """Train the neural scorers or, in a `refit`, those that ask for it."""
@@ -150,8 +167,7 @@ def train(config: Config, output: Path, *, refit: bool = False, report: Report =
         extractor = find_extractor(nlp)
         extractor.from_disk(result / extractor.name)  # For the best epoch's calibration.
         everything, result = [*train_examples, *dev_examples], output / "model-final"
-        extractor.restart_formulae(everything, nlp, None)
-        epochs("final").fit_scorers(everything, refit=True)
+        epochs("final").restart(everything)
         epochs("final").run(everything, state.best_epoch)
         nlp.meta["performance"] = {}
         replace_folder(result, nlp.to_disk)
@@ -164,6 +180,10 @@ def _fingerprint(config: Config, examples: Sequence[Example]) -> str:
     """Tells whether a checkpoint is from this config and these data. More epochs may follow."""
     comparable = config.copy()
     del comparable["training"]["max_epochs"]
+    for block in comparable["components"].values():
+        for name, value in _LATER_SETTINGS.items():
+            if block.get(name) == value:
+                del block[name]
     digest = hashlib.sha256(comparable.to_str().encode())
     for example in examples:
         digest.update(srsly.msgpack_dumps([example.text, *example.reference.user_data.values()]))

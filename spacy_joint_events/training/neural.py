@@ -13,6 +13,8 @@ from tqdm import tqdm
 from ..learning.features import hash_text
 from ..pipeline.extractor import JointEventExtractor
 
+_VERSION = 1
+
 
 def fit_scorers(
     extractor: JointEventExtractor,
@@ -27,12 +29,13 @@ def fit_scorers(
     """Train these scorers afresh, or from where a run with the same `fingerprint` stopped."""
     lessons = list(extractor.lessons(examples)) if names else []
     vocab, schema = extractor.vocab, extractor.knowledge.schema
+    run = {"version": _VERSION, "fingerprint": fingerprint}
     for number, (name, scorer) in enumerate(extractor.neural.items()):
         if name not in names:
             continue
         path = checkpoint and checkpoint.with_suffix(f".{number}.msgpack")
         saved: Any = srsly.read_msgpack(path) if path and path.is_file() else {}
-        done = saved["epochs"] if saved.get("fingerprint") == fingerprint else 0
+        done = saved["epochs"] if run.items() <= saved.items() else 0
         if done:
             report(f"Resuming {name} after epoch {done}")
             scorer.restore(schema, saved["scorer"])
@@ -46,7 +49,7 @@ def fit_scorers(
             total = -(-len(lessons) // scorer.batch_size)
             loss = sum(tqdm(steps, f"{name} {epoch}", total, leave=False, disable=None))
             if path:
-                record = {"fingerprint": fingerprint, "epochs": epoch, "scorer": scorer.to_record()}
+                record = {**run, "epochs": epoch, "scorer": scorer.to_record()}
                 srsly.write_msgpack(path.with_suffix(".partial"), record)
                 path.with_suffix(".partial").replace(path)
             report(f"{name}: epoch {epoch}, loss {loss:.0f}   {time.monotonic() - started:.0f} s")

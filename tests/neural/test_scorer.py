@@ -13,6 +13,8 @@ from spacy_joint_events.events.facts import Facts
 from spacy_joint_events.learning.model import weights_of
 from spacy_joint_events.neural.architecture import Inputs
 from spacy_joint_events.neural.lessons import log_loss
+from spacy_joint_events.pipeline.storage import set_annotation
+from spacy_joint_events.training.examples import example_of
 
 NAME = "joint_event_extractor"
 
@@ -71,6 +73,27 @@ def test_a_sentence_scores_the_same_whatever_is_beside_it(nlp):
     apart = zip(*(scorer.predict(nlp.vocab, each) for each in facts), strict=True)
     for together, parts in zip(scorer.predict(nlp.vocab, Facts.joined(facts)), apart, strict=True):
         np.testing.assert_allclose(together, np.concatenate(parts), atol=1e-3)
+
+
+def test_a_clue_that_is_too_far_from_any_entity_is_scored_and_learned_from(nlp):
+    far = ("F a b c d e closed", [1, 2, 3, 4, 5, 6, 6], "dobj " * 6 + "ROOT", [])
+    copy = pickle.loads(pickle.dumps(nlp))
+    doc, annotation = toy_doc(copy.vocab, 0, far)
+    assert copy(doc)._.events == []
+    set_annotation(doc, annotation)
+    (lesson,) = copy.get_pipe(NAME).lessons([example_of(doc)])
+    assert len(lesson.facts.clues) and not len(lesson.facts.links)
+    assert copy.get_pipe(NAME).neural["small"].update(copy.vocab, [lesson]) > 0
+
+
+def test_a_loaded_scorer_takes_smaller_steps(nlp):
+    loaded = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+    scorer = loaded.get_pipe(NAME).neural["small"]
+    before = scorer._network.get_ref("links").get_param("W").copy()
+    scorer.update(loaded.vocab, lessons_of(loaded))
+    # Adam's first step is of its rate.
+    step = np.abs(scorer._network.get_ref("links").get_param("W") - before).max()
+    assert 0 < step < scorer.learn_rate / 10
 
 
 def test_it_is_the_same_after_saving(nlp, tmp_path):

@@ -92,7 +92,8 @@ def test_a_folder_with_no_encoder_is_named(encoder, tmp_path):
         build_transformer(str(tmp_path)).initialize()
 
 
-def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "transformers", None)
+@pytest.mark.parametrize("library", ["transformers", "torch"])
+def test_without_the_extra_the_message_says_what_to_install(monkeypatch, library):
+    monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(JointEventsError, match=r"pip install \"spacy-joint-events\[transformers"):
         build_transformer("any").initialize()

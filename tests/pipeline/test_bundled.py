@@ -260,3 +260,10 @@ def test_the_scores_on_devel_are_the_published_ones(bundled, devel):
     assert measured == pytest.approx(bundled.meta["performance"], abs=0.01)
     for task, bar in ((1, 0.55), (2, 0.53), (3, 0.25)):
         assert measured[f"entities_given_task{task}_f"] >= bar
+
+
+def test_a_text_whose_only_clue_is_far_from_its_protein_has_no_events(bundled):
+    doc = bundled(
+        "Patients who had been given IL-2 in the first week were well, but the effect was small."
+    )
+    assert doc._.events == []

@@ -3,11 +3,11 @@ import spacy
 from spacy.cli.train import train as spacy_train
 from spacy.tokens import DocBin
 from spacy.util import load_config, load_config_from_str
-from support.toy import TOK2VEC, neural, toy_examples
+from support.toy import PATTERNS, TOK2VEC, neural, toy_doc, toy_examples
 
 from spacy_joint_events import read_example
 from spacy_joint_events.learning.model import weights_of
-from spacy_joint_events.training.loop import train
+from spacy_joint_events.training.loop import _fingerprint, train
 
 CONFIG = """
 [nlp]
@@ -91,10 +91,32 @@ def test_neural_scorers_resume_too(folder, stop_at):
     assert resumed.to_bytes(exclude=["vocab"]) == unbroken.to_bytes(exclude=["vocab"])
 
 
+@pytest.mark.filterwarnings("ignore:The parse 'doc' has labels")
+def test_a_refit_takes_in_a_type_that_only_dev_has(folder, monkeypatch):
+    vocab = spacy.blank("en").vocab
+    docs = [each.reference for each in toy_examples(vocab) if "forced" not in each.text]
+    DocBin(store_user_data=True, docs=docs).to_disk(folder / "train.spacy")
+    monkeypatch.setattr("spacy_joint_events.training.calibration._TELLING", 0)
+    nlp, _ = run(folder, "a", refit=True, scorers=neural(refit=False))
+    assert nlp.get_pipe("joint_event_extractor").calibration
+    assert "Force" in [event.type for event in nlp(toy_doc(nlp.vocab, 1, PATTERNS[4])[0])._.events]
+
+
 def test_a_checkpoint_of_another_run_is_not_taken_up(folder):
     with pytest.raises(KeyboardInterrupt):
         run(folder, "a", stop_at=3)
     assert not any("Resuming" in line for line in run(folder, "a", seed=1)[1])
+
+
+def test_settings_that_earlier_releases_lacked_keep_their_checkpoints_valid(folder):
+    earlier = load_config_from_str(CONFIG.format(folder=folder.as_posix(), seed=0))
+    now = spacy.util.load_model_from_config(earlier, auto_fill=True).config.interpolate()
+    earlier, block = now.copy(), now["components"]["joint_event_extractor"]
+    for name in ("neural", "neural_weight", "neural_bias", "min_score"):
+        del earlier["components"]["joint_event_extractor"][name]
+    assert _fingerprint(now, []) == _fingerprint(earlier, [])
+    block["min_score"] = 0.5
+    assert _fingerprint(now, []) != _fingerprint(earlier, [])
 
 
 def test_plain_spacy_train_works(folder):
