@@ -1,5 +1,6 @@
 """A parsed text as plain arrays."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,9 @@ from ..text.offsets import Offsets, TokenIndex
 from ..text.parses import Parse
 
 Matrix = NDArray[np.float32]
+
+# So many tokens say what a text is about.
+LEAD = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,33 @@ class Article:
     @cached_property
     def sentence_of(self) -> list[int]:
         return [number for number, run in enumerate(self.parse.sentences) for _ in run]
+
+    @cached_property
+    def gist(self) -> dict[str, float]:
+        """The lemmas of content words as a vector of length 1, with rare ones counting most."""
+        return self._gist(None)
+
+    @cached_property
+    def lead_gist(self) -> dict[str, float]:
+        return self._gist(LEAD)
+
+    @cached_property
+    def proper_nouns(self) -> set[str]:
+        return self._tagged("NNP")
+
+    @cached_property
+    def numerals(self) -> set[str]:
+        return self._tagged("CD")
+
+    def _tagged(self, tag: str) -> set[str]:
+        return {word for word, own in zip(self.words, self.parse.tags, strict=True) if own == tag}
+
+    def _gist(self, end: int | None) -> dict[str, float]:
+        weights: Counter[str] = Counter()
+        for token in filter(self.is_content, range(len(self.lemmas))[:end]):
+            weights[self.lemmas[token]] += self.rarity[token] ** 2
+        total = sum(weights.values())
+        return {lemma: (weight / total) ** 0.5 for lemma, weight in weights.items()}
 
     @cached_property
     def _index(self) -> TokenIndex:

@@ -18,6 +18,21 @@ MAX_LINKS = 50_000
 _REASONS = 8
 
 
+def margins(problem: Problem, weights: Array, threshold: float) -> Array:
+    """For every possible link, the best alignment's score with it less the score without it."""
+    scores = _link_scores(problem, weights, threshold)
+    chosen, _ = problem.decode(scores, weights)
+    return sum(problem.marginals(chosen, weights).values(), scores)
+
+
+def _link_scores(problem: Problem, weights: Array, threshold: float) -> Array:
+    scores = problem.local_scores(weights) - threshold
+    for kind, learned in enumerate(split_weights(weights)[0]):
+        if not learned.any():  # The training pairs had no items of this kind.
+            scores[problem.block(kind)] = -np.inf
+    return scores
+
+
 def align(
     source: Items, target: Items, problem: Problem, weights: Array, threshold: float
 ) -> tuple[list[Link], bool]:
@@ -25,12 +40,8 @@ def align(
 
     A link's score is the logistic of what the alignment's score would lose without it.
     """
-    scores = problem.local_scores(weights) - threshold
     local_weights, _ = split_weights(weights)
-    for kind, learned in enumerate(local_weights):
-        if not learned.any():  # The training pairs had no items of this kind.
-            scores[problem.block(kind)] = -np.inf
-    chosen, exact = problem.decode(scores, weights)
+    chosen, exact = problem.decode(_link_scores(problem, weights, threshold), weights)
     if (count := int(chosen.sum())) > MAX_LINKS:
         raise JointEventsError(f"This pair has {count:,} links, and the limit is {MAX_LINKS:,}.")
     marginals = problem.marginals(chosen, weights)

@@ -19,7 +19,7 @@ from .sides import Side
 from .string_edits import EditModel
 from .temporal import AFTER, INVERSE, IS_INCLUDED, SIMULTANEOUS, TemporalRelation
 
-MAX_ITEMS = 1_500
+MAX_ITEMS, MAX_CHARACTERS = 1_500, 200_000
 _MIN_PROBABILITY = 0.5
 
 
@@ -61,6 +61,13 @@ class Document:
                 orders[relation].append((*ends, each.probability))
         return Layout(
             len(predicates), governs + governs.T, {r: np.array(o) for r, o in orders.items()}
+        )
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise JointEventsError(
+            f"A text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}."
         )
 
 

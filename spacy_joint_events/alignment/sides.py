@@ -23,6 +23,8 @@ class Side:
     ) -> None:
         self.article, self.items, self.lexicon = article, items, lexicon
         self._arguments = arguments
+        # A document is often aligned with several others.
+        self._directions: dict[tuple[tuple[int, ...], ...], Matrix] = {}
         self.tags = article.parse.tags
         self.heads = [[article.head_of(mention) for mention in item.mentions] for item in items]
         # Pronouns say nothing of what a chain is about, unless it has nothing else.
@@ -42,11 +44,13 @@ class Side:
 
     def vectors_of(self, tokens: Sequence[Sequence[int]]) -> Matrix:
         """The direction of the tokens' sum, with rare words counting most."""
-        article = self.article
-        sums = np.zeros((len(tokens), article.vectors.shape[1]), np.float32)
-        for row, own in zip(sums, tokens, strict=True):
-            row += article.rarity[own] ** 2 @ article.vectors[own]
-        return unit(sums)
+        article, key = self.article, tuple(map(tuple, tokens))
+        if key not in self._directions:
+            sums = np.zeros((len(tokens), article.vectors.shape[1]), np.float32)
+            for row, own in zip(sums, tokens, strict=True):
+                row += article.rarity[own] ** 2 @ article.vectors[own]
+            self._directions[key] = unit(sums)
+        return self._directions[key]
 
     @cached_property
     def head_lemmas(self) -> Sets:

@@ -1,6 +1,6 @@
 """Comparing every item of one side with every item of the other."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -13,14 +13,20 @@ from .sides import Sets
 Twig = tuple[str, Sequence[str]]
 
 
+def dot(left: Mapping[str, float], right: Mapping[str, float]) -> float:
+    return sum(value * right.get(word, 0) for word, value in left.items())
+
+
 def shared(left: Sets, right: Sets) -> Matrix:
     """The size of each intersection."""
     common = {word: n for n, word in enumerate(set().union(*left) & set().union(*right))}
 
     def incidence(sets: Sets) -> Matrix:
         matrix = np.zeros((len(sets), len(common)), np.float32)
-        for row, own in zip(matrix, sets, strict=True):
-            row[[common[word] for word in own if word in common]] = 1
+        ones = [
+            n * len(common) + common[w] for n, own in enumerate(sets) for w in own if w in common
+        ]
+        matrix.flat[ones] = 1
         return matrix
 
     return incidence(left) @ incidence(right).T

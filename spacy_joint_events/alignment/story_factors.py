@@ -1,16 +1,14 @@
 """Section 3: what the two texts as wholes, and their other items, say of a link."""
 
-from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
 
-from .article import Article, Matrix
+from .article import LEAD, Matrix
 from .comparing import Features, both_and_one, both_and_one_way, likeness
 from .sides import Side
-from .similarities import cosine
+from .similarities import cosine, dot
 
-_LEAD = 60
 # Texts that share this much tell one story, and sharing more proves no more.
 _ONE_STORY = 0.4
 _NEIGHBOURS = 3
@@ -21,25 +19,14 @@ OF_THE_STORY = ("alike leads", "alike texts", "texts share names", "texts share 
 
 def same_story(a: Side, b: Side) -> Features:
     """Two earthquakes are told in the same words, but with other names and numbers."""
-
-    def words(article: Article, end: int | None) -> dict[str, float]:
-        weights: Counter[str] = Counter()
-        for token in filter(article.is_content, range(len(article.lemmas))[:end]):
-            weights[article.lemmas[token]] += article.rarity[token] ** 2
-        total = sum(weights.values())
-        return {lemma: (weight / total) ** 0.5 for lemma, weight in weights.items()}
-
-    def tagged(article: Article, tag: str) -> list[set[str]]:
-        return [{w for w, own in zip(article.words, article.parse.tags, strict=True) if own == tag}]
-
-    def alike(end: int | None) -> float:
-        left, right = words(a.article, end), words(b.article, end)
-        return sum(value * right.get(word, 0) for word, value in left.items())
-
-    shared = (
-        cosine(tagged(a.article, tag), tagged(b.article, tag)).item() for tag in ("NNP", "CD")
+    left, right = a.article, b.article
+    shares = (
+        dot(left.lead_gist, right.lead_gist),
+        dot(left.gist, right.gist),
+        cosine([left.proper_nouns], [right.proper_nouns]).item(),
+        cosine([left.numerals], [right.numerals]).item(),
     )
-    for name, share in zip(OF_THE_STORY, (alike(_LEAD), alike(None), *shared), strict=True):
+    for name, share in zip(OF_THE_STORY, shares, strict=True):
         yield name, np.full((len(a), len(b)), min(share / _ONE_STORY, 1), np.float32)
 
 
@@ -47,14 +34,14 @@ def prominence(a: Side, b: Side) -> Features:
     """What a story is about comes early and often, and is what two articles share."""
 
     def earliness(side: Side) -> Matrix:
-        return np.exp(-np.array([min(heads) for heads in side.heads], np.float32) / _LEAD)
+        return np.exp(-np.array([min(heads) for heads in side.heads], np.float32) / LEAD)
 
     def frequency(side: Side, counted: Side) -> Matrix:
         counts = [max(map(counted.lemma_counts.__getitem__, own)) for own in side.head_lemmas]
         return np.minimum(np.log1p(np.array(counts, np.float32)) / 2.5, 1)
 
     def centrality(side: Side) -> Matrix:
-        lead = [t for t in range(min(len(side.tags), _LEAD)) if side.article.is_content(t)]
+        lead = [t for t in range(min(len(side.tags), LEAD)) if side.article.is_content(t)]
         return side.head_vectors @ side.vectors_of([lead])[0]
 
     measures: dict[str, Callable[[Side], Matrix]] = {

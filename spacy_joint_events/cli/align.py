@@ -13,6 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..alignment.items import KINDS, Items
+from ..alignment.model import check_length
 from ..errors import InputError, JointEventsError
 from ..formats.alignment_views import format_links, format_page
 from ..formats.files import write_text
@@ -23,8 +24,6 @@ from ..pipeline.links import Alignment
 from ..pipeline.loading import NEWS_PIPELINE, find_aligner, find_extractor, load
 from ..pipeline.running import make_doc
 from .common import complain, note
-
-MAX_CHARACTERS = 200_000
 
 
 def align(
@@ -66,13 +65,6 @@ def align(
         write_text(output, result) if output else print(result, end="")
 
 
-def _check_length(text: str) -> None:
-    if len(text) > MAX_CHARACTERS:
-        raise JointEventsError(
-            f"A text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}."
-        )
-
-
 def _read(nlp: Language, path: Path) -> Doc:
     """An extractor starts from the entities of an .a1 or .ann beside the text."""
     if "joint_event_extractor" in nlp.pipe_factories.values():
@@ -80,7 +72,7 @@ def _read(nlp: Language, path: Path) -> Doc:
     else:
         document = read_standoff(path, [])
     text, entities = document.annotation.text, document.annotation.entities
-    _check_length(text)
+    check_length(text)
     return make_doc(nlp, text, entities if document.files else None)
 
 
@@ -121,7 +113,7 @@ def _aligned(
     def align_pair(pair: PairRecord) -> dict[str, Any]:
         sides = pair.source, pair.target
         for each in sides:
-            _check_length(each.text)
+            check_length(each.text)
         documents = (
             aligner.document(parse(each.text), each.predicates, each.arguments) for each in sides
         )
