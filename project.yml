@@ -38,7 +38,7 @@ workflows:
     - evaluate-accurate
     - fit-accurate-aligner
     - package-accurate
-  train-aligner: [fetch-news, convert-news, fit-aligner, evaluate-aligner]
+  train-aligner: [fetch-news, convert-news, fit-aligner, fit-linker, evaluate-aligner]
   train-base:
     - fetch-base
     - convert-base
@@ -156,6 +156,13 @@ commands:
         python -m spacy_joint_events.cli.project_aligner train configs/news_aligner.cfg corpus/news
         training/news --resources compile --vectors ${vars.word_vectors}
         --parsed corpus/news/parsed.spacy
+
+  - name: fit-linker
+    help: Train what `joint-events link` adds to the news aligner. Needs the train extra
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_aligner train-linker training/news
+        training/news/cross_doc_aligner/linking --parsed corpus/news/parsed.spacy
 
   - name: evaluate-aligner
     help: Score the news aligner on the ECB+ test topics and on other news

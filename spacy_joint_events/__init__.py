@@ -1,6 +1,7 @@
 """Joint extraction of nested biomedical events, as spaCy components."""
 
 from .alignment.items import Link
+from .collection.collection import Collection
 from .errors import InputError, JointEventsError, PipelineError
 from .events.network import global_formula
 from .formats.timeml import read_timeml
@@ -16,6 +17,7 @@ register_extensions()
 __all__ = [
     "Alignment",
     "Argument",
+    "Collection",
     "DocLink",
     "Event",
     "InputError",

@@ -1,24 +1,41 @@
 """`joint-events export`"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from enum import Enum
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..graph.corpus import read_edges
+from ..errors import InputError
+from ..graph.corpus import checked, read_current, read_edges
 from ..graph.edges import Edge
 from ..graph.graphml import write_graphml
 from ..graph.indra import write_indra
-from ..graph.tables import by_id, by_name, write_sif, write_signed_sif, write_tsv
+from ..graph.tables import (
+    COLUMNS,
+    MERGED_COLUMNS,
+    by_id,
+    by_name,
+    write_sif,
+    write_signed_sif,
+    write_tsv,
+)
+from ..linking.database import is_store, only_store
+from ..linking.findings import add_paper
+from ..linking.merged_edges import merged_edges
+from ..linking.papers import Paper
+from ..linking.store import LINKING, STORIES, Entry, Store
 from .common import format_counts, note
 from .destination import open_destination
 
 
 class Format(str, Enum):
     tsv = "tsv"
+    csv = "csv"
     sif = "sif"
     signed_sif = "signed-sif"
     graphml = "graphml"
@@ -40,6 +57,7 @@ class Nodes(str, Enum):
 
 
 _BY_SUFFIX = {
+    ".csv": Format.csv,
     ".sif": Format.sif,
     ".graphml": Format.graphml,
     ".xml": Format.graphml,
@@ -51,7 +69,7 @@ def export(
     inputs: Annotated[
         list[Path],
         typer.Argument(
-            metavar="INPUT...", help="Folders or files that extract wrote, oldest first."
+            metavar="INPUT...", help="What extract wrote, oldest first, or a store of link."
         ),
     ],
     output: Annotated[
@@ -73,38 +91,74 @@ def export(
     all_versions: Annotated[
         bool, typer.Option("--all-versions", help="Keep replaced and deleted documents too.")
     ] = False,
+    merge: Annotated[
+        bool, typer.Option("--merge", help="One edge for each relation, with counts of evidence.")
+    ] = False,
 ) -> None:
     """Turn extracted events into signed edges: who regulates or binds whom, with the evidence."""
     counts: Counter[str] = Counter()
     left_out: Counter[str] = Counter()
 
-    def edges() -> Iterator[Edge]:
-        for edge in read_edges(inputs, counts, all_versions=all_versions):
-            wanted = negated.passes(edge.negated) and speculated.passes(edge.speculated)
-            if wanted and edge.score >= min_score:
-                yield edge
-            else:
-                counts["filtered edges"] += 1
+    def is_wanted(edge: Edge) -> bool:
+        passes = negated.passes(edge.negated) and speculated.passes(edge.speculated)
+        if passes and edge.score >= min_score:
+            return True
+        counts["filtered edges"] += 1
+        return False
 
+    edges: Iterator[Edge]
+    if merge or any(map(is_store, inputs)):
+        edges, columns = _merged(inputs, is_wanted, counts, all_versions), MERGED_COLUMNS
+    else:
+        found = read_edges(inputs, counts, all_versions=all_versions)
+        edges, columns = filter(is_wanted, found), COLUMNS
     key = by_id if nodes is Nodes.ids else by_name
     with open_destination(output, inputs) as file:
+        # A bad input should fail before a header is printed.
+        edges = chain(list(islice(edges, 1)), edges)
         match format or _format_of(output):
             case Format.tsv:
-                written = write_tsv(edges(), file)
+                written = write_tsv(edges, file, columns)
+            case Format.csv:
+                written = write_tsv(edges, file, columns, delimiter=",")
             case Format.sif:
-                written = write_sif(edges(), file, key)
+                written = write_sif(edges, file, key)
             case Format.signed_sif:
-                written = write_signed_sif(edges(), file, key, left_out)
+                written = write_signed_sif(edges, file, key, left_out)
             case Format.graphml:
-                written = write_graphml(edges(), file, key)
+                written = write_graphml(edges, file, key, columns)
             case Format.indra:
-                written = write_indra(edges(), file, left_out)
+                written = write_indra(edges, file, left_out)
     summary = f"documents {counts.pop('documents', 0):,}, edges {written:,}"
     note(f"Wrote {output}: {summary}" if output else summary.capitalize())
-    if counts:
-        note(f"Left out: {format_counts(counts)}")
+    if +counts:
+        note(f"Left out: {format_counts(+counts)}")
     if left_out:
         note(f"warning: this format can't state these edges: {format_counts(left_out)}")
+
+
+def _merged(
+    inputs: Sequence[Path],
+    is_wanted: Callable[[Edge], bool],
+    counts: Counter[str],
+    all_versions: bool,
+) -> Iterator[Edge]:
+    """Those of a store, or of records by way of a temporary one."""
+    path = only_store(inputs)
+    with closing(Store(path)) as store:
+        if path is None:
+            with store.writing():
+                papers = read_current(inputs, checked, counts, all_versions=all_versions)
+                for number, record in enumerate(papers):
+                    add_paper(
+                        store, Entry(number, date=str(record.get("date") or "")), Paper.of(record)
+                    )
+        else:
+            with store.reading():
+                if store.settings().get(LINKING) == STORIES:
+                    raise InputError(path, "this store has news stories, which give no edges")
+                counts["documents"] = store.size()
+        yield from merged_edges(store, is_wanted, counts)
 
 
 def _format_of(output: Path | None) -> Format:

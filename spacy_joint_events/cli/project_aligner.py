@@ -25,7 +25,8 @@ from ..training.checkpoints import replace_folder
 from ..training.corpora import MANIFEST, Corpus
 from ..training.derived import derived_pairs
 from ..training.examples import hold_out
-from ..training.news import ecb_pairs, meantime_pairs, meantime_timelines
+from ..training.linker import Told, fit_linker, tune_linker
+from ..training.news import ecb_pairs, ecb_split, ecb_stories, meantime_pairs, meantime_timelines
 from ..training.word_vectors import TEACHERS, distil, read_vectors, write_vectors
 from .common import make_app, run
 
@@ -133,6 +134,20 @@ def train(
     if parsed:
         DocBin(docs=trainer.docs.values()).to_disk(parsed)
     replace_folder(output, nlp.to_disk)
+
+
+@app.command()
+def train_linker(model: str, output: Path, parsed: Parsed = None) -> None:
+    """Fit what `link` adds to a news aligner on the ECB+ training topics, and tune it on dev."""
+    trainer = _trainer(load(model), parsed)
+    splits: dict[str, list[Told]] = {"train": [], "dev": []}
+    for story, articles in ecb_stories(_folder("ecbplus")).items():
+        if (split := ecb_split(story[0])) in splits:
+            splits[split] += [Told(story, trainer.document(a), own) for a, own in articles]
+    linker = fit_linker(splits["train"], trainer.aligner)
+    linker = tune_linker(linker, splits["dev"], trainer.aligner, trainer.report)
+    output.write_bytes(linker.to_bytes())
+    print(f"{output}: thresholds {linker.thresholds}")
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,9 +11,11 @@ import typer
 
 from ..errors import JointEventsError
 from ..formats.files import encodable
-from ..formats.results import read_results
-from ..graph.corpus import read_current
+from ..graph.corpus import checked, read_checked, read_current
+from ..linking.database import only_store
+from ..linking.store import Store
 from ..pipeline.loading import DEFAULT_PIPELINE, load
+from ..viewer.collection import format_collection
 from ..viewer.page import WIDTH, Options, format_fragment, format_page
 from ..viewer.rendering import to_shown_record
 from .common import Code, format_some, import_code, note
@@ -22,7 +25,7 @@ from .destination import open_destination
 def view(
     inputs: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="INPUT...", help="Folders or files that extract wrote."),
+        typer.Argument(metavar="INPUT...", help="What extract wrote, or a store of link."),
     ] = None,
     text: Annotated[str | None, typer.Option(help="A text to extract from, and show.")] = None,
     output: Annotated[
@@ -31,7 +34,9 @@ def view(
     ids: Annotated[
         list[str] | None, typer.Option("--id", help="Show only this document. Repeat it for more.")
     ] = None,
-    limit: Annotated[int, typer.Option(min=1, help="The most documents to show.")] = 200,
+    limit: Annotated[
+        int, typer.Option(min=1, help="The most documents, stories or findings to show.")
+    ] = 200,
     min_score: Annotated[
         float, typer.Option(min=0, max=1, help="Leave out events that score less.")
     ] = 0,
@@ -45,6 +50,10 @@ def view(
     """Draw events over their text, as one HTML page that needs no other file."""
     if (text is None) == (not inputs):
         raise JointEventsError('Give either the output of extract, or --text "...".')
+    if path := only_store(inputs or []):
+        with closing(Store(path)) as store, open_destination(output, [path]) as file:
+            file.write(format_collection(store, limit, ids))
+        return
     if text is not None:
         import_code(code)
         records = [to_shown_record(load(model)(encodable(text)))]
@@ -62,9 +71,9 @@ def view(
 def _records(paths: Sequence[Path], ids: Sequence[str] | None) -> Iterator[Mapping[str, Any]]:
     """With no ids, reading stops at the limit, so later versions can't be known."""
     if not ids:
-        return (record for record in read_results(paths) if not record.get("deleted"))
+        return read_checked(paths)
     wanted = set(ids)
-    found = list(read_current(paths, lambda r: str(r["id"]) in wanted and r, Counter()))
+    found = list(read_current(paths, lambda r: str(r["id"]) in wanted and checked(r), Counter()))
     if missing := sorted(wanted - {str(record["id"]) for record in found}):
         raise JointEventsError(f"No current document has the id {format_some(missing)}.")
     return iter(found)

@@ -19,6 +19,7 @@ class Entity:
     text: str
     db_ids: tuple[str, ...] = ()
     given_type: str = ""
+    id: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -81,7 +82,7 @@ def _link(record: Mapping[str, Any]) -> tuple[list[Entity], list[Event]]:
     by_id: dict[str, Any] = {}
     for item in record["entities"]:
         db_ids, given_type = tuple(map(str, item.get("db_ids") or ())), item.get("given_type") or ""
-        by_id[item["id"]] = Entity(str(item["type"]), *span(item), db_ids, given_type)
+        by_id[item["id"]] = Entity(str(item["type"]), *span(item), db_ids, given_type, item["id"])
     entities, events = list(by_id.values()), []
     depths: dict[str, int] = {}
     for item in record["events"]:

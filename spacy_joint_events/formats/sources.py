@@ -46,6 +46,8 @@ class Source:
     path: str = "text"
     line: int | None = None
     standoff: Document | None = None
+    # What a JSON record has for `link`.
+    fields: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

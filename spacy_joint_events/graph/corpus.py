@@ -8,9 +8,10 @@ from typing import Any
 from tqdm import tqdm
 
 from ..errors import InputError, JointEventsError
-from ..formats.results import read_results
+from ..formats.nested import read_sentences
+from ..formats.results import read_placed
 from .current import Entry, current_contents
-from .edges import Edge, Node, find_edges
+from .edges import UNUSED_EVENTS, Edge, edge_from_row, edges_and_unused
 
 Digest = Callable[[Mapping[str, Any]], Any]
 
@@ -18,10 +19,9 @@ Digest = Callable[[Mapping[str, Any]], Any]
 def read_edges(
     paths: Iterable[Path], counts: Counter[str], *, all_versions: bool
 ) -> Iterator[Edge]:
-    for rows in read_current(paths, find_edges, counts, all_versions=all_versions):
-        for row in rows:
-            edge = Edge(*row)
-            yield edge._replace(subject=_node(edge.subject), object=_node(edge.object))
+    for rows, unused in read_current(paths, edges_and_unused, counts, all_versions=all_versions):
+        counts[UNUSED_EVENTS] += unused
+        yield from map(edge_from_row, rows)
 
 
 def read_current(
@@ -34,20 +34,25 @@ def read_current(
     return current_contents(entries, counts)
 
 
+def checked(record: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A digest that keeps it all, and has a malformed record fail while its place is known."""
+    read_sentences(record)
+    return record
+
+
+def read_checked(paths: Iterable[Path]) -> Iterator[Mapping[str, Any]]:
+    """The documents as they stand, replaced or not."""
+    return (entry.content for entry in _entries(paths, checked) if not entry.deleted)
+
+
 def _entries(paths: Iterable[Path], digest: Digest) -> Iterator[Entry]:
-    for path in paths:
-        for record in read_results([path]):
-            name, version = str(record["id"]), record.get("version")
-            if version is not None and not (isinstance(version, int) and 0 <= version < 2**63):
-                raise InputError(path, f"the version of {name!r} is not a whole number")
-            deleted = bool(record.get("deleted"))
-            try:
-                content = None if deleted else digest(record)
-            except JointEventsError as error:
-                raise InputError(path, str(error)) from None
-            yield Entry(name, version, deleted, content or None)
-
-
-def _node(fields: Iterable[Any]) -> Node:
-    node = Node(*fields)
-    return node._replace(ids=tuple(node.ids))
+    for record, path, line in read_placed(paths):
+        name, version = str(record["id"]), record.get("version")
+        if version is not None and not (isinstance(version, int) and 0 <= version < 2**63):
+            raise InputError(path, f"the version of {name!r} is not a whole number", line)
+        deleted = bool(record.get("deleted"))
+        try:
+            content = None if deleted else digest(record)
+        except JointEventsError as error:
+            raise InputError(path, str(error), line) from None
+        yield Entry(name, version, deleted, content or None)

@@ -10,6 +10,8 @@ from ..text.printable import one_line
 from .identifiers import standard_ids
 from .vocabulary import AT_WORK, BINDING, BINDS, DEGRADATION, REGULATIONS, VERBS, process_name
 
+UNUSED_EVENTS = "events with no edge"
+
 _SITE_ROLES = {"Theme": "Site", "Cause": "CSite"}
 
 
@@ -25,7 +27,10 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """`sign` is 1, -1 or 0. `process` is what is regulated of the object, if the text says."""
+    """`sign` is 1, -1 or 0. `process` is what is regulated of the object, if the text says.
+
+    A merged edge has all those that it stands for as its `evidence`.
+    """
 
     subject: Node
     relation: str
@@ -40,6 +45,19 @@ class Edge(NamedTuple):
     document: str
     event: str
     sentence: str
+    evidence: Sequence["Edge"] = ()
+
+
+def edge_from_row(row: Sequence[Any]) -> Edge:
+    """After a trip through JSON."""
+    edge = Edge(*row)
+    nodes = Node(*edge.subject), Node(*edge.object)
+    subject, target = (node._replace(ids=tuple(node.ids)) for node in nodes)
+    return edge._replace(subject=subject, object=target, evidence=())
+
+
+# An edge with the events that it is made of.
+_Derived = tuple[Edge, Sequence[Event]]
 
 
 @dataclass(frozen=True)
@@ -52,20 +70,29 @@ class _Path:
 
 
 def find_edges(record: Mapping[str, Any]) -> list[Edge]:
-    """Of the events that give one edge between the same two mentions, the best one counts."""
+    return edges_and_unused(record)[0]
+
+
+def edges_and_unused(record: Mapping[str, Any]) -> tuple[list[Edge], int]:
+    """The edges, and the number of events that are part of none.
+
+    Of the events that give one edge between the same two mentions, the best one counts.
+    """
     best: dict[Edge, Edge] = {}
+    used: set[Event] = set()
     for sentence in read_sentences(record) if record["events"] else ():
         words = record["text"][sentence.start : sentence.end]
         for event in sentence.events:
-            for edge in _edges(event, str(record["id"]), words):
+            for edge, events in _edges(event, str(record["id"]), words):
+                used.update(events)
                 claim = edge._replace(score=0, event="", subject_event="")
                 if claim not in best or best[claim].score < edge.score:
                     best[claim] = edge
-    return list(best.values())
+    return list(best.values()), len(record["events"] or ()) - len(used)
 
 
-def _edges(event: Event, document: str, sentence: str) -> Iterator[Edge]:
-    def edge(subject: _Path, relation: str, target: _Path, sign: int, process: str) -> Edge:
+def _edges(event: Event, document: str, sentence: str) -> Iterator[_Derived]:
+    def edge(subject: _Path, relation: str, target: _Path, sign: int, process: str) -> _Derived:
         events = [*subject.events, *target.events]
         return Edge(
             subject=_node(subject),
@@ -81,7 +108,7 @@ def _edges(event: Event, document: str, sentence: str) -> Iterator[Edge]:
             document=_tidy(document),
             event=_tidy(event.id),
             sentence=_tidy(sentence),
-        )
+        ), events
 
     if process_name(event.type) == BINDING:
         partners = [path for path in _paths(event, "Theme") if len(path.events) == 1]

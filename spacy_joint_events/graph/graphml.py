@@ -6,19 +6,21 @@ from typing import TextIO
 
 from .edges import Edge
 from .scratch import first_sightings
-from .tables import COLUMNS, Cell, NodeKey, format_cell
+from .tables import COLUMNS, Cell, Columns, NodeKey, format_cell
 
 _TYPES = {str: "string", int: "int", float: "double", bool: "boolean"}
 _NODE_KEYS = ("name", "type", "ids")
 
 
-def write_graphml(edges: Iterable[Edge], file: TextIO, key: NodeKey) -> int:
+def write_graphml(
+    edges: Iterable[Edge], file: TextIO, key: NodeKey, columns: Columns = COLUMNS
+) -> int:
     file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
     file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
     keys = [("node", name, str) for name in _NODE_KEYS]
     for owner, name, kind in [
         *keys,
-        *(("edge", name, kind) for name, (kind, _) in COLUMNS.items()),
+        *(("edge", name, kind) for name, (kind, _) in columns.items()),
     ]:
         file.write(
             f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{_TYPES[kind]}"/>\n'
@@ -33,7 +35,7 @@ def write_graphml(edges: Iterable[Edge], file: TextIO, key: NodeKey) -> int:
                     data = _data(dict(zip(_NODE_KEYS, cells, strict=True)))
                     file.write(f'<node id="{escape(key(node))}">{data}</node>\n')
             source, target = escape(key(edge.subject)), escape(key(edge.object))
-            data = _data({name: value(edge) for name, (_, value) in COLUMNS.items()})
+            data = _data({name: value(edge) for name, (_, value) in columns.items()})
             file.write(f'<edge id="e{written}" source="{source}" target="{target}">{data}</edge>\n')
             written += 1
     file.write("</graph>\n</graphml>\n")

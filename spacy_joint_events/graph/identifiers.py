@@ -23,10 +23,10 @@ _BARE = {"UMLS": re.compile(r"C\d{7}"), "MESH": re.compile(r"[CD](\d{6}|\d{9})")
 
 def standard_ids(entity: Entity) -> tuple[str, ...]:
     is_gene = (entity.given_type or entity.type).lower() == "gene"
-    return tuple(dict.fromkeys(_standard(name, is_gene) for name in entity.db_ids))
+    return tuple(dict.fromkeys(standard_id(name, is_gene) for name in entity.db_ids))
 
 
-def _standard(name: str, is_gene: bool) -> str:
+def standard_id(name: str, is_gene: bool = False) -> str:
     prefix, colon, local = name.partition(":")
     if colon:
         return f"{_PREFIXES.get(re.sub('[ _]', '', prefix.lower()), prefix)}:{local}"

@@ -1,4 +1,4 @@
-"""Edges as a JSON list of INDRA statements, each with one piece of evidence."""
+"""Edges as a JSON list of INDRA statements, each with its evidence."""
 
 import json
 import re
@@ -35,7 +35,7 @@ def write_indra(edges: Iterable[Edge], file: TextIO, left_out: Counter[str]) -> 
     """`left_out` counts the relations that INDRA has no statement for."""
     written = 0
     file.write("[")
-    for edge in edges:
+    for edge in (each for merged in edges for each in _by_sign(merged)):
         if (statement := to_statement(edge)) is None:
             left_out[edge.relation] += 1
         else:
@@ -44,6 +44,17 @@ def write_indra(edges: Iterable[Edge], file: TextIO, left_out: Counter[str]) -> 
             written += 1
     file.write("\n]\n")
     return written
+
+
+def _by_sign(edge: Edge) -> list[Edge]:
+    """A statement has one sign, so a merged edge's evidence of the other gets its own."""
+    opposed = next((each for each in edge.evidence if each.sign != edge.sign), None)
+    if opposed is None:
+        return [edge]
+    return [
+        edge,
+        opposed._replace(subject=edge.subject, object=edge.object, evidence=edge.evidence),
+    ]
 
 
 def to_statement(edge: Edge) -> dict[str, Any] | None:
@@ -60,8 +71,9 @@ def to_statement(edge: Edge) -> dict[str, Any] | None:
     else:
         site = zip(("residue", "position"), parse_residue(edge.object.site), strict=True)
         fields = {"type": kind, "enz": subject, "sub": target, **{k: v for k, v in site if v}}
-    name = uuid.uuid5(uuid.NAMESPACE_OID, json.dumps(edge))
-    return {**fields, "id": str(name), "evidence": [_evidence(edge)]}
+    name = uuid.uuid5(uuid.NAMESPACE_OID, json.dumps(edge[:-1]))
+    evidence = [_evidence(each) for each in edge.evidence or [edge] if each.sign == edge.sign]
+    return {**fields, "id": str(name), "evidence": evidence}
 
 
 def _agent(node: Node) -> dict[str, Any]:

@@ -2,18 +2,22 @@
 
 import csv
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import TextIO
 
 from .edges import Edge, Node
 from .scratch import first_sightings
+from .stances import STANCES, stance
 from .vocabulary import BINDS
 
 Cell = str | int | float | bool
 NodeKey = Callable[[Node], str]
 
+Columns = Mapping[str, tuple[type, Callable[[Edge], Cell]]]
+
 # Each column's type, and how an edge gives it.
-COLUMNS: dict[str, tuple[type, Callable[[Edge], Cell]]] = {
+COLUMNS: Columns = {
     "subject": (str, lambda edge: edge.subject.name),
     "relation": (str, lambda edge: edge.relation),
     "object": (str, lambda edge: edge.object.name),
@@ -33,6 +37,22 @@ COLUMNS: dict[str, tuple[type, Callable[[Edge], Cell]]] = {
 }
 
 
+def _count(wanted: str, edge: Edge) -> int:
+    return sum(stance(e.sign, e.negated, e.speculated, edge.sign) == wanted for e in edge.evidence)
+
+
+def _documents(edge: Edge) -> list[str]:
+    return list(dict.fromkeys(each.document for each in edge.evidence))
+
+
+MERGED_COLUMNS: Columns = {
+    **COLUMNS,
+    **{f"n_{name}": (int, partial(_count, name)) for name in STANCES},
+    "n_documents": (int, lambda edge: len(_documents(edge))),
+    "documents": (str, lambda edge: "|".join(_documents(edge))),
+}
+
+
 def by_id(node: Node) -> str:
     return node.ids[0] if node.ids else node.name
 
@@ -45,12 +65,14 @@ def format_cell(cell: Cell) -> str:
     return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
-def write_tsv(edges: Iterable[Edge], file: TextIO) -> int:
-    table = csv.writer(file, delimiter="\t", lineterminator="\n")
-    table.writerow(COLUMNS)
+def write_tsv(
+    edges: Iterable[Edge], file: TextIO, columns: Columns = COLUMNS, delimiter: str = "\t"
+) -> int:
+    table = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+    table.writerow(columns)
     written = 0
     for edge in edges:
-        table.writerow([_inert(value(edge)) for _, value in COLUMNS.values()])
+        table.writerow([_inert(value(edge)) for _, value in columns.values()])
         written += 1
     return written
 

@@ -15,7 +15,7 @@ from thinc.api import Model
 
 from ..alignment.article import Article
 from ..alignment.chains import find_chains
-from ..alignment.explaining import align
+from ..alignment.explaining import align, margins
 from ..alignment.items import ARGUMENT, PREDICATE, Item, Items
 from ..alignment.joint_factors import JOINT_FACTORS
 from ..alignment.model import Document, make_problem
@@ -25,6 +25,8 @@ from ..errors import PipelineError
 from ..formats.item_records import read_items, read_relations
 from ..formats.lexical import read_ppdb
 from ..learning.simplex_qp import Array
+from ..linking.analyses import from_analysis
+from ..linking.model import Aligned, LinkModel
 from .aligner_knowledge import AlignerKnowledge
 from .articles import read_article
 from .blas import one_thread
@@ -33,7 +35,7 @@ from .links import Alignment, store_links
 from .saving import SavedAsFiles
 from .storage import get_annotation, text_length
 
-_KNOWLEDGE, _MODEL = "knowledge.gz", "model"
+_KNOWLEDGE, _MODEL, LINKING_FILE = "knowledge.gz", "model", "linking"
 _HOW_TO_TRAIN = 'Use spacy_joint_events.load("news"), or train it on pairs: see docs/aligner.md.'
 
 
@@ -70,6 +72,7 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         self.vocab, self.model, self.name, self.settings = vocab, model, name, settings
         self.cfg: dict[str, Any] = {}
         self._knowledge: AlignerKnowledge | None = None
+        self.linking: LinkModel | None = None
 
     @property
     def knowledge(self) -> AlignerKnowledge:
@@ -111,6 +114,15 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
                 source.items, target.items, problem, self.weights, self.knowledge.threshold
             )
         return Alignment(links, source.items, target.items, exact)
+
+    def aligned(self, source: Document, target: Document) -> Aligned:
+        with one_thread():
+            problem = self.problem(source, target).with_factors(self.settings.factors)
+            return Aligned(problem, margins(problem, self.weights, self.knowledge.threshold))
+
+    def restore(self, text: str, analysis: Mapping[str, Any]) -> Document:
+        resources = self.knowledge.resources
+        return from_analysis(text, analysis, resources.vectors, resources.lexicon)
 
     def problem(self, source: Document, target: Document) -> Problem:
         return make_problem(source, target, self.knowledge.edits)
@@ -202,10 +214,16 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
 
     def _files(self) -> dict[str, bytes]:
         knowledge = self._knowledge.to_bytes() if self._knowledge else b""
-        return {_KNOWLEDGE: knowledge, _MODEL: self.model.to_bytes()}
+        linking = {LINKING_FILE: self.linking.to_bytes()} if self.linking else {}
+        return {_KNOWLEDGE: knowledge, _MODEL: self.model.to_bytes(), **linking}
+
+    def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "CrossDocAligner":
+        names = [*self.file_names, *[LINKING_FILE] * Path(path, LINKING_FILE).is_file()]
+        return self._restore({name: Path(path, name).read_bytes() for name in names})
 
     def _restore(self, files: Mapping[str, bytes]) -> "CrossDocAligner":
         if files[_KNOWLEDGE]:
             self.knowledge = AlignerKnowledge.from_bytes(files[_KNOWLEDGE])
             self.model.from_bytes(files[_MODEL])
+        self.linking = LinkModel.from_bytes(files[LINKING_FILE]) if LINKING_FILE in files else None
         return self

@@ -22,12 +22,8 @@ MEANTIME_TRAIN, MEANTIME_TEST = ("airbus", "gm"), ("apple", "stock")
 Clustered = tuple[DocumentRecord, Mapping[str | int, str]]
 
 
-def ecb_pairs(folder: Path) -> dict[str, list[PairRecord]]:
-    """By split: within each story, the lowest-numbered article with each other one.
-
-    Train and dev also pair each article with the next two. Train pairs a few with articles of
-    the look-alike story as well, to show what not to link.
-    """
+def ecb_stories(folder: Path) -> dict[tuple[int, bool], list[Clustered]]:
+    """The articles by their topic, and by which of its two look-alike stories they tell."""
     validated = defaultdict(set)
     for _, line in list(numbered_lines(folder / "ECBplus_coreference_sentences.csv"))[1:]:
         if line.strip():
@@ -39,14 +35,28 @@ def ecb_pairs(folder: Path) -> dict[str, list[PairRecord]]:
         if path.stem in validated:
             stories[int(path.parent.name), path.stem.endswith("plus")].append((int(number), path))
 
-    articles = {
+    return {
         story: [_ecb_document(path, validated[path.stem]) for _, path in sorted(paths)]
         for story, paths in sorted(stories.items())
     }
+
+
+def ecb_split(topic: int) -> str:
+    if topic >= ECB_FIRST_TEST_TOPIC:
+        return "test"
+    return "dev" if topic in ECB_DEV_TOPICS else "train"
+
+
+def ecb_pairs(folder: Path) -> dict[str, list[PairRecord]]:
+    """By split: within each story, the lowest-numbered article with each other one.
+
+    Train and dev also pair each article with the next two. Train pairs a few with articles of
+    the look-alike story as well, to show what not to link.
+    """
+    articles = ecb_stories(folder)
     splits: dict[str, list[PairRecord]] = {"train": [], "dev": [], "test": []}
     for (subject, is_plus), (first, *others) in articles.items():
-        split = "dev" if subject in ECB_DEV_TOPICS else "train"
-        split = "test" if subject >= ECB_FIRST_TEST_TOPIC else split
+        split = ecb_split(subject)
         pairs = [(first, other) for other in others]
         if split != "test":
             pairs += [*pairwise(others), *zip(others, others[2:], strict=False)]
@@ -107,27 +117,29 @@ def _meantime_files(folder: Path, subject: str) -> list[Path]:
     return sorted(folder.glob(f"intra_cross-doc_annotation/corpus_{subject}/*.xml"))
 
 
+def meantime_articles(folder: Path, subject: str) -> Iterator[Clustered]:
+    for path in _meantime_files(folder, subject):
+        document = read_cat(path)
+        markables = document.markables
+        clusters = {
+            source: markables[each.target].attributes.get("instance_id")
+            or f"{path.stem} {each.target}"
+            for each in document.relations
+            if each.tag == "REFERS_TO" and each.target in markables
+            for source in each.sources
+        }
+        kinds = {
+            name: markable.tag == "EVENT_MENTION"
+            for name, markable in markables.items()
+            if markable.tag.endswith("_MENTION") and markable.span
+        }
+        yield _clustered(path.stem, document, kinds, clusters)
+
+
 def meantime_pairs(folder: Path) -> Iterator[PairRecord]:
     """Every two articles on a test subject that share an event."""
     for subject in MEANTIME_TEST:
-        documents = []
-        for path in _meantime_files(folder, subject):
-            document = read_cat(path)
-            markables = document.markables
-            clusters = {
-                source: markables[each.target].attributes.get("instance_id")
-                or f"{path.stem} {each.target}"
-                for each in document.relations
-                if each.tag == "REFERS_TO" and each.target in markables
-                for source in each.sources
-            }
-            kinds = {
-                name: markable.tag == "EVENT_MENTION"
-                for name, markable in markables.items()
-                if markable.tag.endswith("_MENTION") and markable.span
-            }
-            documents.append(_clustered(path.stem, document, kinds, clusters))
-        for source, target in combinations(documents, 2):
+        for source, target in combinations(meantime_articles(folder, subject), 2):
             pair = _pair(source, target, subject)
             if pair.gold and any(each.kind == KINDS[0] for each in pair.gold.sure):
                 yield pair

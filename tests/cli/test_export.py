@@ -91,6 +91,20 @@ def test_filters(export, options, documents):
     assert f"filtered edges {6 - len(documents.split())}" in result.err
 
 
+def test_a_csv_file_has_commas(export):
+    records = [*RECORDS, AWKWARD]
+    export("-o", "e.CSV", records=records)
+    rows = pandas.read_csv("e.CSV", dtype={"document": str}, na_filter=False)
+    assert rows.equals(table(export(records=records).out))
+
+
+@pytest.mark.parametrize("options", [[], ["--merge"]])
+def test_events_that_give_no_edge_are_counted(export, options):
+    lone = record("Something cuts TNF α output.", down("cuts", EXPRESSION), id="lone")
+    result = export(*options, records=[*RECORDS, lone, lone])
+    assert "events with no edge 2, replaced documents 1" in result.err
+
+
 def test_sif_has_each_line_once(export):
     export("-o", "g.sif")
     lines = pandas.read_csv("g.sif", sep="\t", names=["source", "relation", "target"])
@@ -234,7 +248,7 @@ def test_from_text_to_edges(command):
     ("line", "message"),
     [
         ("{", "bad.jsonl:1: not JSON"),
-        (json.dumps(RECORDS[0] | {"entities": []}), "bad.jsonl: the record of '11' is malformed"),
+        (json.dumps(RECORDS[0] | {"entities": []}), "bad.jsonl:1: the record of '11' is malformed"),
         (json.dumps(RECORDS[0] | {"version": "new"}), "the version of '11' is not a whole number"),
     ],
 )
@@ -246,6 +260,7 @@ def test_bad_input_leaves_earlier_output_alone(command, line, message):
     assert message in result.err
     assert Path("edges.tsv").read_text() == "earlier"
     assert len(list(Path().iterdir())) == 3
+    assert command("export", "good.jsonl", "bad.jsonl").out == ""
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ...errors import InputError, JointEventsError, check_version
@@ -21,6 +22,7 @@ _ENTITY_KEYS = ("entities", "spans", "ents", "denotations")
 # Beside `start_char`, `start` counts tokens.
 _STARTS, _ENDS = ("start_char", "start_offset", "start", "begin"), ("end_char", "end_offset", "end")
 _DB_ID_KEYS = ("db_ids", "db_id", "kb_id", "identifier", "cui")
+_FOR_LINKING = ("id", "predicates", "arguments", "model", "sentences", "entities", "events")
 
 
 def read_record(record: Any, name: str, draft: Draft) -> Item:
@@ -72,7 +74,8 @@ def _read(record: Node, name: str, draft: Draft) -> Item:
             draft.unused[other] += len(record[other])
     dates = (record.get(key) for key in ("date", "revised"))
     citation = Citation(version, *(encodable(str(date)) if date else None for date in dates))
-    return draft.finish(name, citation, given=key is not None)
+    fields = {own: record[own] for own in _FOR_LINKING if own in record}
+    return replace(draft.finish(name, citation, given=key is not None), fields=fields)
 
 
 def _add_sections(sections: Any, draft: Draft) -> None:

@@ -1,0 +1,139 @@
+"""`joint-events link`"""
+
+import csv
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+from ..alignment.items import ARGUMENT, PREDICATE
+from ..batch.inputs import STDIN
+from ..collection.collection import Collection
+from ..collection.intake import FAILED, REMOVED
+from ..errors import InputError, JointEventsError
+from ..formats.files import numbered_lines
+from ..formats.jsonl import format_line
+from ..linking.database import WAIT
+from ..linking.listing import Listing
+from ..linking.store import FINDINGS, LINKING, STORIES, STORY, Store
+from ..pipeline.loading import import_code
+from .common import Code, complain, format_counts, note
+from .destination import open_destination
+from .extract import _pairs
+
+_INPUTS = "What extract takes or wrote, or JSONL with given items. - is stdin."
+_MODEL = "news, genia, or another pipeline. The default follows the store or the first document."
+_CHOICES = {
+    STORIES: "Linked as news. For biomedical findings, start a store with --model genia.",
+    FINDINGS: "Linked as biomedical findings. For news, start a store with --model news.",
+}
+
+
+def link(
+    store: Annotated[Path, typer.Option(metavar="FILE", help="The store, which is made if new.")],
+    inputs: Annotated[list[Path] | None, typer.Argument(metavar="INPUT...", help=_INPUTS)] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="OUT.jsonl", help="All clusters. - prints them."),
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A page of the stories or findings.")
+    ] = None,
+    stories: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Each story with its articles, as JSONL.")
+    ] = None,
+    remove: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="A document to remove. Repeat for more.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME_OR_PATH", help=_MODEL)] = None,
+    aliases: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table with one entity's names in a row.")
+    ] = None,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="Find entities, events and items, even if given.")
+    ] = False,
+    entity_type: Annotated[
+        list[str] | None, typer.Option(metavar="FROM=TO", help="As for extract.")
+    ] = None,
+    code: Code = None,
+    wait: Annotated[
+        float, typer.Option(min=0, max=1e6, help="Seconds to wait for another process.")
+    ] = WAIT,
+) -> None:
+    """Add documents to a store, and link them into stories and clusters, or into findings."""
+    paths, is_new = inputs or [], not store.exists()
+    for path in paths if paths or aliases else [store]:
+        if path != STDIN and not path.exists():
+            raise InputError(path, "no such file or folder")
+    names = _read_aliases(aliases) if aliases else []
+    import_code(code)
+    with ExitStack() as stack:
+        types = dict(_pairs(entity_type or []))
+        collection = stack.enter_context(Collection(store, model, wait=wait, entity_types=types))
+        # Opened first, so that a bad name is told before the work.
+        taken = [*paths, store, *filter(None, [aliases])]
+        clusters_file, stories_file, page_file = (
+            stack.enter_context(open_destination(path, taken)) if path else None
+            for path in _distinct(output, stories, html)
+        )
+        counts = _remove(collection, remove or [], store)
+        if names:
+            collection.add_aliases(names)
+        counts += collection.add_files(*paths, raw=raw, on_error=complain)
+        if page_file:
+            page_file.write(collection.page())
+        reader = stack.enter_context(closing(Store(store, wait=wait)))
+        with reader.reading():
+            _write(Listing(reader), clusters_file, stories_file)
+            if is_new and not model and (linking := reader.settings().get(LINKING)):
+                note(_CHOICES[linking])
+            if counts:
+                note(f"Documents: {format_counts(counts)}")
+            note(f"{store} has {_contents(reader)}")
+    if counts[FAILED]:
+        raise typer.Exit(1)
+
+
+def _distinct(*paths: Path | None) -> Sequence[Path | None]:
+    given = [path.resolve() for path in paths if path]
+    if len(set(given)) < len(given):
+        raise JointEventsError("-o, --stories and --html each need a file of their own.")
+    return paths
+
+
+def _read_aliases(path: Path) -> list[list[str]]:
+    """Names may have commas in them, so commas part cells only in a .csv file."""
+    lines = [line for _, line in numbered_lines(path)]
+    separators = "\t,;" if path.suffix.lower() == ".csv" else "\t"
+    separator = max(separators, key="".join(lines).count)
+    rows = ([c.strip() for c in row if c.strip()] for row in csv.reader(lines, delimiter=separator))
+    if not (names := [row for row in rows if len(row) > 1]):
+        raise InputError(path, "no line has two names: part them by tabs, or by commas in a .csv")
+    return names
+
+
+def _remove(collection: Collection, names: Sequence[str], store: Path) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for name in dict.fromkeys(names):
+        counts[REMOVED if (was_there := collection.remove(name)) else FAILED] += 1
+        if not was_there:
+            complain(InputError(store, f"no document has the id {name!r}"))
+    return counts
+
+
+def _write(listing: Listing, clusters: TextIO | None, stories: TextIO | None) -> None:
+    for file, records in ((clusters, listing.clusters), (stories, listing.stories)):
+        if file:
+            file.writelines(map(format_line, records()))
+
+
+def _contents(store: Store) -> str:
+    sizes = store.cluster_counts()
+    names = {STORY: "stories", PREDICATE: "event clusters", ARGUMENT: "entity clusters"}
+    if store.settings().get(LINKING) != STORIES:
+        names = {PREDICATE: "findings", ARGUMENT: "entities"}
+    parts = [f"{name} {sizes[kind]:,}" for kind, name in names.items()]
+    return ", ".join([f"documents {store.size():,}", *parts])

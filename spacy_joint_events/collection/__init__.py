@@ -1,0 +1,1 @@
+"""Documents into a store: reading them, running the pipeline, and the `Collection`."""

@@ -1,0 +1,114 @@
+"""A document on its way into a store, with the events or items that its JSON record gives."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, replace
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..alignment.items import KINDS, Item
+from ..errors import JointEventsError
+from ..formats.item_records import item_record, read_items
+from ..formats.readers.drafts import Draft
+from ..formats.readers.json_records import read_record
+from ..formats.sources import Deletion, Failure, Source
+from ..linking.store import Entry, to_json
+from ..pipeline.storage import get_annotation, get_standoff
+from ..viewer.rendering import to_shown_record
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """`is_biomedical` is what its form says, whatever its text is about."""
+
+    source: Source
+    is_biomedical: bool = False
+    doc: Doc | None = None
+
+    @classmethod
+    def of(cls, source: Source, *, is_biomedical: bool = False) -> "Arrival":
+        types = {entity.type.casefold() for entity in source.entities or ()}
+        has_genes = not types.isdisjoint({"protein", "gene"})
+        return cls(source, is_biomedical or has_genes or cls(source).is_extracted)
+
+    @property
+    def record(self) -> Mapping[str, Any]:
+        return self.source.fields
+
+    @property
+    def has_items(self) -> bool:
+        return any(f"{kind}s" in self.record for kind in KINDS)
+
+    @property
+    def id(self) -> str | int:
+        name = self.record.get("id")
+        return name if type(name) is int else self.source.id
+
+    @property
+    def is_extracted(self) -> bool:
+        return all(isinstance(self.record.get(key), list) for key in ("entities", "events"))
+
+    def items(self, kind: str) -> list[Item] | None:
+        given = self.record.get(f"{kind}s")
+        length = len(self.source.text)
+        return None if given is None else read_items(given, kind, length, "the document")
+
+    def raw(self) -> "Arrival":
+        """With nothing given but the text and the citation."""
+        source = replace(self.source, entities=None, db_ids={}, fields={"id": self.id})
+        return Arrival(source, self.is_biomedical)
+
+    def entry(self) -> Entry:
+        source, entities = self.source, self.source.entities
+        items = [self.record.get(f"{kind}s") and self._item_records(kind) for kind in KINDS]
+        given = [
+            [
+                source.text,
+                source.db_ids,
+                astuple(source.citation),
+                [*map(astuple, source.sections)],
+            ],
+            None if entities is None else [(e.id, e.type, e.start, e.end) for e in entities],
+            items,
+            self.record["events"] if self.is_extracted else None,
+        ]
+        digest = hashlib.sha256(to_json(given).encode()).hexdigest()[:32]
+        citation = source.citation
+        return Entry(self.id, digest, citation.version, citation.revised, citation.date)
+
+    def _item_records(self, kind: str) -> list[dict[str, Any]]:
+        return [item_record(item, kind) for item in self.items(kind) or ()]
+
+
+Incoming = Arrival | Deletion | Failure
+
+
+def from_record(record: Mapping[str, Any], place: str) -> Incoming:
+    """`place` is for errors."""
+    item = read_record(record, "", Draft(place, None))
+    return Arrival.of(item) if isinstance(item, Source) else item
+
+
+def from_doc(doc: Doc, fields: Mapping[str, Any]) -> Incoming:
+    if get_annotation(doc):
+        record = dict(to_shown_record(doc))
+    else:
+        entities = get_standoff(doc)
+        record = {"text": doc.text, "entities": entities and [*map(vars, entities)]}
+    record |= {"id": doc._.doc_id, "predicates": doc._.predicates, "arguments": doc._.arguments}
+    incoming = from_record(record | dict(fields), "the Doc")
+    return replace(incoming, doc=doc) if isinstance(incoming, Arrival) else incoming
+
+
+def from_python(document: Mapping[str, Any] | Doc | str, fields: Mapping[str, Any]) -> Incoming:
+    if isinstance(document, Doc):
+        incoming = from_doc(document, fields)
+    elif isinstance(document, Mapping | str):
+        record = {"text": document} if isinstance(document, str) else document
+        incoming = from_record({**record, **fields}, "the record")
+    else:
+        raise JointEventsError("add takes a text, a dict or a Doc. For files there is add_files.")
+    if isinstance(incoming, Arrival) and not incoming.source.id:
+        raise JointEventsError('A document needs an id, as in add(text, id="a").')
+    return incoming

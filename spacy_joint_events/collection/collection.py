@@ -1,0 +1,130 @@
+"""`Collection`, the Python side of `joint-events link`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from tqdm import tqdm
+
+from ..batch.extracting import Job
+from ..errors import InputError, JointEventsError
+from ..linking.database import WAIT, StoreError
+from ..linking.findings import add_aliases
+from ..linking.listing import Listing, Record
+from ..linking.store import FINDINGS, LINKING, STORY, Store
+from ..pipeline.loading import load
+from ..viewer.collection import LIMIT, format_collection
+from .arrivals import Arrival, Incoming, from_python
+from .intake import FAILED, Intake
+from .reading import read_incoming
+
+
+class Collection:
+    """Documents linked into stories or findings, in an SQLite file, or a temporary one.
+
+    `model` is a pipeline or its name. With none, it is the bundled one that the store or its
+    first document calls for. `wait` is the seconds to wait for another process.
+    """
+
+    def __init__(
+        self,
+        path: str | Path | None = None,
+        model: str | Path | Language | None = None,
+        *,
+        wait: float = WAIT,
+        entity_types: Mapping[str, str] | None = None,
+    ) -> None:
+        nlp = load(model) if isinstance(model, str | Path) else model
+        self._store = Store(None if path is None else Path(path), wait=wait)
+        job = Job("", entity_types=tuple((entity_types or {}).items()))
+        try:
+            self._intake = Intake(self._store, nlp, job)
+        except BaseException:
+            self.close()
+            raise
+
+    def add(self, document: Mapping[str, Any] | Doc | str, **fields: Any) -> str:
+        """Returns "added", "replaced", "unchanged" or "outdated". `fields` are `id` and `date`."""
+        return self._intake.take(from_python(document, fields))
+
+    def add_files(
+        self,
+        *paths: str | Path,
+        raw: bool = False,
+        on_error: Callable[[InputError], object] | None = None,
+    ) -> Counter[str]:
+        """Counts the outcomes. A bad document raises, unless `on_error` is there to be told."""
+        return Counter(self._take_all(read_incoming(map(Path, paths)), raw, on_error))
+
+    def _take_all(
+        self,
+        incoming: Iterable[Incoming],
+        raw: bool,
+        on_error: Callable[[InputError], object] | None,
+    ) -> Iterator[str]:
+        for each in tqdm(incoming, "Linking", unit=" documents", leave=False, disable=None):
+            try:
+                yield self._intake.take(each.raw() if raw and isinstance(each, Arrival) else each)
+            except InputError as error:
+                if on_error is None or isinstance(error, StoreError):
+                    raise
+                on_error(error)
+                yield FAILED
+
+    def add_aliases(self, entities: Iterable[Sequence[str]]) -> None:
+        """For each entity, its names and database ids. They hold for all documents, old and new."""
+        with self._store.writing():
+            self._store.claim({LINKING: FINDINGS})
+            for aliases in entities:
+                if isinstance(aliases, str):
+                    raise JointEventsError('add_aliases takes lists, as in [["p65", "RelA"]].')
+                add_aliases(self._store, aliases)
+
+    def remove(self, id: str | int) -> bool:
+        """Whether there was such a document."""
+        return self._intake.remove(id)
+
+    def clusters(self, doc: str | int | None = None) -> list[Record]:
+        """All of them, or those that one document has a mention in."""
+        with self._store.reading():
+            listing = Listing(self._store)
+            if doc is None:
+                return list(listing.clusters())
+            if (number := self._store.number_of(doc)) is None:
+                raise JointEventsError(f"No document has the id {doc!r}.")
+            return list(filter(None, map(listing.cluster, sorted({*self._store.labels(number)}))))
+
+    def stories(self) -> list[Record]:
+        with self._store.reading():
+            return list(Listing(self._store).stories())
+
+    def get(self, id: int) -> Record | None:
+        """The cluster or story with this id, or the one that it was merged into."""
+        with self._store.reading():
+            current, listing = self._store.resolve(id), Listing(self._store)
+            is_story = self._store.kind_of(current) == STORY
+            return listing.story(current) if is_story else listing.cluster(current)
+
+    def page(self, limit: int = LIMIT) -> str:
+        """HTML with the stories or findings that have most documents."""
+        return format_collection(self._store, limit)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __len__(self) -> int:
+        with self._store.reading():
+            return self._store.size()
+
+    def __contains__(self, id: str | int) -> bool:
+        with self._store.reading():
+            return self._store.number_of(id) is not None
+
+    def __enter__(self) -> "Collection":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

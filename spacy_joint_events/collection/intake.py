@@ -1,0 +1,91 @@
+"""Deciding what becomes of each document, and which pipeline it needs."""
+
+from spacy.language import Language
+
+from ..batch.extracting import Job
+from ..errors import InputError, JointEventsError, PipelineError
+from ..formats.sources import Deletion, Failure
+from ..linking.store import FINDINGS, LINKING, STORIES, Entry, Store
+from ..pipeline.loading import DEFAULT_PIPELINE, NEWS_PIPELINE, load
+from .arrivals import Arrival, Incoming
+from .linkers import NewsLinker, PaperLinker, remove
+from .subjects import is_biology
+
+ADDED, REPLACED, UNCHANGED, OUTDATED = "added", "replaced", "unchanged", "outdated"
+REMOVED, ABSENT, FAILED = "removed", "absent", "failed"
+
+
+class Intake:
+    """With no `nlp`, it is the bundled one that the store or its first document calls for."""
+
+    def __init__(self, store: Store, nlp: Language | None, job: Job) -> None:
+        self._store, self._job, self._is_chosen = store, job, nlp is not None
+        self.linker: NewsLinker | PaperLinker | None = None
+        if nlp is not None:
+            self._use(nlp)
+
+    def _use(self, nlp: Language) -> None:
+        extracts = "joint_event_extractor" in nlp.pipe_factories.values()
+        store = self._store
+        linker = PaperLinker(store, nlp, self._job) if extracts else NewsLinker(store, nlp)
+        with store.reading():
+            store.check(linker.settings)
+        self.linker = linker
+
+    def take(self, incoming: Incoming) -> str:
+        """An InputError that is no StoreError is the fault of this document alone."""
+        if isinstance(incoming, Failure):
+            raise incoming.error
+        if isinstance(incoming, Deletion):
+            return REMOVED if self.remove(incoming.id, incoming.version) else ABSENT
+        try:
+            return self._add(incoming)
+        except (InputError, PipelineError):
+            raise
+        except JointEventsError as error:
+            raise InputError(incoming.source.path, str(error), incoming.source.line) from None
+
+    def remove(self, name: str | int, version: int | None = None) -> bool:
+        store = self._store
+        with store.writing():
+            number = store.number_of(name)
+            if number is None or version not in (None, store.entry(number).version or 1):
+                return False
+            remove(store, number)
+        return True
+
+    def _add(self, arrival: Arrival) -> str:
+        store, entry = self._store, arrival.entry()
+        with store.reading():
+            linking = store.settings().get(LINKING)
+            if not self._is_chosen and arrival.is_biomedical:
+                store.check({LINKING: FINDINGS})
+            elif not self._is_chosen and arrival.has_items and linking == FINDINGS:
+                store.check({LINKING: _called_for(arrival)})
+            if (outcome := self._outcome(entry)) in (UNCHANGED, OUTDATED):
+                return outcome
+        insert = self._linker(arrival, linking or _called_for(arrival)).prepare(arrival)
+        with store.writing():
+            # Another process may have added it meanwhile.
+            if (outcome := self._outcome(entry)) in (ADDED, REPLACED):
+                insert(entry, store.number_of(entry.id))
+        return outcome
+
+    def _outcome(self, entry: Entry) -> str:
+        if (number := self._store.number_of(entry.id)) is None:
+            return ADDED
+        if (known := self._store.entry(number)).digest == entry.digest:
+            return UNCHANGED
+        return OUTDATED if entry.is_older_than(known) else REPLACED
+
+    def _linker(self, arrival: Arrival, linking: str) -> NewsLinker | PaperLinker:
+        if self.linker is None:
+            if arrival.is_extracted:
+                return PaperLinker(self._store, None, self._job)
+            self._use(load(DEFAULT_PIPELINE if linking == FINDINGS else NEWS_PIPELINE))
+        assert self.linker is not None
+        return self.linker
+
+
+def _called_for(arrival: Arrival) -> str:
+    return FINDINGS if arrival.is_biomedical or is_biology(arrival.source.text) else STORIES

@@ -1,0 +1,116 @@
+"""The two ways to link. Each runs its pipeline first, and changes the store only afterwards."""
+
+import hashlib
+import json
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from spacy.language import Language
+
+from ..alignment.items import ARGUMENT, PREDICATE
+from ..alignment.model import check_length
+from ..batch.extracting import Extractor, Job
+from ..errors import PipelineError
+from ..formats.jsonl import to_record
+from ..formats.sources import Failure
+from ..linking.findings import add_paper, remove_paper
+from ..linking.given import with_arguments, with_predicates
+from ..linking.model import LinkModel
+from ..linking.papers import Paper
+from ..linking.parting import remove_article
+from ..linking.store import FINDINGS, LINKING, STORIES, Entry, Store, to_json
+from ..linking.stories import Stories
+from ..pipeline.aligner import LINKING_FILE
+from ..pipeline.loading import NEWS_PIPELINE, PRETRAINED, describe, find_aligner
+from .arrivals import Arrival
+
+# Puts a prepared document in the store, in place of the one with this number if there is one.
+Insert = Callable[[Entry, int | None], None]
+
+_THRESHOLDS = "thresholds"
+
+
+def remove(store: Store, number: int) -> None:
+    """It needs no pipeline."""
+    settings = store.settings()
+    if settings[LINKING] == FINDINGS:
+        remove_paper(store, number)
+    else:
+        remove_article(store, number, json.loads(settings[_THRESHOLDS]))
+
+
+def _named(model: Mapping[str, Any]) -> str:
+    return f"{model.get('name')} {model.get('version')}"
+
+
+class NewsLinker:
+    def __init__(self, store: Store, nlp: Language) -> None:
+        self._store, self._nlp, self._aligner = store, nlp, find_aligner(nlp)
+        if not self._aligner.knowledge.resources.vectors.words:
+            raise PipelineError("Linking news needs an aligner with the bundled word vectors.")
+        bundled = PRETRAINED / NEWS_PIPELINE / "cross_doc_aligner" / LINKING_FILE
+        model = self._aligner.linking or LinkModel.from_bytes(bundled.read_bytes())
+        self._stories = Stories(store, model, self._aligner)
+        weights = self._aligner.weights.astype("<f4").tobytes() + model.to_bytes()
+        self.settings = {
+            LINKING: STORIES,
+            "pipeline": _named(describe(nlp)),
+            "fingerprint": hashlib.sha256(weights).hexdigest()[:16],
+            _THRESHOLDS: to_json(model.thresholds),
+        }
+
+    def prepare(self, arrival: Arrival) -> Insert:
+        check_length(arrival.source.text)
+        is_parsed = arrival.doc is not None and arrival.doc.has_annotation("DEP")
+        doc = arrival.doc if arrival.doc and is_parsed else self._nlp(arrival.source.text)
+        document = self._aligner.document(doc, arrival.items(PREDICATE), arrival.items(ARGUMENT))
+
+        def insert(entry: Entry, replaced: int | None) -> None:
+            self._store.claim(self.settings)
+            if replaced is not None:
+                remove(self._store, replaced)
+            self._stories.add(entry, document)
+
+        return insert
+
+
+class PaperLinker:
+    """With no `nlp` it takes only what has been extracted."""
+
+    def __init__(self, store: Store, nlp: Language | None, job: Job) -> None:
+        self._store, self.extractor = store, Extractor(nlp, job) if nlp else None
+        self.settings = {LINKING: FINDINGS}
+        if self.extractor:
+            model = self.extractor.model
+            self.settings |= {"pipeline": _named(model.name), "fingerprint": model.fingerprint}
+
+    def prepare(self, arrival: Arrival) -> Insert:
+        record = arrival.record if arrival.is_extracted else self._extract(arrival)
+        kept = {name: record.get(name) for name in ("sentences", "entities", "events")}
+        paper = Paper.of({"id": arrival.id, "text": arrival.source.text, **kept})
+        if (arguments := arrival.items(ARGUMENT)) is not None:
+            paper = with_arguments(paper, arguments)
+        if (predicates := arrival.items(PREDICATE)) is not None:
+            paper = with_predicates(paper, predicates)
+
+        def insert(entry: Entry, replaced: int | None) -> None:
+            self._store.claim(self.settings)
+            if isinstance(model := record.get("model"), Mapping) and model:
+                self._store.claim({"pipeline": _named(model)})
+            if replaced is None:
+                add_paper(self._store, entry, paper)
+            else:
+                remove_paper(self._store, replaced, (entry, paper))
+
+        return insert
+
+    def _extract(self, arrival: Arrival) -> Mapping[str, Any]:
+        assert self.extractor is not None
+        extracted = self.extractor([arrival.source])
+        for message in extracted.warnings:
+            warnings.warn(message, stacklevel=2)
+        (outcome,) = extracted.outcomes
+        if isinstance(outcome, Failure):
+            raise outcome.error
+        return to_record(outcome)

@@ -1,0 +1,1 @@
+"""A growing collection: its store, its stories and findings, and their clusters."""

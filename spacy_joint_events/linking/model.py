@@ -1,0 +1,72 @@
+"""What is fitted and tuned for linking news. It is saved with the aligner."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import srsly
+
+from ..alignment.article import Matrix
+from ..alignment.items import KINDS
+from ..alignment.problem import Problem
+from ..errors import check_version
+from ..learning.logistic import logistic
+from ..learning.simplex_qp import Array
+from .network import Network
+from .profiles import Profile
+from .same_story import story_features
+
+_VERSION = 1
+_MOST_MARGIN = 12
+
+
+class Aligned(NamedTuple):
+    """Two articles' features, and for each link what their best joint alignment gains by it."""
+
+    problem: Problem
+    margins: Array
+
+    def inputs(self, kind: int, same_story: float | None) -> Iterator[Matrix]:
+        """For each source item, a row for each target item. None is an article with itself."""
+        margins = self.margins[self.problem.block(kind)].clip(-_MOST_MARGIN, _MOST_MARGIN) / 4
+        of_pair = np.full((margins.shape[1], 2), (1, 1) if same_story is None else (0, same_story))
+        for features, own in zip(
+            self.problem.local[kind].values.swapaxes(0, 1), margins, strict=True
+        ):
+            yield np.hstack([features.T, own[:, None], of_pair], dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class LinkModel:
+    """docs/linking.md explains the parts. `networks` and `thresholds` are by kind of cluster."""
+
+    story_weights: Mapping[str, float]
+    networks: Mapping[str, Network]
+    thresholds: Mapping[str, float]
+    candidates: int = 24
+    partners: int = 8
+    doubt: float = 0.5
+
+    def same_story(self, a: Profile, b: Profile) -> float:
+        features = story_features(a, b)
+        return float(logistic(sum(w * features[name] for name, w in self.story_weights.items())))
+
+    def same_items(self, aligned: Aligned, same_story: float | None) -> Array:
+        """The probability of each link. Within one article, each pair has it once."""
+        probabilities = np.zeros(aligned.problem.shape)
+        for kind in aligned.problem.local:
+            rows = map(self.networks[KINDS[kind]], aligned.inputs(kind, same_story))
+            probabilities[aligned.problem.block(kind)] = list(rows)
+        return np.triu(probabilities, 1) if same_story is None else probabilities
+
+    def to_bytes(self) -> bytes:
+        networks = {kind: each.to_record() for kind, each in self.networks.items()}
+        return srsly.msgpack_dumps({"version": _VERSION, **vars(self), "networks": networks})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "LinkModel":
+        record = srsly.msgpack_loads(data)
+        check_version(record.pop("version"), _VERSION, "This linking model")
+        networks = {kind: Network.from_record(each) for kind, each in record["networks"].items()}
+        return cls(**record | {"networks": networks})

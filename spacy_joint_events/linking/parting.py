@@ -1,0 +1,54 @@
+"""Taking an article out, and parting the stories and clusters that only it held together."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from . import comparisons
+from .merging import components
+from .store import STORY, Store
+from .stories import story_of
+
+
+def remove_article(store: Store, number: int, thresholds: Mapping[str, float]) -> None:
+    story = story_of(store, number)
+    touched = store.delete_document(number)
+    for cluster in touched:
+        store.drop_if_empty(cluster)
+    members = store.members(story)
+    numbers = [document for document, _ in members]
+    links = [
+        (each.left, each.right)
+        for each in comparisons.of_stories(store, numbers)
+        if each.probabilities[0] >= thresholds[STORY]
+    ]
+    parts = components(range(len(members)), links)
+    for part in parts[1:]:
+        store.split_off(STORY, [members[place] for place in part])
+    if len(parts) > 1:
+        touched = {label for document in numbers for label in store.labels(document)}
+    _part_items(store, numbers, touched, thresholds)
+
+
+def _part_items(
+    store: Store, numbers: Sequence[int], clusters: set[int], thresholds: Mapping[str, float]
+) -> None:
+    """An average over the threshold has a link over it, so such links span any cluster."""
+    kinds = {c: kind for c in sorted(clusters) if (kind := store.kind_of(c)) not in ("", STORY)}
+    labels = [store.labels(number) for number in numbers]
+    links = defaultdict(list)
+    for each in comparisons.of_items(store, numbers):
+        left, right = labels[each.left], labels[each.right]
+        if left[-1] != right[-1]:
+            continue
+        ends = zip(each.rows.tolist(), each.columns.tolist(), each.probabilities, strict=True)
+        for row, column, probability in ends:
+            cluster = left[row]
+            if (
+                cluster in kinds
+                and cluster == right[column]
+                and probability >= thresholds[kinds[cluster]]
+            ):
+                links[cluster].append(((numbers[each.left], row), (numbers[each.right], column)))
+    for cluster, kind in kinds.items():
+        for part in components(store.members(cluster), links[cluster])[1:]:
+            store.split_off(kind, part)
