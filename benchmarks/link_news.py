@@ -1,0 +1,141 @@
+"""The accuracy of `joint-events link` on news, shuffled, under neutral ids and in two runs.
+
+python benchmarks/link_news.py CORPORA_FOLDER test|dev|meantime [--raw] [--seed N]
+"""
+
+import argparse
+import random
+import resource
+import subprocess
+import sys
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import spacy
+import srsly
+
+from spacy_joint_events.alignment.items import KINDS, Items
+from spacy_joint_events.formats.item_records import item_record
+from spacy_joint_events.linking.scoring import conll_scores, cross_document_links
+from spacy_joint_events.linking.store import Store
+from spacy_joint_events.pipeline.loading import NEWS_PIPELINE, PRETRAINED, find_aligner
+from spacy_joint_events.training.news import (
+    MEANTIME_TEST,
+    ecb_split,
+    ecb_stories,
+    meantime_articles,
+)
+
+
+def read_articles(corpora, split):
+    """Each with its true story and clusters. MEANTIME has subjects in place of stories."""
+    if split == "meantime":
+        stories = {s: meantime_articles(corpora / "meantime", s) for s in MEANTIME_TEST}
+    else:
+        every = ecb_stories(corpora / "ecbplus")
+        stories = {story: own for story, own in every.items() if ecb_split(story[0]) == split}
+    return [(story, *article) for story, own in stories.items() for article in own]
+
+
+def line(name, record, raw):
+    given = zip(KINDS, (record.predicates, record.arguments), strict=True)
+    items = {f"{kind}s": [item_record(item, kind) for item in own] for kind, own in given}
+    return {"id": name, "text": record.text} | ({} if raw else items)
+
+
+def link(lines, folder):
+    """The clusters, the stories, and each article as it was parsed."""
+    feed, store, clusters, stories = (folder / n for n in ("in.jsonl", "db", "out", "stories"))
+    for part in (lines[: len(lines) // 2], lines[len(lines) // 2 :]):
+        srsly.write_jsonl(feed, part)
+        arguments = ["link", feed, "--store", store, "-o", clusters, "--stories", stories]
+        subprocess.run([sys.executable, "-m", "spacy_joint_events", *arguments], check=True)
+    aligner, parsed = find_aligner(spacy.load(PRETRAINED / NEWS_PIPELINE)), {}
+    with closing(Store(store)) as opened:
+        for each in lines:
+            analysis = opened.content(opened.number_of(each["id"]), "analysis")
+            parsed[each["id"]] = aligner.restore(each["text"], analysis).article
+    return [*srsly.read_jsonl(clusters)], [*srsly.read_jsonl(stories)], parsed
+
+
+def as_gold(mentions, gold, parsed):
+    """A detected mention stands for a gold one that holds its head. Elsewhere in an annotated
+    sentence it is wrong, and in other sentences it doesn't count."""
+    free, annotated, names = defaultdict(list), set(), {}
+
+    def sentence(doc, span):
+        return doc, parsed[doc].sentence_of[parsed[doc].head_of(span)]
+
+    for mention in sorted(gold, key=lambda mention: mention[3] - mention[2]):
+        free[mention[0]].append(mention)
+        annotated.add(sentence(mention[0], mention[2:]))
+    for mention in mentions:
+        doc, span = mention[0], mention[2:]
+        head, _ = parsed[doc].parse.tokens[parsed[doc].head_of(span)]
+        if match := next((each for each in free[doc] if each[2] <= head < each[3]), None):
+            free[doc].remove(match)
+            names[mention] = match
+        elif sentence(doc, span) in annotated:
+            names[mention] = (doc, "detected", *span)
+    return names
+
+
+def grouped(keys):
+    groups = defaultdict(list)
+    for member, key in keys.items():
+        groups[key].append(member)
+    return [*groups.values()]
+
+
+def show(name, gold, found):
+    gold, found = grouped(gold), grouped(found)
+    right, proposed, wanted = cross_document_links(gold, found)
+    scores = " | ".join(f"{score:.1f}" for score in conll_scores(gold, found).values())
+    print(f"| {name} | {scores} | {right:,} of {proposed:,} | {wanted:,} |")
+
+
+def main(corpora, split, raw, seed):
+    articles = read_articles(corpora, split)
+    random.Random(seed).shuffle(articles)
+    with TemporaryDirectory() as folder:
+        lines = [line(f"d{n}", record, raw) for n, (_, record, _) in enumerate(articles)]
+        clusters, stories, parsed = link(lines, Path(folder))
+    seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    print(f"{len(articles)} articles in {seconds:.0f} s of processor time")
+    print("| | MUC | B³ | CEAF-e | CoNLL | right links across articles | gold links |")
+    story_of = {f"d{n}": story for n, (story, _, _) in enumerate(articles)}
+    told = {(each["doc"],): story["id"] for story in stories for each in story["documents"]}
+    show("stories", {(doc,): story for doc, story in story_of.items()}, told)
+    for kind in KINDS:
+        gold = {
+            (f"d{n}", name, *span): truth[name]
+            for n, (_, record, truth) in enumerate(articles)
+            for (own, name), spans in Items(record.predicates, record.arguments).mentions.items()
+            for span in spans
+            if own == kind
+        }
+        found = {
+            (m["doc"], m["item"], m["start"], m["end"]): cluster["id"]
+            for cluster in clusters
+            for m in cluster["mentions"]
+            if cluster["kind"] == kind
+        }
+        if raw:
+            found = {name: found[m] for m, name in as_gold(found, gold, parsed).items()}
+        lemmas = {m: parsed[m[0]].lemmas[parsed[m[0]].head_of(m[2:])] for m in found}
+        show(f"{kind}s", gold, found)
+        show(f"{kind}s, lemma", gold, lemmas)
+        show(
+            f"{kind}s, lemma in true stories", gold, {m: (story_of[m[0]], lemmas[m]) for m in found}
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("split", choices=["test", "dev", "meantime"])
+    parser.add_argument("--raw", action="store_true", help="Give no mentions.")
+    parser.add_argument("--seed", type=int, default=0, help="The order of arrival.")
+    main(**vars(parser.parse_args()))
