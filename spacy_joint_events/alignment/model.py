@@ -29,6 +29,7 @@ class Document:
     items: Items
     relations: Sequence[TemporalRelation] = ()
     lexicon: Lexicon = field(default_factory=Lexicon)
+    has_given_arguments: bool = False
 
     @cached_property
     def sides(self) -> list[Side]:

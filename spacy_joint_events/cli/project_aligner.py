@@ -25,8 +25,9 @@ from ..training.checkpoints import replace_folder
 from ..training.corpora import MANIFEST, Corpus
 from ..training.derived import derived_pairs
 from ..training.examples import hold_out
-from ..training.linker import Told, fit_linker, tune_linker
+from ..training.linker import fit_linker, tune_linker
 from ..training.news import ecb_pairs, ecb_split, ecb_stories, meantime_pairs, meantime_timelines
+from ..training.told import Told
 from ..training.word_vectors import TEACHERS, distil, read_vectors, write_vectors
 from .common import make_app, run
 
@@ -144,7 +145,7 @@ def train_linker(model: str, output: Path, parsed: Parsed = None) -> None:
     for story, articles in ecb_stories(_folder("ecbplus")).items():
         if (split := ecb_split(story[0])) in splits:
             splits[split] += [Told(story, trainer.document(a), own) for a, own in articles]
-    linker = fit_linker(splits["train"], trainer.aligner)
+    linker = fit_linker(splits["train"], trainer.aligner, trainer.detected)
     linker = tune_linker(linker, splits["dev"], trainer.aligner, trainer.report)
     output.write_bytes(linker.to_bytes())
     print(f"{output}: thresholds {linker.thresholds}")

@@ -22,6 +22,7 @@ def to_analysis(document: Document) -> dict[str, Any]:
         "names": article.names,
         "items": [[astuple(item) for item in own] for own in (items.predicates, items.arguments)],
         "relations": [astuple(relation) for relation in document.relations],
+        "has_given_arguments": document.has_given_arguments,
     }
 
 
@@ -33,7 +34,7 @@ def from_analysis(
     article = Article(text, parse, lemmas, analysis["names"], *vectors.look_up(words, lemmas))
     items = Items(*([_item(*fields) for fields in own] for own in analysis["items"]))
     relations = [TemporalRelation(*fields) for fields in analysis["relations"]]
-    return Document(article, items, relations, lexicon)
+    return Document(article, items, relations, lexicon, analysis["has_given_arguments"])
 
 
 def _item(name: str | int, mentions: list[list[int]], kind: str, participants: Any) -> Item:

@@ -8,7 +8,8 @@ import numpy as np
 import srsly
 
 from ..alignment.article import Matrix
-from ..alignment.items import KINDS
+from ..alignment.items import ARGUMENT, KINDS
+from ..alignment.model import Document
 from ..alignment.problem import Problem
 from ..errors import check_version
 from ..learning.logistic import logistic
@@ -19,6 +20,15 @@ from .same_story import story_features
 
 _VERSION = 1
 _MOST_MARGIN = 12
+# The network for arguments that come as whole chains. Two of those in one article are seldom the
+# same, which can't be said of lone mentions or of detected chains.
+CHAINS = "chains"
+
+
+def have_given_chains(*documents: Document) -> bool:
+    arguments = (item for each in documents for item in each.items.arguments)
+    are_given = all(each.has_given_arguments for each in documents)
+    return are_given and any(len(item.mentions) > 1 for item in arguments)
 
 
 class Aligned(NamedTuple):
@@ -26,6 +36,11 @@ class Aligned(NamedTuple):
 
     problem: Problem
     margins: Array
+    has_chains: bool
+
+    def network(self, kind: int) -> str:
+        """The name of the one that suits these items."""
+        return CHAINS if KINDS[kind] == ARGUMENT and self.has_chains else KINDS[kind]
 
     def inputs(self, kind: int, same_story: float | None) -> Iterator[Matrix]:
         """For each source item, a row for each target item. None is an article with itself."""
@@ -39,7 +54,7 @@ class Aligned(NamedTuple):
 
 @dataclass(frozen=True)
 class LinkModel:
-    """docs/linking.md explains the parts. `networks` and `thresholds` are by kind of cluster."""
+    """docs/linking.md explains the parts. `thresholds` are by kind of cluster."""
 
     story_weights: Mapping[str, float]
     networks: Mapping[str, Network]
@@ -56,7 +71,7 @@ class LinkModel:
         """The probability of each link. Within one article, each pair has it once."""
         probabilities = np.zeros(aligned.problem.shape)
         for kind in aligned.problem.local:
-            rows = map(self.networks[KINDS[kind]], aligned.inputs(kind, same_story))
+            rows = map(self.networks[aligned.network(kind)], aligned.inputs(kind, same_story))
             probabilities[aligned.problem.block(kind)] = list(rows)
         return np.triu(probabilities, 1) if same_story is None else probabilities
 

@@ -20,7 +20,7 @@ def _features(a: Profile, b: Profile) -> Iterator[tuple[str, float]]:
     yield "bias", 1
     yield "alike meaning", float(np.dot(a.meaning, b.meaning))
     yield "alike leads", dot(a.lead["words"], b.lead["words"]) ** 0.5
-    for kind in ("words", "years"):
+    for kind in ("words", "people", "years"):
         yield f"alike {kind}", dot(a.whole[kind], b.whole[kind]) ** 0.5
     for kind in ("people", "places", "numbers", "months", "days"):
         found = (_share(one.lead[kind], other, True) for one, other in ((a, b), (b, a)))

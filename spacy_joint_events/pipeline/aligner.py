@@ -26,7 +26,7 @@ from ..formats.item_records import read_items, read_relations
 from ..formats.lexical import read_ppdb
 from ..learning.simplex_qp import Array
 from ..linking.analyses import from_analysis
-from ..linking.model import Aligned, LinkModel
+from ..linking.model import Aligned, LinkModel, have_given_chains
 from .aligner_knowledge import AlignerKnowledge
 from .articles import read_article
 from .blas import one_thread
@@ -118,7 +118,8 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
     def aligned(self, source: Document, target: Document) -> Aligned:
         with one_thread():
             problem = self.problem(source, target).with_factors(self.settings.factors)
-            return Aligned(problem, margins(problem, self.weights, self.knowledge.threshold))
+            gains = margins(problem, self.weights, self.knowledge.threshold)
+        return Aligned(problem, gains, have_given_chains(source, target))
 
     def restore(self, text: str, analysis: Mapping[str, Any]) -> Document:
         resources = self.knowledge.resources
@@ -151,6 +152,7 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
             predicates = read_items(doc._.predicates, PREDICATE, text_length(doc), "the Doc")
         if arguments is None and doc._.arguments is not None:
             arguments = read_items(doc._.arguments, ARGUMENT, text_length(doc), "the Doc")
+        are_given = arguments is not None
         if predicates is None or arguments is None:
             found = self._find_items(doc, article)
             predicates = found.predicates if predicates is None else predicates
@@ -160,9 +162,8 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         resources = self.knowledge.resources
         if resources.detector is None and (annotation := get_annotation(doc)):
             items = completed(items, annotation)
-        return Document(
-            article, items, self._relations(doc, article, items.predicates), resources.lexicon
-        )
+        relations = self._relations(doc, article, items.predicates)
+        return Document(article, items, relations, resources.lexicon, are_given)
 
     def _find_items(self, doc: Doc, article: Article) -> Items:
         resources = self.knowledge.resources

@@ -52,6 +52,9 @@ class Trainer:
             self.parse([record.text])[0], record.predicates, record.arguments
         )
 
+    def detected(self, text: str) -> Document:
+        return self.aligner.document(self.parse([text])[0])
+
     def labelled(self, pairs: Sequence[PairRecord]) -> list[Labelled]:
         return [
             Labelled(a.items, b.items, self.aligner.problem(a, b), gold)

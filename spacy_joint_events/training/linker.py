@@ -4,42 +4,43 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
+from statistics import fmean
 from types import SimpleNamespace
 
 import numpy as np
 from tqdm import tqdm
 
-from ..alignment.items import KINDS, PREDICATE, ItemId
+from ..alignment.article import Matrix
+from ..alignment.items import ARGUMENT, KINDS, PREDICATE
+from ..alignment.layout import Links
 from ..alignment.model import Document
 from ..learning.logistic import fit_logistic
 from ..linking import retrieval
 from ..linking.listing import Listing
-from ..linking.model import LinkModel
+from ..linking.model import CHAINS, Aligned, LinkModel
 from ..linking.network import Network
 from ..linking.profiles import Profile
 from ..linking.same_story import story_features
 from ..linking.scoring import conll_scores
 from ..linking.store import STORY, Entry, Store
 from ..linking.stories import Aligning, Stories
+from .told import Told
 
-_STORY_L2 = 1.0
+_STORY_L2 = 4.0
 _NEIGHBOURS = 5
-_STORY_THRESHOLDS, _ITEM_THRESHOLDS = (0.4, 0.5, 0.6), (0.25, 0.3, 0.35, 0.4, 0.45)
+# Thresholds are tuned on the mean of so many orders of arrival.
+_ORDERS = 3
+# Every so many pairs are used in these forms too.
+_UNCHAINED, _DETECTED = 4, 6
+_STORY_THRESHOLDS, _ITEM_THRESHOLDS = (0.45, 0.5, 0.55), (0.25, 0.3, 0.35, 0.4)
 
 
-@dataclass(frozen=True, eq=False)
-class Told:
-    """An article with its true story, and the true cluster of each item by its id."""
-
-    story: Hashable
-    document: Document
-    clusters: Mapping[ItemId, str]
-
-
-def fit_linker(train: Sequence[Told], aligner: Aligning) -> LinkModel:
-    """With thresholds that are yet to be tuned."""
+def fit_linker(
+    train: Sequence[Told], aligner: Aligning, detect: Callable[[str], Document]
+) -> LinkModel:
+    """With thresholds that are yet to be tuned. `detect` finds the items of a text."""
     train = random.Random(0).sample(train, len(train))
     profiles = {each: Profile.of(each.document.article) for each in train}
     candidates = list(_candidates(profiles))
@@ -54,18 +55,39 @@ def fit_linker(train: Sequence[Told], aligner: Aligning) -> LinkModel:
     stories = {(a, b): model.same_story(profiles[a], profiles[b]) for a, b in candidates}
     pairs = [*((each, each) for each in train), *_aligned_pairs(stories)]
 
+    # Users' items are seldom gold chains, so some pairs come again in the other forms.
+    unchained = cache(Told.unchained)
+    detected = cache(lambda told: told.as_detected(detect(told.document.article.text)))
+    examples = [
+        (form(a), form(b), stories.get((a, b)))
+        for form, step in ((lambda told: told, 1), (unchained, _UNCHAINED), (detected, _DETECTED))
+        for a, b in pairs[::step]
+    ]
     inputs, labels = defaultdict(list), defaultdict(list)
-    for a, b in tqdm(pairs, "Pairs", leave=False, disable=None):
+    for a, b, same_story in tqdm(examples, "Pairs", leave=False, disable=None):
         aligned = aligner.aligned(a.document, b.document)
-        left, right = ([t.clusters[name] for _, name in t.document.items.ids] for t in (a, b))
-        for kind in aligned.problem.local:
-            same = np.equal.outer(np.array(left), np.array(right))[aligned.problem.block(kind)]
-            for n, rows in enumerate(aligned.inputs(kind, stories.get((a, b)))):
-                first = n + 1 if a is b else 0
-                inputs[KINDS[kind]].append(rows[first:])
-                labels[KINDS[kind]].append(same[n, first:])
+        for kind, rows, same in _labelled_rows(a, b, aligned, same_story):
+            for network in dict.fromkeys([KINDS[kind], aligned.network(kind)]):
+                inputs[network].append(rows)
+                labels[network].append(same)
     networks = {k: Network.fit(np.vstack(inputs[k]), np.concatenate(labels[k])) for k in inputs}
-    return replace(model, networks=networks)
+    return replace(model, networks={CHAINS: networks[ARGUMENT]} | networks)
+
+
+def _labelled_rows(
+    a: Told, b: Told, aligned: Aligned, same_story: float | None
+) -> Iterator[tuple[int, Matrix, Links]]:
+    """The inputs and labels of the links between annotated items, each pair once."""
+    left, right = (
+        np.array([each.clusters.get(name, "") for _, name in each.document.items.ids], str)
+        for each in (a, b)
+    )
+    same, known = np.equal.outer(left, right), np.outer(left != "", right != "")
+    known = np.triu(known, 1) if a is b else known
+    for kind in aligned.problem.local:
+        block = aligned.problem.block(kind)
+        by_item = zip(aligned.inputs(kind, same_story), same[block], known[block], strict=True)
+        yield from ((kind, rows[kept], own[kept]) for rows, own, kept in by_item)
 
 
 def _candidates(profiles: Mapping[Told, Profile]) -> Iterator[tuple[Told, Told]]:
@@ -92,7 +114,7 @@ def tune_linker(
     model: LinkModel, dev: Sequence[Told], aligner: Aligning, report: Callable[[str], None]
 ) -> LinkModel:
     """The story's threshold by the events' CoNLL F1, and then each kind's by its own."""
-    dev = random.Random(0).sample(dev, len(dev))
+    orders = [random.Random(seed).sample(dev, len(dev)) for seed in range(_ORDERS)]
     documents = {each.document.article.text: each.document for each in dev}
     cached = SimpleNamespace(
         aligned=cache(aligner.aligned), restore=lambda text, _: documents[text]
@@ -101,7 +123,8 @@ def tune_linker(
     @cache
     def scores(story: float, items: float) -> dict[str, float]:
         thresholds = dict.fromkeys(KINDS, items) | {STORY: story}
-        found = _scores(replace(model, thresholds=thresholds), dev, cached)
+        runs = [_scores(replace(model, thresholds=thresholds), own, cached) for own in orders]
+        found = {kind: fmean(run[kind] for run in runs) for kind in runs[0]}
         cells = ", ".join(f"{kind} {f1:.1f}" for kind, f1 in found.items())
         report(f"Thresholds {story} and {items}: CoNLL F1 on dev {cells}")
         return found

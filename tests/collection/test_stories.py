@@ -91,6 +91,16 @@ def test_texts_and_docs_have_their_items_found(news):
         assert len(collection.stories()) == 5
 
 
+def test_mentions_given_alone_join_within_an_article_too(news):
+    text = TAKEOVER[0] + " Zentrix will pay by June."
+    starts = text.index("Zentrix"), text.rindex("Zentrix")
+    arguments = [{"id": start, "mentions": [[start, start + 7]]} for start in starts]
+    with Collection(model=news) as collection:
+        collection.add(text, id="a", predicates=[], arguments=arguments)
+        (cluster,) = collection.clusters()
+    assert tuple(mention["item"] for mention in cluster["mentions"]) == starts
+
+
 def test_items_past_the_limit_are_listed_alone(collection, monkeypatch):
     monkeypatch.setattr(analyses, "MAX_ITEMS", 1)
     with pytest.warns(UserWarning, match="long: only the first"):

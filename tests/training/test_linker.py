@@ -1,9 +1,11 @@
 from support.feeds import FEED
 
+from spacy_joint_events.alignment.items import Item
 from spacy_joint_events.formats.item_records import read_items
 from spacy_joint_events.linking.model import LinkModel
 from spacy_joint_events.linking.profiles import Profile
-from spacy_joint_events.training.linker import Told, fit_linker, tune_linker
+from spacy_joint_events.training.linker import fit_linker, tune_linker
+from spacy_joint_events.training.told import Told
 
 
 def test_a_linker_is_fitted_tuned_and_saved(news):
@@ -15,9 +17,26 @@ def test_a_linker_is_fitted_tuned_and_saved(news):
         clusters = {item.id: story + item.id[:4] for own in items for item in own}
         articles.append(Told(story, aligner.document(news(each["text"]), *items), clusters))
     lines = []
-    model = tune_linker(fit_linker(articles, aligner), articles, aligner, lines.append)
+    fitted = fit_linker(articles, aligner, lambda text: aligner.document(news(text)))
+    model = tune_linker(fitted, articles, aligner, lines.append)
     saved = LinkModel.from_bytes(model.to_bytes())
     assert saved.to_bytes() == model.to_bytes()
     assert any(f"Thresholds {model.thresholds['story']} and" in line for line in lines)
     quake, takeover, _, same, *_ = (Profile.of(each.document.article) for each in articles)
     assert saved.same_story(quake, same) > 0.5 > saved.same_story(quake, takeover)
+
+
+def test_other_forms_of_an_article_keep_its_clusters(news):
+    aligner, doc = news.get_pipe("cross_doc_aligner"), news("Obama spoke. Then Obama left Paris.")
+    items = [Item("p", ((6, 11),))], [Item("a", ((0, 5), (18, 23)))]
+    told = Told("story", aligner.document(doc, *items), {"p": "speech", "a": "president"})
+
+    def labelled(form):
+        mentions = form.document.items.mentions.items()
+        return {spans: form.clusters.get(name) for (_, name), spans in mentions}
+
+    speech = {((6, 11),): "speech"}
+    assert labelled(told.unchained()) == speech | {((0, 5),): "president", ((18, 23),): "president"}
+    unknown = {((24, 28),): None, ((29, 34),): None}
+    chain = {((0, 5), (18, 23)): "president"}
+    assert labelled(told.as_detected(aligner.document(doc))) == speech | chain | unknown
