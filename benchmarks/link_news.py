@@ -1,6 +1,6 @@
 """The accuracy of `joint-events link` on news, shuffled, under neutral ids and in two runs.
 
-python benchmarks/link_news.py CORPORA_FOLDER test|dev|meantime [--raw] [--seed N]
+python benchmarks/link_news.py CORPORA_FOLDER test|dev|meantime [--raw | --unchained] [--seed N]
 """
 
 import argparse
@@ -10,13 +10,14 @@ import subprocess
 import sys
 from collections import defaultdict
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import spacy
 import srsly
 
-from spacy_joint_events.alignment.items import KINDS, Items
+from spacy_joint_events.alignment.items import KINDS, Item, Items
 from spacy_joint_events.formats.item_records import item_record
 from spacy_joint_events.linking.scoring import conll_scores, cross_document_links
 from spacy_joint_events.linking.store import Store
@@ -37,6 +38,14 @@ def read_articles(corpora, split):
         every = ecb_stories(corpora / "ecbplus")
         stories = {story: own for story, own in every.items() if ecb_split(story[0]) == split}
     return [(story, *article) for story, own in stories.items() for article in own]
+
+
+def unchain(story, record, truth):
+    """With each mention of an entity as an argument of its own, as published systems get them."""
+    mentions = sorted((span, truth[item.id]) for item in record.arguments for span in item.mentions)
+    arguments = [Item(f"m{n}", (span,)) for n, (span, _) in enumerate(mentions)]
+    clusters = {f"m{n}": cluster for n, (_, cluster) in enumerate(mentions)}
+    return story, replace(record, arguments=arguments), truth | clusters
 
 
 def line(name, record, raw):
@@ -96,8 +105,8 @@ def show(name, gold, found):
     print(f"| {name} | {scores} | {right:,} of {proposed:,} | {wanted:,} |")
 
 
-def main(corpora, split, raw, seed):
-    articles = read_articles(corpora, split)
+def main(corpora, split, raw, unchained, seed):
+    articles = [unchain(*a) if unchained else a for a in read_articles(corpora, split)]
     random.Random(seed).shuffle(articles)
     with TemporaryDirectory() as folder:
         lines = [line(f"d{n}", record, raw) for n, (_, record, _) in enumerate(articles)]
@@ -137,5 +146,6 @@ if __name__ == "__main__":
     parser.add_argument("corpora", type=Path)
     parser.add_argument("split", choices=["test", "dev", "meantime"])
     parser.add_argument("--raw", action="store_true", help="Give no mentions.")
+    parser.add_argument("--unchained", action="store_true", help="Give no chains of mentions.")
     parser.add_argument("--seed", type=int, default=0, help="The order of arrival.")
     main(**vars(parser.parse_args()))

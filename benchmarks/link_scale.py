@@ -69,6 +69,13 @@ def paper(records, number):
     return record | {"id": number, "entities": entities}
 
 
+def aligned_pairs(path, size):
+    """Of the timed articles. A store that finds them fewer partners would only seem faster."""
+    query = "SELECT count(links) FROM comparisons WHERE later > ? AND earlier < later"
+    with closing(Store(path)) as store:
+        return store.value(query, size)
+
+
 def measure(name, path, grow, new, nlp=None):
     """Each document goes to the two stores in turn, so that they see the same machine."""
     paths = [path.with_name(f"{name}{size}") for size in SIZES]
@@ -83,13 +90,15 @@ def measure(name, path, grow, new, nlp=None):
             started = time.process_time()
             assert collections[which].add(document) == "added"
             seconds[which] += time.process_time() - started
+    pairs = [aligned_pairs(each, size) for each, size in zip(paths, SIZES, strict=True)]
     started = time.process_time()
     with closing(Store(paths[1])) as store, store.reading():
         count = sum(1 for _ in Listing(store).clusters())
     small, large = (1000 * each / len(new) for each in seconds)
     print(
-        f"{name}: {small:.0f} ms and {large:.0f} ms a document, {large / small:.2f} x. The larger "
-        f"has {paths[1].stat().st_size / 2**20:.0f} MB, and lists its {count:,} clusters in "
+        f"{name}: {small:.0f} ms and {large:.0f} ms a document, {large / small:.2f} x, "
+        f"with {pairs[0]} and {pairs[1]} pairs aligned. The larger has "
+        f"{paths[1].stat().st_size / 2**20:.0f} MB, and lists its {count:,} clusters in "
         f"{time.process_time() - started:.0f} s. Peak memory so far: {peak_megabytes():.0f} MB"
     )
 

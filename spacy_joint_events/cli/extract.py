@@ -78,7 +78,7 @@ def extract(
     adds_inputs = format is Format.pubannotation or (format in _STANDOFF and not is_text)
     if output and adds_inputs and output.resolve() in map(Path.resolve, paths):
         raise InputError(output, "the output would be input next time: choose another folder")
-    job = Job(model, code, _pairs(entity_type or []), keeps_docs=format is Format.docbin)
+    job = Job(model, code, type_pairs(entity_type or []), keeps_docs=format is Format.docbin)
 
     with ExitStack() as stack:
         executor = stack.enter_context(closing(_executor(job, n_process, scheduler)))
@@ -136,7 +136,7 @@ def _check_output(output: Path | None, format: Format | None) -> None:
         import_arrow()
 
 
-def _pairs(mappings: list[str]) -> tuple[tuple[str, str], ...]:
+def type_pairs(mappings: list[str]) -> tuple[tuple[str, str], ...]:
     pairs = {}
     for mapping in (each for joined in mappings for each in joined.split(",")):
         given, _, wanted = map(str.strip, mapping.rpartition("="))

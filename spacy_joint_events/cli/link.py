@@ -1,6 +1,5 @@
 """`joint-events link`"""
 
-import csv
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -14,7 +13,7 @@ from ..batch.inputs import STDIN
 from ..collection.collection import Collection
 from ..collection.intake import FAILED, REMOVED
 from ..errors import InputError, JointEventsError
-from ..formats.files import numbered_lines
+from ..formats.aliases import read_aliases
 from ..formats.jsonl import format_line
 from ..linking.database import WAIT
 from ..linking.listing import Listing
@@ -22,7 +21,7 @@ from ..linking.store import FINDINGS, LINKING, STORIES, STORY, Store
 from ..pipeline.loading import import_code
 from .common import Code, complain, format_counts, note
 from .destination import open_destination
-from .extract import _pairs
+from .extract import type_pairs
 
 _INPUTS = "What extract takes or wrote, or JSONL with given items. - is stdin."
 _MODEL = "news, genia, or another pipeline. The default follows the store or the first document."
@@ -64,14 +63,14 @@ def link(
     ] = WAIT,
 ) -> None:
     """Add documents to a store, and link them into stories and clusters, or into findings."""
-    paths, is_new = inputs or [], not store.exists()
+    paths = inputs or []
     for path in paths if paths or aliases else [store]:
         if path != STDIN and not path.exists():
             raise InputError(path, "no such file or folder")
-    names = _read_aliases(aliases) if aliases else []
+    names = read_aliases(aliases) if aliases else []
     import_code(code)
     with ExitStack() as stack:
-        types = dict(_pairs(entity_type or []))
+        types = dict(type_pairs(entity_type or []))
         collection = stack.enter_context(Collection(store, model, wait=wait, entity_types=types))
         # Opened first, so that a bad name is told before the work.
         taken = [*paths, store, *filter(None, [aliases])]
@@ -79,6 +78,7 @@ def link(
             stack.enter_context(open_destination(path, taken)) if path else None
             for path in _distinct(output, stories, html)
         )
+        is_new = not len(collection)
         counts = _remove(collection, remove or [], store)
         if names:
             collection.add_aliases(names)
@@ -104,17 +104,6 @@ def _distinct(*paths: Path | None) -> Sequence[Path | None]:
     return paths
 
 
-def _read_aliases(path: Path) -> list[list[str]]:
-    """Names may have commas in them, so commas part cells only in a .csv file."""
-    lines = [line for _, line in numbered_lines(path)]
-    separators = "\t,;" if path.suffix.lower() == ".csv" else "\t"
-    separator = max(separators, key="".join(lines).count)
-    rows = ([c.strip() for c in row if c.strip()] for row in csv.reader(lines, delimiter=separator))
-    if not (names := [row for row in rows if len(row) > 1]):
-        raise InputError(path, "no line has two names: part them by tabs, or by commas in a .csv")
-    return names
-
-
 def _remove(collection: Collection, names: Sequence[str], store: Path) -> Counter[str]:
     counts: Counter[str] = Counter()
     for name in dict.fromkeys(names):
@@ -131,9 +120,8 @@ def _write(listing: Listing, clusters: TextIO | None, stories: TextIO | None) ->
 
 
 def _contents(store: Store) -> str:
-    sizes = store.cluster_counts()
     names = {STORY: "stories", PREDICATE: "event clusters", ARGUMENT: "entity clusters"}
     if store.settings().get(LINKING) != STORIES:
         names = {PREDICATE: "findings", ARGUMENT: "entities"}
-    parts = [f"{name} {sizes[kind]:,}" for kind, name in names.items()]
+    parts = [f"{name} {store.count(kind):,}" for kind, name in names.items()]
     return ", ".join([f"documents {store.size():,}", *parts])

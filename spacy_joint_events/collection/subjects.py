@@ -2,19 +2,27 @@
 
 import re
 
-_STEMS = """
-activat antibod antigen apopto assay bind cell cytokine dna encod enzym express gene(s|tic)?\\b
-induc inhibit interferon interleukin kinase ligand lymphocyt monocyt mrna mutant mutation pathway
-phosphorylat promoter protein receptor regulat rna signall?ing stimulat suppress transcript
+_TECHNICAL = """
+antibod antigen apopto assay cytokine dna enzym gene(?:s|tic)?\\b interferon interleukin kinase
+ligand lymphocyt monocyt mrna mutation phosphorylat protein receptor rna transcription
 """
-_TERM = re.compile(rf"\b(?:up|down|over|de)?-?({'|'.join(_STEMS.split())})", re.IGNORECASE)
+# News has these too: "Regulators expressed concern about cell phones."
+_EVERYDAY = """
+activat bind cell encod express induc inhibit mutant pathway promoter regulat signall?ing stimulat
+suppress transcript
+"""
 # As in IL-2, CD40 and p53.
 _SYMBOL = re.compile(r"\b(?:[A-Z][A-Za-z]{1,5}-?\d{1,3}[A-Za-z]?|p\d{2,3})\b")
 _LEAST_SHARE = 0.04
 
 
+def _found(stems: str, text: str) -> list[str]:
+    return re.findall(rf"\b(?:up|down|over|de)?-?({'|'.join(stems.split())})", text.lower())
+
+
 def is_biology(text: str) -> bool:
-    """It takes two different terms or symbols, and one word in 25 to be such."""
-    terms, symbols = [term.lower() for term, _ in _TERM.findall(text)], _SYMBOL.findall(text)
+    """It takes two different terms or symbols, not all everyday words, in one word of 25."""
+    terms, symbols = _found(_TECHNICAL + _EVERYDAY, text), _SYMBOL.findall(text)
     is_dense = len(terms) + len(symbols) >= _LEAST_SHARE * len(text.split())
-    return bool(terms) and len({*terms, *symbols}) > 1 and is_dense
+    is_technical = bool(terms and (symbols or _found(_TECHNICAL, text)))
+    return is_technical and is_dense and len({*terms, *symbols}) > 1

@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from email.utils import parsedate
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from ..alignment.items import ARGUMENT
 from ..graph.stances import STANCES, leading_sign, stance
 from ..text.printable import one_line
 from .claims import describe, entities_in
+from .dates import date_order
 from .entities import senses_of
 from .senses import Sense
 from .store import FINDINGS, LINKING, STORY, Store
@@ -30,15 +30,6 @@ class Row(NamedTuple):
     date: str | None
     mentions: list[Record]
     claim: Any
-
-
-def date_order(date: str | None) -> tuple[bool, str]:
-    """ISO dates and those of RSS in the order of time, and then all that have neither."""
-    if date and re.match(r"\d{4}(\D|$)", date):
-        return False, date
-    if fields := parsedate(date) or (date and parsedate(f"{date} 00:00")):
-        return False, "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*fields)
-    return True, ""
 
 
 class Listing:

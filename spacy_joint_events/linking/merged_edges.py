@@ -9,7 +9,8 @@ from ..graph.edges import UNUSED_EVENTS, Edge, Node, edge_from_row, edges_and_un
 from ..graph.scratch import first_sightings, scratch_database
 from ..graph.stances import leading_sign
 from ..graph.vocabulary import BINDS
-from .listing import Listing, date_order
+from .dates import date_order
+from .listing import Listing
 from .store import Store, to_json
 
 

@@ -2,11 +2,10 @@
 
 import json
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..alignment.items import ItemId
+from ..alignment.items import ARGUMENT, ItemId
 from .database import Database, StoreError
 
 STORY = "story"
@@ -63,11 +62,12 @@ class Store(Database):
     def size(self) -> int:
         return self.value("SELECT count(*) FROM documents")
 
-    def cluster_counts(self) -> Counter[str]:
-        """By kind, without the entities that no document mentions."""
-        query = """SELECT kind, count(DISTINCT id) FROM clusters JOIN items ON cluster = id
-            WHERE mentions != '[]' OR kind = ? GROUP BY kind"""
-        return Counter(dict(self.execute(query, [STORY])))
+    def count(self, kind: str) -> int:
+        """The clusters of a kind, less the entities that are known only as aliases."""
+        query = "SELECT count(*) FROM clusters WHERE kind = ?"
+        if kind == ARGUMENT and self.settings().get(LINKING) == FINDINGS:
+            query += " AND EXISTS (SELECT 1 FROM items WHERE cluster = id AND mentions != '[]')"
+        return self.value(query, kind)
 
     def number_of(self, name: str | int) -> int | None:
         return self.value("SELECT number FROM documents WHERE name = ?", to_json(str(name)))

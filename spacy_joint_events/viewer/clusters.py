@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from ..alignment.items import ARGUMENT, PREDICATE
 from ..graph.stances import stance
-from ..linking.listing import Listing, Row, date_order
+from ..linking.dates import iso_date
+from ..linking.listing import Listing, Row
 from ..text.offsets import Offsets
 from .excerpts import as_text, excerpt, marked
 
@@ -99,11 +100,11 @@ def _spans(row: Row) -> list[Offsets]:
 
 
 def _day(date: str | None) -> str:
-    return as_text(date_order(date)[1][:10] or date or "")
+    return as_text(iso_date(date)[:10] or date or "")
 
 
 def _period(rows: Sequence[Row]) -> str:
-    days = [_day(row.date) for row in rows if date_order(row.date)[1]]
+    days = [_day(row.date) for row in rows if iso_date(row.date)]
     return f", {' to '.join(dict.fromkeys((days[0], days[-1])))}" if days else ""
 
 

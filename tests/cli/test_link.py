@@ -121,6 +121,12 @@ def test_a_table_of_aliases(link, name, row):
     }
 
 
+def test_a_stray_quote_in_aliases_is_named(link):
+    result = link("--aliases", write("a.csv", 'p65,RelA\n"p50,NFKB1\nTF,F3\n'))
+    assert "a.csv:2: a quote is out of place" in result.err
+    assert not Path("store.db").exists()
+
+
 def test_merged_edges_have_their_counts(link, command):
     link(write_records("in.jsonl", PAPERS))
     table = command("export", "store.db").out

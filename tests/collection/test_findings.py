@@ -138,6 +138,19 @@ def test_after_any_changes_it_is_what_a_new_store_would_be(seed):
         assert partition(collection.clusters()) == partition(linked(*reversed(current.values())))
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("CD40 binds TRAF2.", True),
+        ("Insulin activates its receptor.", True),
+        ("Regulators expressed concern about cell phones.", False),
+        ("The A380 is larger than the B747.", False),
+    ],
+)
+def test_short_texts_are_told_apart(text, expected):
+    assert is_biology(text) == expected
+
+
 def test_abstracts_are_told_from_news(corpora, devel_folder):
     assert all(is_biology(read_text(path)) for path in text_files(devel_folder))
     assert not any(is_biology(a.text) for a, _ in meantime_articles(corpora / "meantime", "airbus"))

@@ -1,12 +1,14 @@
 import os
 import signal
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 import pytest
 from support.feeds import documents_with, paper, partition
 
 from spacy_joint_events import Collection, InputError, JointEventsError
+from spacy_joint_events.linking.findings import remove_paper
 from spacy_joint_events.linking.store import Store
 
 
@@ -60,6 +62,28 @@ def test_a_second_writer_is_told_and_can_go_on_afterwards(path):
         with first.writing(), pytest.raises(InputError, match="another process"):
             second.add(paper("c"))
         assert second.add(paper("c")) == "added"
+
+
+def test_a_second_writer_waits_for_the_first(path):
+    with ThreadPoolExecutor() as pool, closing(Store(path)) as first:
+
+        def add():
+            with Collection(path) as second:
+                return second.add(paper("c")), len(second)
+
+        with first.writing():
+            added = pool.submit(add)
+            assert not wait([added], timeout=0.2).done
+            remove_paper(first, first.number_of("a"))
+        assert added.result() == ("added", 2)
+
+
+def test_ids_stay_text_in_sql(path):
+    name = "x'); DROP TABLE items; --\0\"%"
+    with Collection(path) as collection:
+        collection.add(paper(name, theme="'; --"))
+        assert documents_with(collection.clusters(), name, "IL-10") == {"a", "b", name}
+        assert (collection.remove("%"), collection.remove(name)) == (False, True)
 
 
 def test_other_files_are_refused_untouched(tmp_path, path):
