@@ -90,6 +90,7 @@ def make_entity_recogniser(nlp: Language, name: str, plain_spelling: bool) -> Co
         "neural_weight": 0.4,
         "neural_bias": 1.0,
         "min_score": 0.0,
+        "recogniser_trust": 1.0,
         "scorer": {"@scorers": "spacy_joint_events.event_scorer.v1"},
     },
     assigns=["doc._.events"],
@@ -126,6 +127,7 @@ def make_joint_event_extractor(
     neural_weight: float,
     neural_bias: float,
     min_score: float,
+    recogniser_trust: float,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Component:
     from spacy_joint_events.events.settings import Settings
@@ -147,6 +149,7 @@ def make_joint_event_extractor(
         neural_weight=neural_weight,
         neural_bias=neural_bias,
         min_score=min_score,
+        recogniser_trust=recogniser_trust,
     )
     return JointEventExtractor(
         nlp.vocab,

@@ -6,7 +6,6 @@ The curve starts below the pipeline's `min_score`, and all else is of what it re
 """
 
 import argparse
-from dataclasses import replace
 from html import escape
 from pathlib import Path
 
@@ -20,10 +19,10 @@ from spacy_joint_events.evaluation.reliability import (
 )
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_gold
-from spacy_joint_events.pipeline.loading import find_extractor
 from spacy_joint_events.training.evaluate import predict
 
 THRESHOLDS = [n / 20 for n in range(20)]
+NO_MIN_SCORE = {"components.joint_event_extractor.min_score": 0.0}
 COLOURS = ("#0b6bcb", "#c2410c", "#15803d")
 SIDE, MARGIN = 320, 48
 
@@ -34,16 +33,9 @@ def cells(counts: Counts) -> str:
 
 def report(name: str, gold: list) -> list[Counts]:
     """Prints the tables, and returns the curve with proteins given."""
-    overrides = {"components.joint_event_extractor.min_score": 0.0}
-    extractor = find_extractor(spacy_joint_events.load(name))
-    least = extractor.settings.min_score if extractor.calibration else 0.0
-    nlp, curve = spacy_joint_events.load(name, config=overrides), []
+    nlp, curve = spacy_joint_events.load(name), []
     for condition, given in (("proteins given", True), ("raw text", False)):
-        everything = list(zip(gold, predict(nlp, gold, given=given), strict=True))
-        pairs = [
-            (each, replace(answer, events=[e for e in answer.events if e.score >= least]))
-            for each, answer in everything
-        ]
+        pairs = list(zip(gold, predict(nlp, gold, given=given), strict=True))
         print(f"\n{name}, {condition}: task, recall, precision, F1 and its 95% interval")
         for task in (1, 2, 3):
             low, high = f1_interval(pairs, task)
@@ -53,6 +45,8 @@ def report(name: str, gold: list) -> list[Counts]:
         print(f"Calibration error {calibration_error(bins):.3f}: events, mean score, share right")
         print("\n".join(f"| {n} | {score:.2f} | {right:.2f} |" for n, score, right in bins))
         if given:
+            lenient = spacy_joint_events.load(name, config=NO_MIN_SCORE)
+            everything = list(zip(gold, predict(lenient, gold, given=True), strict=True))
             curve = [counts_from(everything, threshold) for threshold in THRESHOLDS]
             print("Least score, recall, precision, F1")
             for threshold, counts in list(zip(THRESHOLDS, curve, strict=True))[::2]:

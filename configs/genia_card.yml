@@ -74,5 +74,5 @@ text: |
   - An event lies within one sentence, and pronouns are not resolved.
   - An event is what a sentence says, which may not be true. Many of those found are wrong: see the
     precision above.
-  - `.score` estimates the probability that an event is right if its proteins are. It was calibrated
-    on held-out training documents, and is too high on other subjects.
+  - `.score` estimates the probability that an event is right. It was calibrated on held-out
+    training documents, and is too high on other subjects.

@@ -26,6 +26,7 @@ class Settings:
     neural_weight: float = 0.4
     neural_bias: float = 1.0
     min_score: float = 0.0
+    recogniser_trust: float = 1.0
 
     def __post_init__(self) -> None:
         if not self.local_formulae or not token_templates.groups >= set(self.local_formulae):
@@ -38,3 +39,5 @@ class Settings:
             raise JointEventsError("alpha and modification_alpha are above zero.")
         if self.neural_weight < 0 or not 0 <= self.min_score <= 1:
             raise JointEventsError("neural_weight is zero or more, and min_score from 0 to 1.")
+        if not 0 < self.recogniser_trust <= 1:
+            raise JointEventsError("recogniser_trust is above 0, and at most 1.")

@@ -78,6 +78,12 @@ class EntitySource:
         ]
 
 
+def are_recognised(doc: Doc, entities: Sequence[Mention]) -> bool:
+    """Whether these are the recogniser's, which it may also have put in `doc.ents`."""
+    found = {(each.start, each.end) for each in get_recognised(doc) or ()}
+    return get_standoff(doc) is None and all((each.start, each.end) in found for each in entities)
+
+
 def why_misplaced(mention: Mention, text: str) -> str | None:
     if mention.start < 0 or mention.end > len(text):
         return f"{mention.start}-{mention.end} is outside the text ({len(text)} characters)"

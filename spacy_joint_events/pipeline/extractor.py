@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import srsly
@@ -27,7 +28,7 @@ from ..neural.lessons import Lesson, make_lessons
 from ..neural.panel import Panel
 from ..neural.scorer import NeuralScorer
 from .blas import one_thread
-from .entities import EntitySource
+from .entities import EntitySource, are_recognised
 from .knowledge import Knowledge
 from .saving import SavedAsFiles
 from .storage import set_annotation
@@ -115,9 +116,19 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> list[Annotation]:
         if not self.cfg["trained"]:
             raise self._untrained()
+        docs = list(docs)
         documents = [self.document(doc) for doc in docs]
         with one_thread():
-            return self.event_model.extract(documents, weights_of(self.model), self.calibration)
+            found = self.event_model.extract(documents, weights_of(self.model), self.calibration)
+        return list(map(self._allow_for_recogniser, docs, found))
+
+    def _allow_for_recogniser(self, doc: Doc, found: Annotation) -> Annotation:
+        """The calibration takes the entities to be right."""
+        if not found.entities or not are_recognised(doc, found.entities):
+            return found
+        trust = self.settings.recogniser_trust
+        events = [replace(each, score=round(trust * each.score, 4)) for each in found.events]
+        return replace(found, events=events)
 
     def set_annotations(self, docs: Iterable[Doc], annotations: Iterable[Annotation]) -> None:
         for doc, annotation in zip(docs, annotations, strict=True):

@@ -34,7 +34,13 @@ _COLUMNS = {
     "modifications_f": "task 3",
 }
 # Checkpoints of earlier releases were made without these settings, and as if with these values.
-_LATER_SETTINGS = {"neural": {}, "neural_weight": 0.4, "neural_bias": 1.0, "min_score": 0.0}
+_LATER_SETTINGS = {
+    "neural": {},
+    "neural_weight": 0.4,
+    "neural_bias": 1.0,
+    "min_score": 0.0,
+    "recogniser_trust": 1.0,
+}
 
 
 @dataclass(frozen=True)

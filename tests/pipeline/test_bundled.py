@@ -74,6 +74,15 @@ def test_given_entities_replace_the_recogniser(bundled):
     assert bundled(doc)._.events == []
 
 
+def test_recognised_proteins_give_the_same_events_with_lower_scores(bundled):
+    raw, given, marked = bundled(TEXT), bundled.make_doc(TEXT), bundled.make_doc(TEXT)
+    given._.standoff = [(each.start_char, each.end_char, "Protein") for each in raw.ents]
+    marked.ents = [marked.char_span(each.start_char, each.end_char, "Protein") for each in raw.ents]
+    assert summary(bundled(marked)) == summary(bundled(given))
+    lowered = [(name, pytest.approx(0.85 * score, abs=1e-4)) for name, score in summary(given)]
+    assert summary(raw) == lowered
+
+
 def test_events_survive_storage_and_processes(bundled):
     doc = bundled(TEXT)
     vocab = spacy.blank("en").vocab
@@ -258,8 +267,9 @@ def test_the_scores_on_devel_are_the_published_ones(bundled, devel):
     }
     # Another BLAS rounds otherwise, which can flip a few parsing decisions.
     assert measured == pytest.approx(bundled.meta["performance"], abs=0.01)
-    for task, bar in ((1, 0.55), (2, 0.53), (3, 0.25)):
+    for task, bar in ((1, 0.58), (2, 0.56), (3, 0.3)):
         assert measured[f"entities_given_task{task}_f"] >= bar
+    assert measured["raw_text_task1_f"] >= 0.5
 
 
 def test_a_text_whose_only_clue_is_far_from_its_protein_has_no_events(bundled):

@@ -76,7 +76,7 @@ def test_a_model_from_before_neural_scorers_finds_the_same(nlp, tmp_path):
     saved, config = json.loads(path.read_text()), spacy.util.load_config(tmp_path / "config.cfg")
     saved["knowledge"]["version"] = 2
     del saved["neural"], saved["calibration"]
-    for setting in ("neural", "neural_weight", "neural_bias", "min_score"):
+    for setting in ("neural", "neural_weight", "neural_bias", "min_score", "recogniser_trust"):
         del config["components"]["joint_event_extractor"][setting]
     path.write_text(json.dumps(saved))
     config.to_disk(tmp_path / "config.cfg")

@@ -112,7 +112,7 @@ def test_settings_that_earlier_releases_lacked_keep_their_checkpoints_valid(fold
     earlier = load_config_from_str(CONFIG.format(folder=folder.as_posix(), seed=0))
     now = spacy.util.load_model_from_config(earlier, auto_fill=True).config.interpolate()
     earlier, block = now.copy(), now["components"]["joint_event_extractor"]
-    for name in ("neural", "neural_weight", "neural_bias", "min_score"):
+    for name in ("neural", "neural_weight", "neural_bias", "min_score", "recogniser_trust"):
         del earlier["components"]["joint_event_extractor"][name]
     assert _fingerprint(now, []) == _fingerprint(earlier, [])
     block["min_score"] = 0.5
