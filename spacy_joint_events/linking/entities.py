@@ -1,7 +1,9 @@
 """Entities are clusters of senses, which join and part as documents come and go."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ..alignment.items import ARGUMENT
 from .senses import Sense, group, joined
@@ -13,12 +15,7 @@ def add_sense(store: Store, sense: Sense) -> tuple[int, set[int]]:
     spelled = to_json(sense.to_record())
     if known := store.value("SELECT id FROM senses WHERE sense = ?", spelled):
         return known, set()
-    query = (
-        "SELECT DISTINCT cluster FROM handles JOIN senses ON handles.sense = id WHERE handle = ?"
-    )
-    near = sorted({cluster for each in sense.handles for cluster in store.column(query, each)})
-    groups = {cluster: Sense.union(senses_of(store, cluster).values()) for cluster in near}
-    chosen = sorted(joined(sense, groups))
+    chosen = sorted(joined(sense, _near(store, sense)))
     moved = {document for cluster in chosen[1:] for document, _ in store.members(cluster)}
     cluster = store.merge(chosen) if chosen else store.new_cluster(ARGUMENT)
     number = store.execute("INSERT INTO senses VALUES (NULL, ?, ?)", (spelled, cluster)).lastrowid
@@ -28,13 +25,30 @@ def add_sense(store: Store, sense: Sense) -> tuple[int, set[int]]:
     return number, moved
 
 
+def _near(store: Store, sense: Sense) -> dict[int, Sense]:
+    """The entities that have a name or an id in common with it, oldest first."""
+    query = """SELECT cluster, sense FROM senses WHERE cluster IN
+        (SELECT cluster FROM handles JOIN senses ON handles.sense = id WHERE handle = ?)"""
+    spellings = defaultdict(set)
+    for handle in sense.handles:
+        for cluster, spelled in store.execute(query, [handle]):
+            spellings[cluster].add(spelled)
+    return {c: Sense.union(map(_read, spellings[c])) for c in sorted(spellings)}
+
+
+# A gene has a namesake in each species, and these come up with every new sense of it.
+@lru_cache(20_000)
+def _read(spelled: str) -> Sense:
+    return Sense.from_record(json.loads(spelled))
+
+
 def cluster_of(store: Store, sense: int) -> int:
     return store.value("SELECT cluster FROM senses WHERE id = ?", sense)
 
 
 def senses_of(store: Store, cluster: int) -> dict[int, Sense]:
     rows = store.execute("SELECT id, sense FROM senses WHERE cluster = ? ORDER BY id", [cluster])
-    return {number: Sense.from_record(json.loads(spelled)) for number, spelled in rows}
+    return {number: _read(spelled) for number, spelled in rows}
 
 
 def forget_unused(store: Store, senses: Iterable[int]) -> set[int]:

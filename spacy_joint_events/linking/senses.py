@@ -53,7 +53,10 @@ class Sense(NamedTuple):
 
     @classmethod
     def union(cls, senses: Iterable["Sense"]) -> "Sense":
-        return cls(*(frozenset().union(*own) for own in zip(*senses, strict=True)))
+        first, *others = senses
+        if not others:
+            return first
+        return cls(*(frozenset().union(*own) for own in zip(first, *others, strict=True)))
 
     def to_record(self) -> dict[str, Any]:
         return {name: sorted(values) for name, values in self._asdict().items()}
