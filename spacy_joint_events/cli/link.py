@@ -29,6 +29,10 @@ _CHOICES = {
     STORIES: "Linked as news. For biomedical findings, start a store with --model genia.",
     FINDINGS: "Linked as biomedical findings. For news, start a store with --model news.",
 }
+_CLUSTERS = {
+    STORIES: {STORY: "stories", PREDICATE: "event clusters", ARGUMENT: "entity clusters"},
+    FINDINGS: {PREDICATE: "findings", ARGUMENT: "entities"},
+}
 
 
 def link(
@@ -120,8 +124,6 @@ def _write(listing: Listing, clusters: TextIO | None, stories: TextIO | None) ->
 
 
 def _contents(store: Store) -> str:
-    names = {STORY: "stories", PREDICATE: "event clusters", ARGUMENT: "entity clusters"}
-    if store.settings().get(LINKING) != STORIES:
-        names = {PREDICATE: "findings", ARGUMENT: "entities"}
+    names = _CLUSTERS.get(store.settings().get(LINKING, ""), {})
     parts = [f"{name} {store.count(kind):,}" for kind, name in names.items()]
     return ", ".join([f"documents {store.size():,}", *parts])

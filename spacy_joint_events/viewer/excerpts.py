@@ -7,7 +7,8 @@ from html import escape
 from ..text.offsets import Offsets
 
 _REACH = 160
-_BOUNDARY = re.compile(r"\n|(?<=[^A-Z]{3}[.!?])\s+(?=[A-Z\"“])")
+# Not after "Mr." or "U.S.", but after "IL-2."
+_BOUNDARY = re.compile(r"\n|(?:(?<=[^A-Z]{3}[.!?])|(?<=\d[.!?]))\s+(?=[A-Z\"“])")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
 

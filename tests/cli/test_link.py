@@ -111,7 +111,7 @@ def test_mistaken_paths_harm_nothing(command):
 
 
 @pytest.mark.parametrize(
-    ("name", "row"), [("a.tsv", "p65\tRelA"), ("a.csv", '\ufeff"p65";RelA;\r\n')]
+    ("name", "row"), [("a.tsv", "p65\tNFKB3\nRelA\tNFKB3"), ("a.csv", '\ufeff"p65";RelA;\r\n')]
 )
 def test_a_table_of_aliases(link, name, row):
     path = write_records("in.jsonl", [paper(1, theme="p65"), paper(2, theme="RelA")])
@@ -121,9 +121,15 @@ def test_a_table_of_aliases(link, name, row):
     }
 
 
-def test_a_stray_quote_in_aliases_is_named(link):
-    result = link("--aliases", write("a.csv", 'p65,RelA\n"p50,NFKB1\nTF,F3\n'))
-    assert "a.csv:2: a quote is out of place" in result.err
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ('p65,RelA\n"p50,NFKB1\nTF,F3\n', "a quote is out of place"),
+        ("p65,RelA,human\np50,NFKB1,human\n", "'human' is in line 1 too"),
+    ],
+)
+def test_a_bad_table_of_aliases_is_refused(link, table, cause):
+    assert f"a.csv:2: {cause}" in link("--aliases", write("a.csv", table)).err
     assert not Path("store.db").exists()
 
 
