@@ -83,10 +83,14 @@ def link(
             for path in _distinct(output, stories, html)
         )
         is_new = not len(collection)
-        counts = _remove(collection, remove or [], store)
-        if names:
-            collection.add_aliases(names)
-        counts += collection.add_files(*paths, raw=raw, on_error=complain)
+        counts: Counter[str] = Counter()
+
+        def change() -> None:
+            if names:
+                collection.add_aliases(names)
+            counts.update(_remove(collection, remove or [], store))
+
+        counts.update(collection.add_files(*paths, raw=raw, on_error=complain, beforehand=change))
         if page_file:
             page_file.write(collection.page())
         reader = stack.enter_context(closing(Store(store, wait=wait)))

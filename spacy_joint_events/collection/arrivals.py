@@ -1,7 +1,7 @@
 """A document on its way into a store, with the events or items that its JSON record gives."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
@@ -20,11 +20,15 @@ from ..viewer.rendering import to_shown_record
 
 @dataclass(frozen=True)
 class Arrival:
-    """`is_biomedical` is what its form says, whatever its text is about."""
+    """`is_biomedical` is what its form says, whatever its text is about.
+
+    One that `is_nameless` has an id that was made up from its place in the input.
+    """
 
     source: Source
     is_biomedical: bool = False
     doc: Doc | None = None
+    is_nameless: bool = False
 
     @classmethod
     def of(cls, source: Source, *, is_biomedical: bool = False) -> "Arrival":
@@ -57,11 +61,17 @@ class Arrival:
     def raw(self) -> "Arrival":
         """With nothing given but the text and the citation."""
         source = replace(self.source, entities=None, db_ids={}, fields={"id": self.id})
-        return Arrival(source, self.is_biomedical)
+        return replace(self, source=source, doc=None)
 
-    def entry(self) -> Entry:
+    def named_by_text(self) -> "Arrival":
+        mark = hashlib.sha256(self.source.text.encode()).hexdigest()[:8]
+        return replace(self, source=replace(self.source, id=f"{self.source.id}#{mark}"))
+
+    def entry(self, entity_types: Sequence[tuple[str, str]] = ()) -> Entry:
+        """Mapping its entities to other types changes a document too."""
         source, entities = self.source, self.source.entities
         items = [self.record.get(f"{kind}s") and self._item_records(kind) for kind in KINDS]
+        types = {entity.type.casefold() for entity in entities or () if not self.is_extracted}
         given = [
             [
                 source.text,
@@ -72,6 +82,7 @@ class Arrival:
             None if entities is None else [(e.id, e.type, e.start, e.end) for e in entities],
             items,
             self.record["events"] if self.is_extracted else None,
+            sorted(pair for pair in entity_types if pair[0].casefold() in types),
         ]
         digest = hashlib.sha256(to_json(given).encode()).hexdigest()[:32]
         citation = source.citation

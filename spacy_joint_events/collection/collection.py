@@ -1,7 +1,8 @@
 """`Collection`, the Python side of `joint-events link`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from ..linking.store import FINDINGS, LINKING, STORY, Store
 from ..pipeline.loading import load
 from ..viewer.collection import LIMIT, format_collection
 from .arrivals import Arrival, Incoming, from_python
-from .intake import FAILED, Intake
+from .intake import FAILED, Intake, MisfitError
 from .reading import read_incoming
 
 
@@ -55,24 +56,37 @@ class Collection:
         *paths: str | Path,
         raw: bool = False,
         on_error: Callable[[InputError], object] | None = None,
+        beforehand: Callable[[], object] | None = None,
     ) -> Counter[str]:
-        """Counts the outcomes. A bad document raises, unless `on_error` is there to be told."""
-        return Counter(self._take_all(read_incoming(map(Path, paths)), raw, on_error))
+        """Counts the outcomes. A bad document raises, unless `on_error` is there to be told.
 
-    def _take_all(
-        self,
-        incoming: Iterable[Incoming],
-        raw: bool,
-        on_error: Callable[[InputError], object] | None,
-    ) -> Iterator[str]:
-        for each in tqdm(incoming, "Linking", unit=" documents", leave=False, disable=None):
-            try:
-                yield self._intake.take(each.raw() if raw and isinstance(each, Arrival) else each)
-            except InputError as error:
-                if on_error is None or isinstance(error, StoreError):
-                    raise
-                on_error(error)
-                yield FAILED
+        `beforehand` is called once the first document has shown that the store is the right one.
+        """
+        incoming = (
+            each.raw() if raw and isinstance(each, Arrival) else each
+            for each in read_incoming(map(Path, paths))
+        )
+        first = [*islice(incoming, 1)]
+        if first and isinstance(first[0], Arrival):
+            self._intake.check(first[0])
+        if beforehand:
+            beforehand()
+        progress = tqdm(
+            chain(first, incoming), "Linking", unit=" documents", leave=False, disable=None
+        )
+        return Counter(self._take(each, on_error) for each in progress)
+
+    def _take(self, incoming: Incoming, on_error: Callable[[InputError], object] | None) -> str:
+        try:
+            return self._intake.take(incoming)
+        except InputError as error:
+            fault = error
+            if isinstance(error, MisfitError) and isinstance(incoming, Arrival):
+                fault = InputError(incoming.source.path, error.cause, incoming.source.line)
+            if on_error is None or isinstance(fault, StoreError):
+                raise fault from None
+            on_error(fault)
+            return FAILED
 
     def add_aliases(self, entities: Iterable[Sequence[str]]) -> None:
         """For each entity, its names and database ids. They hold for all documents, old and new."""

@@ -5,14 +5,19 @@ from spacy.language import Language
 from ..batch.extracting import Job
 from ..errors import InputError, JointEventsError, PipelineError
 from ..formats.sources import Deletion, Failure
+from ..linking.database import StoreError
 from ..linking.store import FINDINGS, LINKING, STORIES, Entry, Store
 from ..pipeline.loading import DEFAULT_PIPELINE, NEWS_PIPELINE, load
 from .arrivals import Arrival, Incoming
-from .linkers import NewsLinker, PaperLinker, remove
+from .linkers import NewsLinker, PaperLinker, remove, settings_of
 from .subjects import is_biology
 
 ADDED, REPLACED, UNCHANGED, OUTDATED = "added", "replaced", "unchanged", "outdated"
 REMOVED, ABSENT, FAILED = "removed", "absent", "failed"
+
+
+class MisfitError(StoreError):
+    """A document that is for another model than the store's."""
 
 
 class Intake:
@@ -54,14 +59,35 @@ class Intake:
             remove(store, number)
         return True
 
+    def check(self, arrival: Arrival) -> None:
+        """Refuse the store if it is of another model than this document calls for."""
+        with self._store.reading():
+            self._check_fit(arrival)
+            if (linking := self._store.settings().get(LINKING)) is None:
+                return
+        self._linker(arrival, linking)
+
+    def _check_fit(self, arrival: Arrival) -> None:
+        store = self._store
+        linking = store.settings().get(LINKING)
+        wanted = settings_of(arrival.record) if arrival.is_extracted and linking == FINDINGS else {}
+        if not self._is_chosen and (
+            arrival.is_biomedical or (arrival.has_items and linking == FINDINGS)
+        ):
+            wanted[LINKING] = _called_for(arrival)
+        try:
+            store.check(wanted)
+        except StoreError as error:
+            raise MisfitError(error.path, error.cause) from None
+
     def _add(self, arrival: Arrival) -> str:
-        store, entry = self._store, arrival.entry()
+        store = self._store
         with store.reading():
+            self._check_fit(arrival)
             linking = store.settings().get(LINKING)
-            if not self._is_chosen and arrival.is_biomedical:
-                store.check({LINKING: FINDINGS})
-            elif not self._is_chosen and arrival.has_items and linking == FINDINGS:
-                store.check({LINKING: _called_for(arrival)})
+            if arrival.is_nameless and self._has_namesake(arrival):
+                arrival = arrival.named_by_text()
+            entry = arrival.entry(self._job.entity_types)
             if (outcome := self._outcome(entry)) in (UNCHANGED, OUTDATED):
                 return outcome
         insert = self._linker(arrival, linking or _called_for(arrival)).prepare(arrival)
@@ -70,6 +96,14 @@ class Intake:
             if (outcome := self._outcome(entry)) in (ADDED, REPLACED):
                 insert(entry, store.number_of(entry.id))
         return outcome
+
+    def _has_namesake(self, arrival: Arrival) -> bool:
+        """Whether its made-up id is another text's, as that of line 1 of yesterday's feed."""
+        store = self._store
+        if store.number_of(arrival.named_by_text().id) is not None:
+            return True
+        number = store.number_of(arrival.id)
+        return number is not None and store.text(number) != arrival.source.text
 
     def _outcome(self, entry: Entry) -> str:
         if (number := self._store.number_of(entry.id)) is None:

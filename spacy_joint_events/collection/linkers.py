@@ -4,6 +4,7 @@ import hashlib
 import json
 import warnings
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from spacy.language import Language
@@ -44,6 +45,12 @@ def _named(model: Mapping[str, Any]) -> str:
     return f"{model.get('name')} {model.get('version')}"
 
 
+def settings_of(record: Mapping[str, Any]) -> dict[str, str]:
+    """What a record of `extract` tells of its model."""
+    model = record.get("model")
+    return {"pipeline": _named(model)} if isinstance(model, Mapping) and model else {}
+
+
 class NewsLinker:
     def __init__(self, store: Store, nlp: Language) -> None:
         self._store, self._nlp, self._aligner = store, nlp, find_aligner(nlp)
@@ -52,6 +59,7 @@ class NewsLinker:
         bundled = PRETRAINED / NEWS_PIPELINE / "cross_doc_aligner" / LINKING_FILE
         model = self._aligner.linking or LinkModel.from_bytes(bundled.read_bytes())
         self._stories = Stories(store, model, self._aligner)
+        self._thresholds = model.thresholds
         weights = self._aligner.weights.astype("<f4").tobytes() + model.to_bytes()
         self.settings = {
             LINKING: STORIES,
@@ -68,9 +76,11 @@ class NewsLinker:
 
         def insert(entry: Entry, replaced: int | None) -> None:
             self._store.claim(self.settings)
-            if replaced is not None:
-                remove(self._store, replaced)
-            self._stories.add(entry, document)
+            add = partial(self._stories.add, entry, document)
+            if replaced is None:
+                add()
+            else:
+                remove_article(self._store, replaced, self._thresholds, add)
 
         return insert
 
@@ -96,8 +106,7 @@ class PaperLinker:
 
         def insert(entry: Entry, replaced: int | None) -> None:
             self._store.claim(self.settings)
-            if isinstance(model := record.get("model"), Mapping) and model:
-                self._store.claim({"pipeline": _named(model)})
+            self._store.claim(settings_of(record))
             if replaced is None:
                 add_paper(self._store, entry, paper)
             else:

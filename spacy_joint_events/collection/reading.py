@@ -1,7 +1,9 @@
 """What `link` reads: all that `extract` does, and the tables that it writes."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
 
@@ -58,4 +60,6 @@ def _from_input(given: Input) -> Iterator[Incoming]:
             continue
         if item.standoff and item.unused.get(LineKind.EVENT.value):
             warnings.warn(_FOUND_ANEW, stacklevel=1)
-        yield Arrival.of(item, is_biomedical=given.kind in _OF_BIOMEDICINE)
+        arrival = Arrival.of(item, is_biomedical=given.kind in _OF_BIOMEDICINE)
+        by_place = re.fullmatch(rf"stdin|{re.escape(given.name)}:\d+", item.id)
+        yield replace(arrival, is_nameless=bool(by_place) and "id" not in item.fields)

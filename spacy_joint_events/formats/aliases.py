@@ -1,11 +1,14 @@
 """A table with one entity's names and database ids in each row."""
 
 import csv
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..errors import InputError
 from .files import numbered_lines
+
+_MOST_ALIASES = 50
 
 
 def read_aliases(path: Path) -> list[list[str]]:
@@ -32,7 +35,12 @@ def _cells(line: str, separator: str, path: Path, number: int) -> list[str]:
 def _check_apart(rows: Mapping[int, Sequence[str]], path: Path) -> None:
     """A column of species would make one entity of all, for good. Pairs may share a name."""
     first: dict[str, int] = {}
+    counts: Counter[str] = Counter()
     for number, cells in rows.items():
+        counts.update(cells[1:])
+        if hub := next((name for name in cells[1:] if counts[name] > _MOST_ALIASES), None):
+            cause = f"{hub!r} is in more than {_MOST_ALIASES} rows, so it is no entity's name"
+            raise InputError(path, cause, number)
         for name in cells if len(cells) > 2 else ():
             other = first.setdefault(name, number)
             if rows[other][0] != cells[0]:

@@ -35,6 +35,10 @@ def other_names(text: str, entities: Sequence[Entity]) -> Iterator[tuple[Entity,
                 yield entity, long
 
 
+def abbreviates(short: str, long: str) -> bool:
+    return _long_form(long, short) is not None
+
+
 def _spells(long: str, short: str) -> bool:
     return _long_form(long, short) == _plain(long)
 

@@ -1,20 +1,27 @@
 """Documents' dates, in the spellings of feeds and of PubMed."""
 
 import re
+from contextlib import suppress
+from datetime import datetime, timedelta
 from email.utils import parsedate
 
 # The year comes first, so the order of day and month is in no doubt.
-_NUMERIC = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?|(\d\d)(\d\d))?(?:[T ](\d\d:.*))?")
-_MEDLINE = re.compile(r"(\d{4})[ -]([A-Za-z]{3,9})(?:[ -](\d\d?))?")
+_NUMERIC = re.compile(
+    r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?|(\d\d)(\d\d))?"
+    r"(?:[T ](\d\d):?(\d\d)(?::?(\d\d)[.,\d]*)?)? ?(?:Z|UTC|GMT)?"
+    r"(?(6)(?:[+-]\d\d:?(?:\d\d)?| ?[A-Z]{3,4})?)"
+)
+_MEDLINE = re.compile(r"(\d{4})[ -]([A-Za-z]{3,9})(?:[ -](\d\d?)(?:-.+)?)?")
+_OFFSET = re.compile(r"[T ]\d\d:?\d\d[\d:.,]* ?([+-])(\d\d):?(\d\d)?$")
 
 
 def iso_date(date: str | None) -> str:
     """As much of ISO 8601 as is given, or nothing if the date isn't understood."""
     date = (date or "").strip()
     if match := _NUMERIC.fullmatch(date):
-        *parts, time = match.groups()
+        *parts, hour, minute, second = match.groups()
         day = "-".join(part.zfill(2) for part in parts if part)
-        return f"{day}T{time}" if time else day
+        return f"{day}T{hour}:{minute}:{second or '00'}" if hour else day
     if (match := _MEDLINE.fullmatch(date)) and (
         fields := parsedate(f"{match[3] or 1} {match[2]} {match[1]} 00:00")
     ):
@@ -25,6 +32,10 @@ def iso_date(date: str | None) -> str:
 
 
 def date_order(date: str | None) -> tuple[bool, str]:
-    """In the order of time, and then all that have no date."""
+    """In the order of time, and then all that have no date. With no offset, a time is in UTC."""
     known = iso_date(date)
+    if known and (offset := _OFFSET.search((date or "").strip())):
+        ahead = int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        with suppress(ValueError, OverflowError):
+            known = (datetime.fromisoformat(known) - ahead).isoformat()
     return not known, known

@@ -41,6 +41,7 @@ def merged_edges(
             yield best._replace(
                 subject=whole([edge.subject for edge in evidence], subject),
                 object=whole([edge.object for edge in evidence], target),
+                location=best.location if len({e.location for e in evidence}) == 1 else "",
                 evidence=evidence,
             )
 

@@ -1,7 +1,8 @@
 """Taking an article out, and parting the stories and clusters that only it held together."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 
 from . import comparisons
 from .merging import components
@@ -9,11 +10,42 @@ from .store import STORY, Store
 from .stories import story_of
 
 
-def remove_article(store: Store, number: int, thresholds: Mapping[str, float]) -> None:
+def remove_article(
+    store: Store,
+    number: int,
+    thresholds: Mapping[str, float],
+    add_successor: Callable[[], int] | None = None,
+) -> None:
+    """A cluster that only this article had goes to the successor's item with the same words."""
+    before = _by_wording(store, number)
+    _take_out(store, number, thresholds)
+    if add_successor:
+        newest = store.value("SELECT seq FROM sqlite_sequence WHERE name = 'clusters'")
+        for wording, cluster in _by_wording(store, add_successor()).items():
+            if store.kind_of(old := before.get(wording, 0)) and not store.members(old):
+                store.merge([old, store.resolve(cluster)])
+        # Nobody has seen these ids.
+        store.execute("DELETE FROM forwards WHERE id > ?", [newest])
+    for cluster in before.values():
+        store.drop_if_empty(cluster)
+
+
+def _by_wording(store: Store, number: int) -> dict[tuple[str, str, int], int]:
+    """Each item's cluster, by its kind, its first mention, and how many such came before."""
+    query = """SELECT kind, mentions, cluster FROM items JOIN clusters ON cluster = id
+        WHERE document = ? ORDER BY place"""
+    seen: Counter[tuple[str, str]] = Counter()
+    clusters = {}
+    for kind, mentions, cluster in store.execute(query, [number]):
+        text = next((mention[3] for mention in json.loads(mentions)), "")
+        clusters[kind, text, seen[kind, text]] = cluster
+        seen[kind, text] += 1
+    return clusters
+
+
+def _take_out(store: Store, number: int, thresholds: Mapping[str, float]) -> None:
     story = story_of(store, number)
     touched = store.delete_document(number)
-    for cluster in touched:
-        store.drop_if_empty(cluster)
     members = store.members(story)
     numbers = [document for document, _ in members]
     links = [

@@ -10,6 +10,7 @@ from rapidfuzz.fuzz import token_sort_ratio
 from ..alignment.items import name_key
 from ..graph.identifiers import standard_id
 from ..text.spelling import plain_word
+from .abbreviations import abbreviates
 from .merging import components
 
 # Where two databases disagree, the one that names genes decides.
@@ -23,7 +24,7 @@ Pairs = frozenset[tuple[str, str]]
 
 
 class Sense(NamedTuple):
-    """`ids` are (database, id), and `meanings` are (short name, the longer one given for it)."""
+    """`ids` are (database, id), and `meanings` are (a name, what it is said to stand for)."""
 
     names: frozenset[str] = frozenset()
     ids: Pairs = frozenset()
@@ -36,7 +37,8 @@ class Sense(NamedTuple):
         by_database: dict[str, list[str]] = {}
         for each in sorted(set(ids)):
             by_database.setdefault(each.rpartition(":")[0], []).append(each)
-        pairs = (sorted((name, other), key=len) for other in others)
+        # "Fas (CD95)" says what CD95 is, and "TF (tissue factor)" what TF is.
+        pairs = ((name, other) if abbreviates(name, other) else (other, name) for other in others)
         return cls(
             frozenset(map(_key, [name, *others])),
             frozenset((database, "|".join(own)) for database, own in by_database.items()),

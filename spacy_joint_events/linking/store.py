@@ -92,6 +92,11 @@ class Store(Database):
         query = "SELECT content FROM contents WHERE document = ? AND part = ?"
         return json.loads(zlib.decompress(self.value(query, number, part)))
 
+    def text(self, number: int) -> str:
+        if self.settings()[LINKING] == FINDINGS:
+            return self.content(number, "record")["text"]
+        return self.content(number, "text")
+
     def delete_document(self, number: int) -> set[int]:
         """With its items. It returns their clusters, of which some may now be empty."""
         labels = set(self.labels(number))

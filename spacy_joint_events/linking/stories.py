@@ -40,7 +40,8 @@ class Stories:
         self._store, self._model, self._aligner = store, model, aligner
         self._recent: dict[str, Document] = {}
 
-    def add(self, entry: Entry, whole: Document) -> None:
+    def add(self, entry: Entry, whole: Document) -> int:
+        """Returns its number."""
         store = self._store
         document, rest = within_limit(whole)
         if len(rest):
@@ -67,6 +68,7 @@ class Stories:
         story = store.merge(fellows.values()) if fellows else store.new_cluster(STORY)
         store.add_item((number, len(keys)), story, [])
         self._remember(entry.digest, document)
+        return number
 
     def _compare(self, number: int, profile: Profile) -> dict[int, float]:
         """The candidates with the probability that they tell its story, the likeliest first."""

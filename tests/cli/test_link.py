@@ -100,6 +100,32 @@ def test_bad_lines_are_named_and_the_rest_go_in(link):
     assert documents_with(result.clusters, "late", "inhibits") == {"late", "early"}
 
 
+def test_records_with_no_id_never_replace_other_texts(link):
+    days = [[{k: v for k, v in each.items() if k != "id"}] for each in PAPERS[:2]]
+    summaries = [link(write_records("feed.jsonl", day * 2)).err for day in days * 2]
+    assert ["added 2" in each for each in summaries] == [True, True, False, False]
+    assert "unchanged 2" in summaries[-1] and "documents 4" in summaries[-1]
+
+
+def test_another_models_records_are_refused_before_any_change_or_else_one_by_one(link):
+    ours, theirs = ({"model": {"name": name, "version": "1"}} for name in ("ours", "theirs"))
+    link(write_records("1.jsonl", [paper("a", paper=ours)]))
+    before, other = Path("store.db").read_bytes(), paper("b", paper=theirs)
+    assert "another model" in link(write_records("2.jsonl", [other]), "--remove", "a").err
+    assert Path("store.db").read_bytes() == before
+    mixed = link(write_records("3.jsonl", [paper("c", paper=ours), other, paper("d", paper=ours)]))
+    assert (mixed.status, "3.jsonl:2: this store was made with another" in mixed.err) == (1, True)
+    assert documents_with(mixed.clusters, "a", "inhibits") == {"a", "c", "d"}
+
+
+@pytest.mark.filterwarnings("ignore:.*(entit|type)")
+def test_a_corrected_type_mapping_takes_effect(link):
+    typed = {"id": 1, "text": "The expression of IL-2 rose.", "entities": [[18, 22, "Cytokine"]]}
+    path = write_records("in.jsonl", [typed])
+    assert "findings 0" in link(path).err
+    assert documents_with(link(path, "--entity-type", "Cytokine=Protein").clusters, 1, "expression")
+
+
 def test_mistaken_paths_harm_nothing(command):
     path = write_records("in.jsonl", PAPERS)
     assert "no such file" in command("link", "missing.jsonl", "--store", "new.db").err
@@ -131,6 +157,11 @@ def test_a_table_of_aliases(link, name, row):
 def test_a_bad_table_of_aliases_is_refused(link, table, cause):
     assert f"a.csv:2: {cause}" in link("--aliases", write("a.csv", table)).err
     assert not Path("store.db").exists()
+
+
+def test_a_column_of_species_is_no_column_of_aliases(link):
+    table = "".join(f"CD{number}\thuman\n" for number in range(60))
+    assert "a.tsv:51: 'human' is in more" in link("--aliases", write("a.tsv", table)).err
 
 
 def test_merged_edges_have_their_counts(link, command):

@@ -96,6 +96,46 @@ def test_one_abbreviation_with_two_meanings_is_two_entities():
     assert documents_with(clusters, 1, "ER") == {1, 3}
 
 
+def test_one_loose_bracket_does_not_join_a_ligand_to_its_receptor():
+    clusters = linked(
+        defining(1, "Fas (CD95) is here.", "Fas", "CD95"),
+        defining(2, "Fas ligand (CD95) is here.", "Fas ligand", "CD95"),
+        defining(3, "Fas (APO-1) is here.", "Fas", "APO-1"),
+        paper(4, theme="CD95"),
+    )
+    assert documents_with(clusters, 1, "Fas") == {1, 3, 4}
+
+
+@pytest.mark.parametrize("is_extracted", [True, False])
+def test_given_participants_keep_their_direction(is_extracted):
+    def given(name, cause, theme):
+        spans = [0, 4], [14, 18]
+        items = {
+            "arguments": [{"id": n, "mentions": [span]} for n, span in enumerate(spans)],
+            "predicates": [
+                {"id": "p", "start": 5, "end": 13, "type": "Negative_regulation"}
+                | {"participants": [0, 1]}
+            ],
+        }
+        events = [down("inhibits", theme, cause)] * is_extracted
+        return record(f"{cause} inhibits {theme}", *events, id=name, **items)
+
+    plain = record("IL-4 lowers CD40", down("lowers", "CD40", "IL-4"), id=4)
+    pairs = [("IL-4", "CD40"), ("CD40", "IL-4"), ("IL-4", "CD40")]
+    clusters = linked(*(given(n, *pair) for n, pair in enumerate(pairs)), plain)
+    assert documents_with(clusters, 0, "inhibits") == ({0, 2, 4} if is_extracted else {0, 2})
+
+
+def test_a_description_in_a_given_chain_is_no_name():
+    def described(name, protein):
+        arguments = [{"id": "a", "mentions": [[0, 10], [12, 16]]}]
+        text = f"A cytokine, {protein}, induces Y"
+        return record(text, up("induces", "Y", protein), id=name, arguments=arguments)
+
+    clusters = linked(described(1, "IL-4"), described(2, "IL-6"))
+    assert documents_with(clusters, 1, "induces") == {1}
+
+
 def test_aliases_hold_for_old_papers_and_new():
     with Collection() as collection:
         collection.add(paper(1, theme="p65"))

@@ -66,6 +66,17 @@ def test_a_changed_article_moves_to_its_new_story(collection):
     assert [mention["doc"] for mention in collection.get(quake)["mentions"]] == ["q2", "q3"]
 
 
+@pytest.mark.parametrize("changed", FEED[:3], ids=lambda each: each["id"])
+def test_a_corrected_article_keeps_its_ids(collection, changed):
+    def ids():
+        records = [*collection.clusters(), *collection.stories()]
+        return [(each["id"], each["absorbed"]) for each in records]
+
+    before = ids(), partition(collection.clusters())
+    assert collection.add(changed, date="2020") == "replaced"
+    assert (ids(), partition(collection.clusters())) == before
+
+
 def test_a_bridge_merges_two_stories_which_part_without_it(news, monkeypatch):
     """The first two are made to seem unlike, and the third like both."""
     probabilities = iter([0.35, 1, 1])

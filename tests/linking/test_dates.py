@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_joint_events.linking.dates import iso_date
+from spacy_joint_events.linking.dates import date_order, iso_date
 
 
 @pytest.mark.parametrize(
@@ -8,6 +8,8 @@ from spacy_joint_events.linking.dates import iso_date
     [
         ("2013-07-03", ["2013-07-03", " 2013/7/3", "20130703", "2013 Jul 3", "2013-July-03"]),
         ("2013-07-03T09:05:00", ["2013-07-03 09:05:00", "Wed, 03 Jul 2013 09:05:00 GMT"]),
+        ("2013-07-03", ["2013-07-03Z", "2013-07-03 UTC", "2013 Jul 3-10"]),
+        ("2013-07-03T09:05:00", ["20130703T090500Z", "2013-07-03T09:05:00.25+09:00"]),
         ("2013-07-03T00:00:00", ["July 3, 2013", "3 Jul 2013"]),
         ("2013-07", ["2013-7", "2013 Jul"]),
         ("2013", ["2013", "2013 Spring", "2013 Jul-Aug"]),
@@ -16,3 +18,8 @@ from spacy_joint_events.linking.dates import iso_date
 )
 def test_spellings(expected, dates):
     assert [iso_date(date) for date in dates] == [expected] * len(dates)
+
+
+def test_times_are_ordered_across_zones():
+    dates = ["03 Jul 2013 01:00 +0900", "02 Jul 2013 20:00 GMT", "2013-07-02T18:00-05:00", None]
+    assert sorted(dates[::-1], key=date_order) == dates
