@@ -11,7 +11,13 @@ from .papers import Paper
 from .senses import Sense
 from .store import Mention
 
-_UNKNOWN = {"shape": ["event", []], "sign": 0, "negated": False, "speculated": False, "score": 1}
+_UNKNOWN: Mapping[str, Any] = {
+    "shape": ["event", []],
+    "sign": 0,
+    "negated": False,
+    "speculated": False,
+    "score": 1,
+}
 
 
 def with_arguments(paper: Paper, arguments: Sequence[Item]) -> Paper:

@@ -22,4 +22,4 @@ def test_spellings(expected, dates):
 
 def test_times_are_ordered_across_zones():
     dates = ["03 Jul 2013 01:00 +0900", "02 Jul 2013 20:00 GMT", "2013-07-02T18:00-05:00", None]
-    assert sorted(dates[::-1], key=date_order) == dates
+    assert sorted([*dates[1:], dates[0]], key=date_order) == dates
