@@ -83,6 +83,10 @@ def test_output_is_input_again(command, extract, records, format):
     extract(format)
     again = map(json.loads, command("extract", format, "--format", "jsonl").out.split("\n")[:-1])
     for old, new in zip(records, again, strict=True):
+        # Recognised entities are now given ones, and so are taken to be right.
+        for before, after in zip(old.get("events", ()), new.get("events", ()), strict=True):
+            assert before["score"] / after["score"] in (1, pytest.approx(0.85, abs=0.001))
+            after["score"] = before["score"]
         assert (new.get("entities"), new.get("events")) == (old.get("entities"), old.get("events"))
         assert new == old or (format == "bioc" and old["id"] == ODD["id"])
 
