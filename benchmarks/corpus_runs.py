@@ -114,7 +114,7 @@ def compare(count: int, *outputs: str) -> None:
     print(f"{', '.join(outputs)}: the same {count:,} records, byte for byte")
 
 
-def processes(make: Maker, count: int = 1_000) -> None:
+def processes(make: Maker, count: int = 3_000) -> None:
     make(1, Path("single.xml.gz"))
     print(make(count, Path("in.xml.gz")), flush=True)
     ways = {"one": [], "two": ["--n-process", "2"]}
