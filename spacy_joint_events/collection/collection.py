@@ -107,9 +107,7 @@ class Collection:
             listing = Listing(self._store)
             if doc is None:
                 return list(listing.clusters())
-            if (number := self._store.number_of(doc)) is None:
-                raise JointEventsError(f"No document has the id {doc!r}.")
-            return list(filter(None, map(listing.cluster, sorted({*self._store.labels(number)}))))
+            return list(filter(None, map(listing.cluster, sorted({*self._store.labels_of(doc)}))))
 
     def stories(self) -> list[Record]:
         with self._store.reading():

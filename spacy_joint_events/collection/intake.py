@@ -62,12 +62,12 @@ class Intake:
     def check(self, arrival: Arrival) -> None:
         """Refuse the store if it is of another model than this document calls for."""
         with self._store.reading():
-            self._check_fit(arrival)
-            if (linking := self._store.settings().get(LINKING)) is None:
-                return
-        self._linker(arrival, linking)
+            linking = self._checked_linking(arrival)
+        if linking:
+            self._linker(arrival, linking)
 
-    def _check_fit(self, arrival: Arrival) -> None:
+    def _checked_linking(self, arrival: Arrival) -> str | None:
+        """What the store links, unless it is new. A document that doesn't fit it is refused."""
         store = self._store
         linking = store.settings().get(LINKING)
         wanted = settings_of(arrival.record) if arrival.is_extracted and linking == FINDINGS else {}
@@ -79,12 +79,12 @@ class Intake:
             store.check(wanted)
         except StoreError as error:
             raise MisfitError(error.path, error.cause) from None
+        return linking
 
     def _add(self, arrival: Arrival) -> str:
         store = self._store
         with store.reading():
-            self._check_fit(arrival)
-            linking = store.settings().get(LINKING)
+            linking = self._checked_linking(arrival)
             if arrival.is_nameless and self._has_namesake(arrival):
                 arrival = arrival.named_by_text()
             entry = arrival.entry(self._job.entity_types)

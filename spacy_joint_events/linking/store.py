@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..alignment.items import ARGUMENT, ItemId
+from ..errors import JointEventsError
 from .database import Database, StoreError
 
 STORY = "story"
@@ -118,6 +119,12 @@ class Store(Database):
     def labels(self, number: int) -> list[int]:
         """The cluster of each item of a document."""
         return self.column("SELECT cluster FROM items WHERE document = ? ORDER BY place", number)
+
+    def labels_of(self, name: str | int) -> list[int]:
+        """The same by the document's id, which has to be known."""
+        if (number := self.number_of(name)) is None:
+            raise JointEventsError(f"No document has the id {name!r}.")
+        return self.labels(number)
 
     def members(self, cluster: int) -> list[Member]:
         query = "SELECT document, place FROM items WHERE cluster = ? ORDER BY document, place"

@@ -64,7 +64,7 @@ class AlignerSettings:
 class CrossDocAligner(SavedAsFiles, TrainablePipe):
     """Says which predicates and arguments of two Docs are the same. Its work is in `align`."""
 
-    file_names = (_KNOWLEDGE, _MODEL)
+    file_names, optional_file_names = (_KNOWLEDGE, _MODEL), (LINKING_FILE,)
 
     def __init__(
         self, vocab: Vocab, model: Model[Any, Any], name: str, settings: AlignerSettings
@@ -217,10 +217,6 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         knowledge = self._knowledge.to_bytes() if self._knowledge else b""
         linking = {LINKING_FILE: self.linking.to_bytes()} if self.linking else {}
         return {_KNOWLEDGE: knowledge, _MODEL: self.model.to_bytes(), **linking}
-
-    def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "CrossDocAligner":
-        names = [*self.file_names, *[LINKING_FILE] * Path(path, LINKING_FILE).is_file()]
-        return self._restore({name: Path(path, name).read_bytes() for name in names})
 
     def _restore(self, files: Mapping[str, bytes]) -> "CrossDocAligner":
         if files[_KNOWLEDGE]:

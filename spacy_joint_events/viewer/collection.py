@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 from ..alignment.items import PREDICATE
-from ..errors import JointEventsError
 from ..linking.listing import Listing
 from ..linking.store import STORY, Store
 from .clusters import ClusterWriter, counted
@@ -25,7 +24,7 @@ def format_collection(store: Store, limit: int = LIMIT, ids: Sequence[str] | Non
         summary = f"{counted(len(ranked), *names)} in {counted(store.size(), 'document')}."
         shown = ranked
         if ids:
-            wanted = {label for name in ids for label in store.labels(_number(store, name))}
+            wanted = {label for name in ids for label in store.labels_of(name)}
             shown = [cluster for cluster in ranked if cluster in wanted]
         if len(shown := shown[:limit]) < len(ranked):
             summary += f" This page has {len(shown):,}, those with most documents first."
@@ -38,9 +37,3 @@ def format_collection(store: Store, limit: int = LIMIT, ids: Sequence[str] | Non
         f"<style>{style}</style><body><header><h1>{title}</h1><p>{summary}</p></header>\n"
         f"{articles}</body></html>\n"
     )
-
-
-def _number(store: Store, name: str) -> int:
-    if (number := store.number_of(name)) is None:
-        raise JointEventsError(f"No document has the id {name!r}.")
-    return number
