@@ -21,8 +21,8 @@ from spacy_joint_events.evaluation.counts import score_events
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_gold
 from spacy_joint_events.pipeline.loading import find_extractor
-from spacy_joint_events.training.evaluate import predict
-from spacy_joint_events.training.loop import train
+from spacy_joint_events.training.bundle import predict
+from spacy_joint_events.training.events.loop import train
 
 BUNDLED, ACCURATE = "spacy_joint_events/pretrained/genia", "training/accurate-events/model-final"
 # The pipeline, its changed settings, and the neural scorers to leave out.

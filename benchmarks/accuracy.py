@@ -19,7 +19,7 @@ from spacy_joint_events.evaluation.reliability import (
 )
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_gold
-from spacy_joint_events.training.evaluate import predict
+from spacy_joint_events.training.bundle import predict
 
 THRESHOLDS = [n / 20 for n in range(20)]
 NO_MIN_SCORE = {"components.joint_event_extractor.min_score": 0.0}

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import spacy_joint_events
-from spacy_joint_events.formats.pairs import read_gold_pairs
+from spacy_joint_events.formats.corpora.pairs import read_gold_pairs
 
 LONG = 5_000
 

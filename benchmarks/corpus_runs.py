@@ -32,7 +32,7 @@ Mark = dict[str, float]
 def measure(arguments: list[str]) -> list[Mark]:
     """Run the command here, and take a mark each time that a shard has been written."""
     from spacy_joint_events.batch.extracting import Extractor
-    from spacy_joint_events.batch.folder import Folder
+    from spacy_joint_events.batch.output_folder import Folder
     from spacy_joint_events.cli.main import app
 
     marks: list[Mark] = []

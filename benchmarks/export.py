@@ -13,9 +13,9 @@ from pathlib import Path
 from subprocess import PIPE
 from tempfile import TemporaryDirectory
 
-from spacy_joint_events.events.annotation import children_first
-from spacy_joint_events.formats.jsonl import Record, Result, format_line, to_record
-from spacy_joint_events.formats.nested import read_sentences
+from spacy_joint_events.data.codec import Record, Result, format_line, to_record
+from spacy_joint_events.data.document import children_first
+from spacy_joint_events.data.nested import read_sentences
 from spacy_joint_events.formats.sources import Source
 from spacy_joint_events.formats.standoff import read_corpus
 

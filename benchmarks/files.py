@@ -16,13 +16,13 @@ from tempfile import TemporaryDirectory
 
 import spacy
 
+from spacy_joint_events.data.document import Annotation
 from spacy_joint_events.evaluation.counts import score_events
 from spacy_joint_events.evaluation.mistakes import find_mistakes
-from spacy_joint_events.evaluation.page import format_page
-from spacy_joint_events.events.annotation import Annotation
 from spacy_joint_events.formats.standoff import Corpus, format_lines, read_corpus, read_gold
 from spacy_joint_events.formats.standoff.lines import Kind
 from spacy_joint_events.pipeline.running import make_doc
+from spacy_joint_events.viewer.mistakes_page import format_page
 
 PAPER = 60_000
 

@@ -15,9 +15,9 @@ import srsly
 from export import gold_records
 from link_news import show
 
-from spacy_joint_events.alignment.items import name_key
-from spacy_joint_events.formats.nested import Entity, read_sentences
-from spacy_joint_events.formats.results import read_results
+from spacy_joint_events.alignment.documents.items import name_key
+from spacy_joint_events.data.nested import Entity, read_sentences
+from spacy_joint_events.formats.records.jsonl import read_results
 
 
 def run(*arguments):

@@ -17,12 +17,12 @@ from tempfile import TemporaryDirectory
 import spacy
 import srsly
 
-from spacy_joint_events.alignment.items import KINDS, Item, Items
-from spacy_joint_events.formats.item_records import item_record
-from spacy_joint_events.linking.scoring import conll_scores, cross_document_links
-from spacy_joint_events.linking.store import Store
+from spacy_joint_events.alignment.documents.items import KINDS, Item, Items
+from spacy_joint_events.collection.store.contents import Store
+from spacy_joint_events.evaluation.coreference_scores import conll_scores, cross_document_links
+from spacy_joint_events.formats.records.item_records import item_record
 from spacy_joint_events.pipeline.loading import NEWS_PIPELINE, PRETRAINED, find_aligner
-from spacy_joint_events.training.news import (
+from spacy_joint_events.training.corpora.news import (
     MEANTIME_TEST,
     ecb_split,
     ecb_stories,

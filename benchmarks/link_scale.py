@@ -21,12 +21,12 @@ from export import gold_records
 from link_news import line, read_articles
 
 from spacy_joint_events import Collection, load
-from spacy_joint_events.linking import retrieval
-from spacy_joint_events.linking.findings import add_paper
-from spacy_joint_events.linking.listing import Listing
-from spacy_joint_events.linking.papers import Paper
-from spacy_joint_events.linking.profiles import Profile
-from spacy_joint_events.linking.store import Entry, Store, to_json
+from spacy_joint_events.alignment.profiles import Profile
+from spacy_joint_events.collection.findings.finding_linker import add_paper
+from spacy_joint_events.collection.findings.papers import Paper
+from spacy_joint_events.collection.store.contents import Entry, Store, to_json
+from spacy_joint_events.collection.store.listing import Listing
+from spacy_joint_events.collection.stories import story_linker
 
 SIZES, REAL, TIMED = (1_000, 10_000), 100, 40
 # The rows of the real articles, with :documents and :clusters added to their numbers.
@@ -57,7 +57,7 @@ def copy_articles(store):
                 part[kind] = {f"{w} {offset}" if w in names else w: v for w, v in own.items()}
         row = number + offset, zlib.compress(to_json(profile).encode(), 1)
         store.execute("INSERT INTO contents VALUES (?, 'profile', ?)", row)
-        retrieval.index(store, number + offset, Profile(**profile))
+        story_linker.index(store, number + offset, Profile(**profile))
 
 
 def paper(records, number):

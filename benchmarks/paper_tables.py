@@ -16,14 +16,14 @@ from spacy.util import load_config
 
 from spacy_joint_events.cli.project import convert
 from spacy_joint_events.evaluation.counts import Counts, score_events
+from spacy_joint_events.events.features.observed import TokenTable
 from spacy_joint_events.events.links import events_to_links
-from spacy_joint_events.events.observed import TokenTable
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.learning.model import weights_of
+from spacy_joint_events.learning.weights import weights_of
 from spacy_joint_events.pipeline.loading import find_extractor
 from spacy_joint_events.pipeline.storage import get_annotation
-from spacy_joint_events.training.examples import example_of, gold_docs
-from spacy_joint_events.training.loop import train
+from spacy_joint_events.training.corpora.examples import example_of, gold_docs
+from spacy_joint_events.training.events.loop import train
 
 RUNS = {
     "paper-FULL": {},

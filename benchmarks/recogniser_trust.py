@@ -13,8 +13,8 @@ import spacy_joint_events
 from spacy_joint_events.evaluation.counts import score_events
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_gold
-from spacy_joint_events.training.evaluate import predict
-from spacy_joint_events.training.examples import hold_out
+from spacy_joint_events.training.bundle import predict
+from spacy_joint_events.training.corpora.examples import hold_out
 
 if __name__ == "__main__":
     _, held_out = hold_out(text_files(Path(sys.argv[1])), every=10)

@@ -1,15 +1,15 @@
 """Joint extraction of nested biomedical events, as spaCy components."""
 
-from .alignment.items import Link
+from .alignment.documents.items import Link
 from .collection.collection import Collection
 from .errors import InputError, JointEventsError, PipelineError
-from .events.network import global_formula
-from .formats.timeml import read_timeml
+from .events.formulae.network import global_formula
+from .formats.corpora.timeml import read_timeml
+from .pipeline.doc_events import Argument, Event
+from .pipeline.doc_links import Alignment, DocLink
 from .pipeline.extensions import register_extensions
-from .pipeline.links import Alignment, DocLink
 from .pipeline.loading import add_to, load
-from .pipeline.results import Argument, Event
-from .training.examples import read_example
+from .training.corpora.examples import read_example
 from .viewer.rendering import render
 
 register_extensions()

@@ -1,8 +1,8 @@
 """All that it takes to write a global formula."""
 
-from .events.network import global_formula
+from .events.formulae.network import global_formula
 from .events.predicates import World, event, event_type, role, site
-from .inference.logic import Clause, any_of, at_least, at_most, implies, never
+from .inference.clauses import Clause, any_of, at_least, at_most, implies, never
 
 __all__ = [
     "Clause",

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..errors import JointEventsError
 from ..learning.logistic import logistic
-from ..learning.simplex_qp import Array
-from .article import Matrix
-from .items import Items, Link, Reasons
-from .model import to_links
-from .problem import Problem, split_weights
-from .story_factors import OF_THE_STORY
+from ..learning.svm import Array
+from .document_pair import to_links
+from .documents.article import Matrix
+from .documents.items import Items, Link, Reasons
+from .factors.story_factors import OF_THE_STORY
+from .objective import Problem, split_weights
 
 MAX_LINKS = 50_000
 _REASONS = 8

@@ -7,12 +7,11 @@ from functools import cache
 import numpy as np
 
 from ..learning.logistic import fit_logistic
-from ..learning.simplex_qp import Array
-from ..learning.svm import Fitted, OneSlackSvm
-from .items import GoldLinks, Items, Link
-from .layout import Links
-from .model import to_links, to_matrix
-from .problem import Problem, split_weights, weight_count
+from ..learning.svm import Array, Fitted, OneSlackSvm
+from .document_pair import to_links, to_matrix
+from .documents.items import GoldLinks, Items, Link
+from .factors.joint_factor import Links
+from .objective import Problem, split_weights, weight_count
 from .scoring import micro_f1, tally
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .items import KINDS, GoldLinks, Link
+from .documents.items import KINDS, GoldLinks, Link
 
 # For each pair and kind: links proposed, those of them that are possible, sure links, and
 # those of them that were proposed.

@@ -10,13 +10,13 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..data.codec import Result, to_record
+from ..data.schema import Schema
 from ..errors import InputError, JointEventsError, PipelineError
-from ..events.schema import Schema
-from ..formats.jsonl import Result, to_record
 from ..formats.sources import Failure, Source
 from ..pipeline.doc_bins import pack
-from ..pipeline.entities import linked_ids
 from ..pipeline.loading import describe, find_extractor, fingerprint, import_code, load
+from ..pipeline.recogniser import linked_ids
 from ..pipeline.running import annotation_of, forget_words, make_doc, sentence_offsets
 from ..pipeline.storage import set_breaks
 

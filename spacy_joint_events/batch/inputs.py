@@ -10,8 +10,8 @@ from pathlib import Path
 from ..errors import InputError
 from ..formats.files import companion, encodable
 from ..formats.folders import ANNOTATION_SUFFIXES, document_names, find_texts
-from ..formats.readers.kinds import OTHER_ARCHIVES, UNKNOWN, Kind, kind_of, suffix_of
-from ..formats.readers.streams import READ_ERRORS, open_stream
+from ..formats.kinds import OTHER_ARCHIVES, UNKNOWN, Kind, kind_of, suffix_of
+from ..formats.streams import READ_ERRORS, open_stream
 from .layout import is_output
 
 STDIN = Path("-")

@@ -10,18 +10,18 @@ from typing import IO
 
 from ..errors import InputError
 from ..formats.files import decode, encodable
-from ..formats.readers.bioc import read_bioc_xml
-from ..formats.readers.jats import read_jats
-from ..formats.readers.json_files import read_json, read_jsonl
-from ..formats.readers.json_records import SITE_TYPE
-from ..formats.readers.kinds import UNKNOWN, Kind, kind_of, suffix_of
-from ..formats.readers.pubmed import read_pubmed
-from ..formats.readers.pubtator import read_pubtator
-from ..formats.readers.streams import GZIP, READ_ERRORS, Stream, open_stream, read_error
+from ..formats.kinds import UNKNOWN, Kind, kind_of, suffix_of
+from ..formats.literature.bioc import read_bioc_xml
+from ..formats.literature.jats import read_jats
+from ..formats.literature.json_documents import SITE_TYPE
+from ..formats.literature.json_files import read_json, read_jsonl
+from ..formats.literature.pubmed import read_pubmed
+from ..formats.literature.pubtator import read_pubtator
 from ..formats.sources import Failure, Item, Source
 from ..formats.standoff import Document, read_given, read_standoff
-from ..formats.standoff.documents import MAX_CHARACTERS
+from ..formats.standoff.file_sets import MAX_CHARACTERS
 from ..formats.standoff.lines import Kind as LineKind
+from ..formats.streams import GZIP, READ_ERRORS, Stream, open_stream, read_error
 from ..pipeline.doc_bins import read_doc_bin
 from .inputs import DATA_SUFFIXES, STDIN, Input, find_inputs
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from ..formats.jsonl import Result
+from ..data.codec import Result
 from ..formats.sources import Failure, Source
 from .executors import Executor, extract_batches
 from .inputs import Input

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..formats.readers.kinds import Kind
+from ..formats.kinds import Kind
 from ..formats.sources import Item, Source
 from .inputs import Input
 from .layout import shard_name

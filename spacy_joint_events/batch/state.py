@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import InputError, check_version
 from ..formats.files import replacing
-from ..formats.results import STATE
+from ..formats.records.jsonl import STATE
 from .inputs import Input
 from .layout import SHARD_PATTERN
 from .tally import Tally

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..events.schema import Schema
+from ..data.codec import Result
+from ..data.schema import Schema
 from ..formats.files import companion
-from ..formats.jsonl import Result
 from ..formats.sources import Deletion, Failure
 from ..formats.standoff import Document, count_unused
 from .layout import Format

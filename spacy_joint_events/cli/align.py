@@ -12,17 +12,17 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..alignment.items import KINDS, Items
-from ..alignment.model import check_length
+from ..alignment.document_pair import check_length
+from ..alignment.documents.items import KINDS, Items
 from ..errors import InputError, JointEventsError
-from ..formats.alignment_views import format_links, format_page
+from ..formats.corpora.pairs import BadPair, DocumentRecord, PairRecord, read_pairs
 from ..formats.files import write_text
-from ..formats.item_records import item_record
-from ..formats.pairs import BadPair, DocumentRecord, PairRecord, read_pairs
+from ..formats.records.item_records import item_record
 from ..formats.standoff import read_given, read_standoff
-from ..pipeline.links import Alignment
+from ..pipeline.doc_links import Alignment
 from ..pipeline.loading import NEWS_PIPELINE, find_aligner, find_extractor, load
 from ..pipeline.running import make_doc
+from ..viewer.alignment_page import format_links, format_page
 from .common import complain, note
 
 

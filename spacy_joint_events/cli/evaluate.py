@@ -9,9 +9,9 @@ import typer
 
 from ..evaluation.counts import Table, score_events
 from ..evaluation.mistakes import find_mistakes
-from ..evaluation.page import format_page
 from ..formats.files import write_text
 from ..formats.standoff import Answers, read_answers, read_corpus
+from ..viewer.mistakes_page import format_page
 from .common import complain, format_counts, format_some, note
 
 

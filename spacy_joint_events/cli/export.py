@@ -10,12 +10,15 @@ from typing import Annotated
 
 import typer
 
+from ..biology.edges import Edge
+from ..collection.findings.finding_linker import add_paper
+from ..collection.findings.merged_edges import merged_edges
+from ..collection.findings.papers import Paper
+from ..collection.store.contents import LINKING, STORIES, Entry, Store
+from ..collection.store.database import is_store, only_store
 from ..errors import InputError
-from ..graph.corpus import checked, read_current, read_edges
-from ..graph.edges import Edge
-from ..graph.graphml import write_graphml
-from ..graph.indra import write_indra
-from ..graph.tables import (
+from ..formats.graphs.corpus_edges import checked, read_current, read_edges
+from ..formats.graphs.edge_tables import (
     COLUMNS,
     MERGED_COLUMNS,
     by_id,
@@ -24,13 +27,9 @@ from ..graph.tables import (
     write_signed_sif,
     write_tsv,
 )
-from ..linking.database import is_store, only_store
-from ..linking.findings import add_paper
-from ..linking.merged_edges import merged_edges
-from ..linking.papers import Paper
-from ..linking.store import LINKING, STORIES, Entry, Store
-from .common import format_counts, note
-from .destination import open_destination
+from ..formats.graphs.graphml import write_graphml
+from ..formats.graphs.indra import write_indra
+from .common import format_counts, note, open_destination
 
 
 class Format(str, Enum):

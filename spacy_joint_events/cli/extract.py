@@ -12,22 +12,21 @@ from typing import Annotated
 
 import typer
 
-from ..batch.cluster import Cluster
+from ..batch.dask_workers import Cluster
 from ..batch.executors import Executor, InProcess
 from ..batch.extracting import Extractor, Job
-from ..batch.folder import Folder
 from ..batch.inputs import STDIN, Input, find_inputs
 from ..batch.layout import Format
+from ..batch.output_folder import Folder
 from ..batch.processes import Processes
 from ..batch.run import Output, run
 from ..batch.shards import BATCH_SIZE, SHARD_SIZE
 from ..errors import InputError, JointEventsError
-from ..formats.parquet import import_arrow
-from ..formats.readers.kinds import Kind
+from ..formats.kinds import Kind
+from ..formats.records.parquet import import_arrow
 from ..pipeline.loading import DEFAULT_PIPELINE, PRETRAINED, import_code, load
 from .common import Code, note
-from .report import Progress, left_out, summary
-from .writers import Printer
+from .report import Printer, Progress, left_out, summary
 
 _STANDOFF = Format.a2, Format.brat
 _WHOLE_DESPITE_DEATHS = 3

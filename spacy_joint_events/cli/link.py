@@ -8,19 +8,18 @@ from typing import Annotated, TextIO
 
 import typer
 
-from ..alignment.items import ARGUMENT, PREDICATE
+from ..alignment.documents.items import ARGUMENT, PREDICATE
 from ..batch.inputs import STDIN
 from ..collection.collection import Collection
-from ..collection.intake import FAILED, REMOVED
+from ..collection.store.contents import FINDINGS, LINKING, STORIES, STORY, Store
+from ..collection.store.database import WAIT
+from ..collection.store.listing import Listing
+from ..collection.updates import FAILED, REMOVED
+from ..data.codec import format_line
 from ..errors import InputError, JointEventsError
-from ..formats.aliases import read_aliases
-from ..formats.jsonl import format_line
-from ..linking.database import WAIT
-from ..linking.listing import Listing
-from ..linking.store import FINDINGS, LINKING, STORIES, STORY, Store
+from ..formats.corpora.aliases import read_aliases
 from ..pipeline.loading import import_code
-from .common import Code, complain, format_counts, note
-from .destination import open_destination
+from .common import Code, complain, format_counts, note, open_destination
 from .extract import type_pairs
 
 _INPUTS = "What extract takes or wrote, or JSONL with given items. - is stdin."

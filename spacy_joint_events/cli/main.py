@@ -1,13 +1,12 @@
 """The `joint-events` command."""
 
 from .align import align
-from .check import check
 from .common import make_app, run
 from .evaluate import evaluate
 from .export import export
 from .extract import extract
 from .link import link
-from .train import train
+from .train import check, train
 from .view import view
 
 app = make_app("Extract and score nested events, train on your own, and align and link documents.")

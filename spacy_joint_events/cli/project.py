@@ -12,21 +12,20 @@ from spacy.cli.package import package
 from spacy.tokens import Doc, DocBin
 from spacy.util import load_config
 
+from ..data.conformity import restricted_to
+from ..data.induction import read_schema
 from ..errors import InputError, JointEventsError
-from ..events.conformity import restricted_to
-from ..events.induction import read_schema
 from ..formats.files import text_files
 from ..formats.folders import find_texts
 from ..formats.standoff import read_gold
 from ..pipeline.loading import load
-from ..training import loop
-from ..training.bundle import ACCURATE, trained_pipelines
-from ..training.corpora import MANIFEST, Corpus
-from ..training.evaluate import evaluate_pipeline
-from ..training.examples import hold_out, parsed_gold
-from ..training.proteins import entity_docs
-from ..training.tokenizer import biomedical_blank
-from ..training.treebanks import craft_articles, genia_articles, treebank_docs
+from ..training.bundle import ACCURATE, evaluate_pipeline, trained_pipelines
+from ..training.corpora.examples import hold_out, parsed_gold
+from ..training.corpora.fetching import MANIFEST, Corpus
+from ..training.corpora.treebanks import craft_articles, genia_articles, treebank_docs
+from ..training.events import loop
+from ..training.events.entities import entity_docs
+from ..training.events.tokenizer import biomedical_blank
 from .common import Code, import_code, make_app, run
 
 app = make_app("The steps of project.yml.")

@@ -11,24 +11,29 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 from spacy.util import load_config
 
-from ..alignment.lexicon import Lexicon
+from ..alignment.documents.lexical_resources import Lexicon
 from ..alignment.scoring import Tallies, paired_bootstrap, summarise
+from ..formats.corpora.lexical import read_framenet, read_wordnet
+from ..formats.corpora.pairs import PairRecord, pair_record, read_gold_pairs
 from ..formats.files import text_files
-from ..formats.lexical import read_framenet, read_wordnet
-from ..formats.pairs import PairRecord, pair_record, read_gold_pairs
 from ..formats.standoff import read_gold
 from ..pipeline.aligner_knowledge import Resources
 from ..pipeline.loading import NEWS_BASE, NEWS_PIPELINE, PRETRAINED, find_aligner, load
-from ..training import aligner_evaluation as evaluation
-from ..training.aligner import Trainer, fit_and_tune
-from ..training.checkpoints import replace_folder
-from ..training.corpora import MANIFEST, Corpus
-from ..training.derived import derived_pairs
-from ..training.examples import hold_out
-from ..training.linker import fit_linker, tune_linker
-from ..training.news import ecb_pairs, ecb_split, ecb_stories, meantime_pairs, meantime_timelines
-from ..training.told import Told
-from ..training.word_vectors import TEACHERS, distil, read_vectors, write_vectors
+from ..training.aligner import experiments as evaluation
+from ..training.aligner.news_linking import Told, fit_linker, tune_linker
+from ..training.aligner.trainer import Trainer, fit_and_tune
+from ..training.aligner.word_vectors import TEACHERS, distil, read_vectors, write_vectors
+from ..training.corpora.derived_pairs import derived_pairs
+from ..training.corpora.examples import hold_out
+from ..training.corpora.fetching import MANIFEST, Corpus
+from ..training.corpora.news import (
+    ecb_pairs,
+    ecb_split,
+    ecb_stories,
+    meantime_pairs,
+    meantime_timelines,
+)
+from ..training.events.checkpoints import replace_folder
 from .common import make_app, run
 
 app = make_app(

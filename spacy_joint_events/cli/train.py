@@ -1,29 +1,159 @@
-"""`joint-events train`"""
+"""`joint-events check` and `joint-events train`, which read a corpus in the same way."""
 
 import warnings
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from spacy.cli._util import show_validation_error
 from spacy.language import Language
+from spacy.util import load_config
 
+from ..data.schema import Schema
 from ..errors import InputError
+from ..formats.standoff.brat_config import format_config
 from ..pipeline.loading import DEFAULT_PIPELINE
-from ..training.own_corpus import OwnCorpus
-from ..training.own_model import Run, require_replaceable
-from .common import Code, import_code, note
-from .corpus import (
-    BaseName,
-    Config,
-    Predict,
-    SchemaSource,
-    count_types,
-    load_base,
-    read_reporting,
-    report_breaches,
-    summarise,
-)
+from ..training.corpora.own_corpus import OwnCorpus
+from ..training.events.ceiling import Ceiling, find_ceiling
+from ..training.events.own_model import Base, Run, require_replaceable
+from .common import Code, complain, format_counts, import_code, note
+
+BaseName = Annotated[
+    str, typer.Option(metavar="NAME", help="The pipeline that parses, such as en_core_web_md.")
+]
+SchemaSource = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE",
+        help="An annotation.conf, or 'corpus'. The default is the one brat would use, if any.",
+    ),
+]
+Predict = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TYPE", help="An entity type to find with the events. May be repeated."),
+]
+Config = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A spaCy config with settings for the extractor."),
+]
+
+_EXTRACTOR = "joint_event_extractor"
+
+
+def load_base(name: str, config: Path | None) -> Base:
+    """With an untrained extractor at its end."""
+    settings = {}
+    with show_validation_error(config):
+        if config:
+            if not config.is_file():
+                raise InputError(config, "no such file")
+            settings = load_config(config, interpolate=True).get("components", {}).get(_EXTRACTOR)
+            if settings is None:
+                raise InputError(config, f"no section [components.{_EXTRACTOR}]")
+            settings.pop("factory", None)
+        base = Base.load(name)
+        base.nlp.add_pipe(_EXTRACTOR, config=settings)
+    return base
+
+
+def read_reporting(folder: Path, nlp: Language, predict: list[str] | None) -> OwnCorpus:
+    corpus = OwnCorpus.read(folder, nlp, predict or ())
+    for problem in corpus.problems:
+        complain(problem)
+    for bare in corpus.unannotated:
+        note(f"warning: {bare}")
+    return corpus
+
+
+def report_breaches(corpus: OwnCorpus, schema: Schema) -> int:
+    breaches = list(corpus.breaches(schema))
+    for breach in breaches:
+        complain(breach)
+    return len(breaches)
+
+
+def summarise(folder: Path, corpus: OwnCorpus) -> str:
+    annotations = corpus.annotations
+    counts = {
+        "documents": len(annotations),
+        "entities": sum(len(each.entities) + len(each.sites) for each in annotations),
+        "events": sum(len(each.events) for each in annotations),
+    }
+    lines = [f"{folder}: {format_counts(counts)}"]
+    if corpus.left_out:
+        lines.append(f"Left out: documents {len(corpus.left_out):,}")
+    if corpus.unused:
+        lines.append(f"Not learned: {format_counts(corpus.unused)}")
+    return "\n".join(lines)
+
+
+def count_types(schema: Schema) -> str:
+    counts = {
+        "event types": schema.event_types,
+        "roles": schema.roles,
+        "given entity types": schema.entity_types,
+        "predicted entity types": schema.site_types,
+        "attributes": schema.modifications,
+    }
+    return format_counts({name: len(names) for name, names in counts.items()})
+
+
+_EXAMPLES = 3
+
+
+def check(
+    folder: Annotated[
+        Path,
+        typer.Argument(metavar="CORPUS", help="A folder of .txt with .ann, or with .a1 and .a2."),
+    ],
+    base: BaseName = DEFAULT_PIPELINE,
+    schema: SchemaSource = None,
+    predict: Predict = None,
+    config: Config = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every event that is out of reach.")
+    ] = False,
+    code: Code = None,
+) -> None:
+    """List a corpus's problems, and print its schema and the best recall a model could reach."""
+    import_code(code)
+    nlp = load_base(base, config).nlp
+    corpus = read_reporting(folder, nlp, predict)
+    corpus.require_types(predict or ())
+    chosen, source = corpus.choose_schema(schema)
+    problems = len(corpus.problems) + report_breaches(corpus, chosen)
+    print(summarise(folder, corpus), end="\n\n")
+    print(f"Schema from {source or 'the corpus'}: {count_types(chosen)}", end="\n\n")
+    print(_describe(chosen))
+    if any(annotation.events for annotation in corpus.annotations):
+        _print_ceiling(find_ceiling(corpus, chosen, nlp), None if everything else _EXAMPLES)
+    else:
+        print("There are no events to train on.")
+    print(f"\nErrors: {problems:,}. Texts with no annotation: {len(corpus.unannotated):,}")
+    if problems:
+        raise typer.Exit(1)
+
+
+def _describe(schema: Schema) -> str:
+    """An annotation.conf, with what that can't say as comments."""
+    nesting = [t for t in schema.event_types if any(schema.nests(t, r) for r in schema.roles)]
+    notes = {"Predicted entities": schema.site_types, "Types that nest": nesting}
+    comments = [f"# {name}: {', '.join(types) or 'none'}\n" for name, types in notes.items()]
+    return "".join([*comments, format_config(schema, exact=True)])
+
+
+def _print_ceiling(ceiling: Ceiling, examples: int | None) -> None:
+    reached = f"{ceiling.events - len(ceiling.losses):,} of {ceiling.events:,} distinct events"
+    print(f"Best recall, with entities given: {100 * ceiling.recall:.1f}% ({reached})")
+    places = defaultdict(list)
+    for loss in ceiling.losses:
+        places[loss.cause].append(f"{loss.path}:{loss.line}")
+    for reason, own in sorted(places.items(), key=lambda item: -len(item[1])):
+        print(f"{len(own):7,}  {reason}", *own[:examples], sep="\n" + 11 * " ")
+    if ceiling.inside_tokens:
+        print(f"Not on token boundaries: {format_counts(ceiling.inside_tokens)}")
 
 
 def train(

@@ -1,1 +1,1 @@
-"""Documents into a store: reading them, running the pipeline, and the `Collection`."""
+"""A growing collection of documents, linked into stories or findings."""

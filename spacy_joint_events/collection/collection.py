@@ -12,15 +12,15 @@ from tqdm import tqdm
 
 from ..batch.extracting import Job
 from ..errors import InputError, JointEventsError
-from ..linking.database import WAIT, StoreError
-from ..linking.findings import add_aliases
-from ..linking.listing import Listing, Record
-from ..linking.store import FINDINGS, LINKING, STORY, Store
 from ..pipeline.loading import load
-from ..viewer.collection import LIMIT, format_collection
-from .arrivals import Arrival, Incoming, from_python
-from .intake import FAILED, Intake, MisfitError
-from .reading import read_incoming
+from ..viewer.collection_page import LIMIT, format_collection
+from .findings.finding_linker import add_aliases
+from .incoming import Arrival, Incoming, from_python
+from .link_inputs import read_incoming
+from .store.contents import FINDINGS, LINKING, STORY, Store
+from .store.database import WAIT, StoreError
+from .store.listing import Listing, Record
+from .updates import FAILED, Intake, MisfitError
 
 
 class Collection:

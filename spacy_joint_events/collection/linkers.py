@@ -9,22 +9,21 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..alignment.items import ARGUMENT, PREDICATE
-from ..alignment.model import check_length
+from ..alignment.document_pair import check_length
+from ..alignment.documents.items import ARGUMENT, PREDICATE
+from ..alignment.link_model import LinkModel
 from ..batch.extracting import Extractor, Job
+from ..data.codec import to_record
 from ..errors import PipelineError
-from ..formats.jsonl import to_record
 from ..formats.sources import Failure
-from ..linking.findings import add_paper, remove_paper
-from ..linking.given import with_arguments, with_predicates
-from ..linking.model import LinkModel
-from ..linking.papers import Paper
-from ..linking.parting import remove_article
-from ..linking.store import FINDINGS, LINKING, STORIES, Entry, Store, to_json
-from ..linking.stories import Stories
 from ..pipeline.aligner import LINKING_FILE
 from ..pipeline.loading import NEWS_PIPELINE, PRETRAINED, describe, find_aligner
-from .arrivals import Arrival
+from .findings.finding_linker import add_paper, remove_paper
+from .findings.papers import Paper, with_arguments, with_predicates
+from .incoming import Arrival
+from .store.contents import FINDINGS, LINKING, STORIES, Entry, Store, to_json
+from .stories.removal import remove_article
+from .stories.story_linker import Stories
 
 # Puts a prepared document in the store, in place of the one with this number if there is one.
 Insert = Callable[[Entry, int | None], None]

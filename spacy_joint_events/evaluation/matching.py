@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..events.annotation import Annotation, Mention
+from ..data.document import Annotation, Mention
 from ..text.offsets import Offsets
-from .entities import GoldEntities
-from .normalise import Argument, Node, Target
+from .normalise import Argument, GoldEntities, Node, Target
 from .rules import THEME, Rules
 
 _STOPS = frozenset(" .!?,\"'")

@@ -6,9 +6,8 @@ from statistics import fmean
 
 import numpy as np
 
-from ..events.annotation import Annotation
-from .comparison import compare
-from .counts import Counts, score_events
+from ..data.document import Annotation
+from .counts import Counts, compare, score_events
 from .rules import Rules, follows_2009_schema
 
 Pairs = Sequence[tuple[Annotation, Annotation]]

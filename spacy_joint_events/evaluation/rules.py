@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..events.annotation import Annotation
+from ..data.document import Annotation
 
 SIMPLE_TYPES = (
     "Gene_expression",

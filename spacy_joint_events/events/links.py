@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..inference.logic import Atom
+from ..inference.clauses import Atom
 from .predicates import event, event_type, role, site
 from .sentences import Sentence
 

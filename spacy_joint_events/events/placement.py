@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from ..data.document import Annotation, Mention, children_first
+from ..text.characters import plain_word
 from ..text.offsets import TokenIndex
-from ..text.spelling import plain_word
-from .annotation import Annotation, Mention, children_first
+from .features.dictionaries import stem
+from .features.word_classes import STOP_WORDS
 from .links import GoldSentence, TokenArgument, TokenEvent
 from .sentences import Sentence
-from .stop_words import STOP_WORDS
-from .words import stem
 
 # By type, how often each stem is a whole trigger or site.
 OneWordMentions = Mapping[str, Mapping[str, int]]

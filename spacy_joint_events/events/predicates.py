@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..inference.logic import Atom
-from .schema import Schema
+from ..data.schema import Schema
+from ..inference.clauses import Atom
 from .sentences import Sentence
 
 

@@ -6,17 +6,17 @@ from itertools import zip_longest
 
 import numpy as np
 
+from ..inference.clauses import Atom
 from ..inference.cutting_planes import Solution
-from ..inference.logic import Atom
-from ..learning.features import FeatureRows, Indices
+from ..learning.hashing import FeatureRows, Indices
 from ..learning.mira import Mistake
 from ..learning.weights import Scores, SparseVector, Weights, gradient_of, score_rows
 from .candidates import Candidates
-from .decoding import Decoder
-from .facts import Facts, read_facts
-from .local_formulae import link_templates, token_templates
-from .observed import TokenTable
-from .observed_pairs import Pairs
+from .decoding.best_world import Decoder
+from .features.observed import TokenTable
+from .features.observed_pairs import Pairs
+from .formulae.local_formulae import link_templates, token_templates
+from .neural.facts import Facts, read_facts
 
 
 @dataclass(frozen=True)

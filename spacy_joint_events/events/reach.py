@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ..data.conformity import breaches
+from ..data.document import Annotation, EventRecord, children_first
 from ..text.offsets import TokenIndex
-from .annotation import Annotation, EventRecord, children_first
-from .assembly import links_to_events
-from .candidates import Candidates
-from .confidence import Decoded
-from .conformity import breaches
-from .grouping import affinities_of, gold_answer, questions
+from .candidates import Candidates, find_candidates
+from .decoding.assembly import links_to_events
+from .decoding.confidence import Decoded
+from .decoding.grouping import affinities_of, gold_answer, questions
+from .decoding.offset_events import annotate
+from .features.observed import TokenTable
+from .joint_model import EventModel
 from .links import GoldSentence, events_to_links
-from .model import EventModel
-from .observed import TokenTable
 from .placement import Placement
-from .results import annotate
-from .selection import find_candidates
 
 
 def best_answer(

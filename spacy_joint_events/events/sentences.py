@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..data.document import Mention
 from ..text.carry import carry_parse
+from ..text.characters import plain_word
 from ..text.offsets import Offsets, TokenIndex, entity_cuts, split_at
 from ..text.parses import Parse
-from ..text.spelling import plain_word
-from .annotation import Mention
-from .graph import Graph, Tree
+from .features.dependency_paths import Graph, Tree
 
 
 @dataclass(frozen=True, eq=False)

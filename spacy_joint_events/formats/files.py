@@ -1,4 +1,4 @@
-"""Reading and writing text files without changing a character."""
+"""Reading and writing text and XML files without changing a character."""
 
 import codecs
 import os
@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+from xml.etree import ElementTree
 
 from ..errors import InputError
 
@@ -111,3 +112,14 @@ def files_below(folder: Path, suffixes: Container[str]) -> list[Path]:
         and path.is_file()
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     )
+
+
+def read_xml(path: Path) -> ElementTree.Element:
+    try:
+        return ElementTree.parse(path).getroot()
+    except OSError as error:
+        raise InputError.unreadable(path, error) from None
+    except ElementTree.ParseError as error:
+        raise InputError(
+            path, f"not XML: {str(error).partition(':')[0]}", error.position[0]
+        ) from None

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ..data.document import Mention
 from ..errors import InputError
-from ..events.annotation import Mention
 from .standoff import Document
 
 

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
+from .clauses import Atom, Clause
 from .ilp import TOLERANCE, Program, SolverLimit, Values
-from .logic import Atom, Clause
 
 # A clause, with its penalty if it is soft.
 Grounding = tuple[Clause, float | None]

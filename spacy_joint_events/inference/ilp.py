@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import JointEventsError
-from .logic import Atom, Clause
+from .clauses import Atom, Clause
 
 TOLERANCE = 1e-6
 

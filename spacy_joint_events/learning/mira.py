@@ -6,7 +6,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .weights import RESERVED, SparseVector, Weights
+from .hashing import FeatureRows
+from .weights import RESERVED, SparseVector, Weights, gradient_of, score_rows
 
 
 @dataclass(frozen=True)
@@ -65,3 +66,23 @@ class Mira:
         # Rounding can leave a penalty a hair below zero.
         np.maximum(average[:RESERVED], 0, out=average[:RESERVED])
         return average
+
+
+@dataclass(frozen=True)
+class LabelInstance:
+    """`gold[candidate, label]`, decoded with a margin under the loss FP + alpha * FN."""
+
+    rows: FeatureRows
+    gold: NDArray[np.bool_]
+    alpha: float
+    max_step: float
+
+    def mistake(self, weights: Weights) -> Mistake | None:
+        scores = score_rows(weights, self.rows, self.gold.shape[1])
+        decoded = scores + np.where(self.gold, -self.alpha, 1.0) > 0
+        difference = self.gold.astype(np.float64) - decoded
+        if not difference.any():
+            return None
+        loss = (difference < 0).sum() + self.alpha * (difference > 0).sum()
+        direction = SparseVector.total([gradient_of(self.rows, difference, len(weights))])
+        return Mistake(float(loss), direction, self.max_step)

@@ -13,35 +13,35 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..alignment.article import Article
-from ..alignment.chains import find_chains
+from ..alignment.document_pair import Document, make_problem
+from ..alignment.documents.analyses import from_analysis
+from ..alignment.documents.article import Article
+from ..alignment.documents.chains import find_chains
+from ..alignment.documents.items import ARGUMENT, PREDICATE, Item, Items
 from ..alignment.explaining import align, margins
-from ..alignment.items import ARGUMENT, PREDICATE, Item, Items
-from ..alignment.joint_factors import JOINT_FACTORS
-from ..alignment.model import Document, make_problem
-from ..alignment.problem import Problem
-from ..alignment.temporal import TemporalRelation
+from ..alignment.link_model import Aligned, LinkModel, have_given_chains
+from ..alignment.objective import JOINT_FACTORS, Problem
+from ..alignment.temporal.ordering import TemporalRelation
 from ..errors import PipelineError
-from ..formats.item_records import read_items, read_relations
-from ..formats.lexical import read_ppdb
-from ..learning.simplex_qp import Array
-from ..linking.analyses import from_analysis
-from ..linking.model import Aligned, LinkModel, have_given_chains
+from ..formats.corpora.lexical import read_ppdb
+from ..formats.records.item_records import read_items, read_relations
+from ..learning.svm import Array
+from .aligner_input import completed, event_items, read_article
 from .aligner_knowledge import AlignerKnowledge
-from .articles import read_article
 from .blas import one_thread
-from .event_items import completed, event_items
-from .links import Alignment, store_links
+from .doc_links import Alignment, store_links
 from .saving import SavedAsFiles
 from .storage import get_annotation, text_length
 
 _KNOWLEDGE, _MODEL, LINKING_FILE = "knowledge.gz", "model", "linking"
-_HOW_TO_TRAIN = 'Use spacy_joint_events.load("news"), or train it on pairs: see docs/aligner.md.'
+_HOW_TO_TRAIN = (
+    'Use spacy_joint_events.load("news"), or train it on pairs: see docs/reference/aligner.md.'
+)
 
 
 @dataclass(frozen=True)
 class AlignerSettings:
-    """docs/aligner.md explains each."""
+    """docs/reference/aligner.md explains each."""
 
     parse: str
     coref_prefix: str

@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 import srsly
 
-from ..alignment.lexicon import Lexicon
-from ..alignment.mentions import MentionDetector
-from ..alignment.string_edits import EditModel
-from ..alignment.temporal import TemporalModel
-from ..alignment.word_vectors import WIDTH, WordVectors
+from ..alignment.documents.lexical_resources import WIDTH, Lexicon, WordVectors
+from ..alignment.documents.mentions import MentionDetector
+from ..alignment.factors.string_edits import EditModel
+from ..alignment.temporal.ordering import TemporalModel
 from ..errors import check_version
-from ..learning.softmax import Softmax
-from .parses import ExpectedParse
+from ..learning.logistic import Softmax
+from .named_parser import ExpectedParse
 
 _VERSION = 1
 

@@ -6,13 +6,13 @@ from typing import Any
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..data.document import Mention
 from ..errors import InputError, JointEventsError
-from ..events.annotation import Mention
-from ..formats.readers.drafts import Draft
-from ..formats.readers.json_records import read_record
+from ..formats.literature.builder import Draft
+from ..formats.literature.json_documents import read_record
 from ..formats.sources import Failure, Item
 from .docs import span_of
-from .entities import all_spans, span_db_ids
+from .recogniser import all_spans, span_db_ids
 from .storage import get_annotation, get_source, get_standoff, set_source
 
 

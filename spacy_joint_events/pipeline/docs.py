@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..events.annotation import Mention
+from ..data.document import Mention
 from ..text.carry import carry_parse
 from ..text.offsets import Offsets, split_at
 from ..text.parses import Parse

@@ -23,10 +23,10 @@ from spacy.training import Example
 from spacy.util import load_config_from_str, load_model_from_config, minibatch
 
 from ..errors import PipelineError
-from ..events.limits import MAX_SENTENCE_TOKENS, check_sentence_lengths
+from ..events.settings import MAX_SENTENCE_TOKENS, check_sentence_lengths
+from ..text.characters import plain_marks, plain_word
 from ..text.offsets import Offsets
 from ..text.plain_tokens import plain_tokens
-from ..text.spelling import plain_marks, plain_word
 from .blas import one_thread, use_numpy_blas
 from .docs import token_offsets
 from .lockstep import run_pipeline

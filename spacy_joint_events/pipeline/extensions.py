@@ -5,8 +5,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from .links import doc_links, span_links
-from .results import doc_events, event_entities, inexact_sentences, span_events
+from .doc_events import doc_events, event_entities, inexact_sentences, span_events
+from .doc_links import doc_links, span_links
 
 _PLAIN = ("standoff", "realignment", "doc_id", "predicates", "arguments", "temporal_relations")
 

@@ -14,22 +14,20 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
+from ..data.document import Annotation
+from ..data.schema import Schema
 from ..errors import PipelineError
-from ..events.annotation import Annotation
-from ..events.confidence import Calibration
-from ..events.instances import make_instances
-from ..events.model import Document, EventModel
-from ..events.network import Network
-from ..events.schema import Schema
+from ..events.decoding.confidence import Calibration
+from ..events.formulae.network import Network
+from ..events.joint_model import Document, EventModel, make_instances
+from ..events.neural.neural_scorer import NeuralScorer, Panel
+from ..events.neural.targets import Lesson, make_lessons
 from ..events.settings import Settings
 from ..learning.mira import Instance, Mira
-from ..learning.model import weights_of
-from ..neural.lessons import Lesson, make_lessons
-from ..neural.panel import Panel
-from ..neural.scorer import NeuralScorer
+from ..learning.weights import weights_of
 from .blas import one_thread
-from .entities import EntitySource, are_recognised
-from .knowledge import Knowledge
+from .extractor_knowledge import Knowledge
+from .recogniser import EntitySource, are_recognised
 from .saving import SavedAsFiles
 from .storage import set_annotation
 
@@ -103,7 +101,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         return PipelineError(
             f"{self.name} is not trained. For the trained components, call "
             "spacy_joint_events.add_to(nlp) in place of nlp.add_pipe. To train your own, see "
-            "docs/training.md."
+            "docs/reference/training.md."
         )
 
     def document(self, doc: Doc) -> Document:

@@ -12,9 +12,9 @@ from spacy.language import Language
 
 from ..errors import InputError, PipelineError
 from .aligner import CrossDocAligner
-from .entities import AUTO
 from .extractor import JointEventExtractor
 from .realigner import StandoffRealigner
+from .recogniser import AUTO
 
 DEFAULT_PIPELINE, NEWS_PIPELINE, NEWS_BASE = "genia", "news", "en_core_web_md"
 PRETRAINED = Path(__file__).parent.parent / "pretrained"

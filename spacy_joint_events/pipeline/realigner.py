@@ -7,12 +7,12 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from ..data.document import Mention
 from ..errors import PipelineError
-from ..events.annotation import Mention
-from ..formats.conllu import locate, read_conllu
+from ..formats.corpora.conllu import locate, read_conllu
 from ..text.offsets import entity_cuts, split_at
 from .docs import fill_ents, is_analysed, span_of, split_tokens, token_offsets, write_parse
-from .entities import why_misplaced
+from .recogniser import why_misplaced
 from .storage import get_standoff, set_parse
 
 

@@ -1,15 +1,136 @@
-"""The `entity_recogniser` component: any spaCy recogniser, for Docs that bring no entities."""
+"""Where the extractor's entities come from: the user first, and the recogniser otherwise."""
 
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
+from ..data.document import Mention, fresh_ids
+from ..errors import PipelineError
 from ..text.breaks import sentence_starts
 from ..text.offsets import Offsets, entity_cuts
-from .docs import fill_ents, is_analysed, split_tokens
+from .docs import fill_ents, is_analysed, span_of, split_tokens
 from .embedded import EmbeddedPipeline
-from .entities import AUTO, EntitySource
-from .storage import set_recognised
+from .storage import get_recognised, get_standoff, set_recognised
+
+AUTO, ENTS = "auto", "ents"
+
+
+@dataclass(frozen=True)
+class EntitySource:
+    """`source` is "auto", "ents" or a span group's key. `labels` maps labels to `types`."""
+
+    types: Sequence[str]
+    source: str
+    labels: Mapping[str, str]
+
+    def read(self, doc: Doc) -> list[Mention]:
+        if (standoff := get_standoff(doc)) is not None:
+            return self._typed(_within_text(standoff, doc.text), keep_others=True)
+        if self.source == ENTS:
+            if len(doc) and not doc.has_annotation("ENT_IOB"):
+                raise PipelineError(
+                    "The extractor takes its entities from doc.ents, which nothing has set. Put "
+                    'your recogniser before it, as with before="joint_event_extractor".'
+                )
+            return self._typed(_numbered(doc.ents))
+        if self.source != AUTO:
+            if self.source not in doc.spans:
+                raise PipelineError(
+                    f"The extractor takes its entities from doc.spans[{self.source!r}], which is "
+                    "not set. Set it before the extractor runs, even if to an empty list."
+                )
+            return self._typed(_numbered(doc.spans[self.source]))
+        if own := self.users_spans(doc):
+            return self._typed(_numbered(own))
+        if (recognised := get_recognised(doc)) is not None:
+            return self._typed(recognised)
+        if len(doc) and not doc.has_annotation("ENT_IOB") and not doc.spans:
+            raise PipelineError(
+                f"The extractor needs entities ({', '.join(self.types)}), and nothing has set "
+                "any. Put them in doc.ents, a span group or doc._.standoff, or add the bundled "
+                'recogniser before it: nlp.add_pipe("protein_recogniser", '
+                "source=spacy_joint_events.load())."
+            )
+        return self._typed(_numbered(all_spans(doc)))
+
+    def users_spans(self, doc: Doc) -> list[Span]:
+        return [span for span in all_spans(doc) if self._type_of(span.label_)]
+
+    def _type_of(self, label: str) -> str | None:
+        wanted = self.labels.get(label, label).casefold()
+        if not wanted and len(self.types) == 1 and self.source not in (AUTO, ENTS):
+            return self.types[0]
+        return next((kind for kind in self.types if kind.casefold() == wanted), None)
+
+    def _typed(self, mentions: list[Mention], keep_others: bool = False) -> list[Mention]:
+        types = {mention.type: self._type_of(mention.type) for mention in mentions}
+        if types and not any(types.values()):
+            warnings.warn(
+                f"A Doc has entities, but none of the extractor's types ({', '.join(self.types)}),"
+                " so it gets no events. Map your labels with the setting entity_labels, or add "
+                "the protein recogniser.",
+                stacklevel=2,
+            )
+        return [
+            replace(mention, type=types[mention.type] or mention.type)
+            for mention in mentions
+            if types[mention.type] or keep_others
+        ]
+
+
+def are_recognised(doc: Doc, entities: Sequence[Mention]) -> bool:
+    """Whether these are the recogniser's, which it may also have put in `doc.ents`."""
+    found = {(each.start, each.end) for each in get_recognised(doc) or ()}
+    return get_standoff(doc) is None and all((each.start, each.end) in found for each in entities)
+
+
+def why_misplaced(mention: Mention, text: str) -> str | None:
+    if mention.start < 0 or mention.end > len(text):
+        return f"{mention.start}-{mention.end} is outside the text ({len(text)} characters)"
+    if not text[mention.start : mention.end].strip():
+        return f"{mention.start}-{mention.end} is empty or blank"
+    return None
+
+
+def _within_text(mentions: list[Mention], text: str) -> list[Mention]:
+    kept = []
+    for mention in mentions:
+        if cause := why_misplaced(mention, text):
+            warnings.warn(f"The extractor leaves out {mention.id}: {cause}.", stacklevel=2)
+        else:
+            kept.append(mention)
+    return kept
+
+
+def linked_ids(doc: Doc, mentions: Iterable[Mention]) -> dict[str, list[str]]:
+    """By entity id: what a linker, spaCy's or scispaCy's, chose for the same tokens."""
+    linked: dict[tuple[int, int], list[str]] = {}
+    for span in all_spans(doc):
+        if ids := span_db_ids(span):
+            linked.setdefault((span.start, span.end), ids)
+    spans = {mention.id: span_of(doc, mention) for mention in mentions} if linked else {}
+    return {name: linked[s.start, s.end] for name, s in spans.items() if (s.start, s.end) in linked}
+
+
+def span_db_ids(span: Span) -> list[str]:
+    # Read without the extension, which is not registered where a saved Doc is only read.
+    key: Any = "._.", "kb_ents", span.start_char, span.end_char
+    candidates = span.doc.user_data.get(key)
+    ids = [span.kb_id_, *(concept for concept, _ in (candidates or ())[:1])]
+    return [each for each in dict.fromkeys(ids) if each not in ("", "NIL")]
+
+
+def all_spans(doc: Doc) -> list[Span]:
+    return [*doc.ents, *(span for group in doc.spans.values() for span in group)]
+
+
+def _numbered(spans: Iterable[Span]) -> list[Mention]:
+    distinct = sorted({(s.start_char, s.end_char, s.label_) for s in spans if s.text.strip()})
+    ids = fresh_ids("T")
+    return [Mention(next(ids), label, start, end) for start, end, label in distinct]
 
 
 class EntityRecogniser(EmbeddedPipeline):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..data.document import Annotation, Mention
 from ..errors import PipelineError
-from ..events import observed, words
-from ..events.annotation import Annotation, Mention
-from ..learning import features
+from ..events.features import dictionaries, observed
+from ..learning import hashing
 from ..text.offsets import Offsets
 from .storage import get_annotation, get_parse, parse_names, set_standoff
 
@@ -37,7 +37,7 @@ def annotation_of(doc: Doc) -> Annotation:
 
 def forget_words() -> None:
     """Empty the extractor's caches. They are bounded, but rare words fill them with 40 MB."""
-    for module in (words, observed, features):
+    for module in (dictionaries, observed, hashing):
         for function in vars(module).values():
             if hasattr(function, "cache_clear"):
                 function.cache_clear()

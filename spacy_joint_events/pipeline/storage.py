@@ -5,8 +5,8 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from ..data.document import Annotation, Mention, fresh_ids
 from ..errors import PipelineError, check_version
-from ..events.annotation import Annotation, Mention, fresh_ids
 from ..text.parses import Parse
 
 _ANNOTATION = "joint_events"

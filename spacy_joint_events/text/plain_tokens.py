@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
+from .characters import plain_word
 from .offsets import Offsets
-from .spelling import plain_word
 
 # In "alpha- and beta-chains", a line break stands for a space.
 _WRAP_AFTER_HYPHEN = r"(?<=\w-)\r?\n *(?=\w)(?!(?:and|or|to)\b)"

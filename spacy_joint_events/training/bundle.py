@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from string import Template
@@ -11,12 +11,40 @@ from typing import Any
 
 import spacy
 import srsly
+from spacy.language import Language
 from spacy.util import load_config
 
+from ..data.document import Annotation
 from ..errors import JointEventsError
+from ..evaluation.counts import score_events
 from ..formats.files import read_text, write_text
 from ..pipeline.loading import DEFAULT_PIPELINE, NEWS_PIPELINE, find_aligner, load
-from .checkpoints import replace_folder
+from ..pipeline.running import annotate
+from .events.checkpoints import replace_folder
+
+
+def predict(nlp: Language, gold: Sequence[Annotation], *, given: bool) -> list[Annotation]:
+    """The pipeline's answers, from the texts alone or with their entities `given`."""
+    return list(annotate(nlp, ((each.text, each.entities if given else None) for each in gold)))
+
+
+def evaluate_pipeline(nlp: Language, gold: Sequence[Annotation]) -> dict[str, Any]:
+    """The three tasks with entities given and, if there is a recogniser, from raw text."""
+    conditions = {"entities_given": True}
+    if "entity_recogniser" in nlp.pipe_factories.values():
+        conditions["raw_text"] = False
+    metrics: dict[str, Any] = {}
+    for condition, given in conditions.items():
+        pairs = list(zip(gold, predict(nlp, gold, given=given), strict=True))
+        metrics[condition] = {
+            f"task{task}": {
+                kind: counts.to_record()
+                for kind, counts in score_events(pairs, task=task).rows.items()
+            }
+            for task in (1, 2, 3)
+        }
+    return metrics
+
 
 # The pipeline with a transformer, which is too large to bundle.
 ACCURATE = "accurate"

@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
-from ..formats.nested import Entity, Event, Sentence
-from ..text.printable import one_line
+from ..data.nested import Entity, Event, Sentence
+from ..text.characters import one_line
 from .focus import Focus
-from .metrics import text_width
 from .routing import ROLE_SIZE, Port, Stretch, route
 from .rows import WORD_SIZE, Piece, lay_rows, row_end, runs
-from .tags import PART_GAP, TAG_SIZE, Tag, make_wires
+from .tags import PART_GAP, TAG_SIZE, Tag, make_wires, text_width
 
 # From the top of a row's tags.
 _TAG_HEIGHT, _WORD_TOP, _BASELINE, _WORD_BOTTOM = 18, 21, 36, 42

@@ -6,7 +6,7 @@ The element that is pointed at has the class `onN`, and those that stay have `in
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ..formats.nested import Event, Sentence, outermost
+from ..data.nested import Event, Sentence, outermost
 from .tags import Tag, Wire, make_tags
 
 _MOST = 60

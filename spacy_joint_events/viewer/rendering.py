@@ -7,12 +7,12 @@ from typing import Any
 from spacy.tokens import Doc, Span
 from spacy.util import is_in_jupyter
 
+from ..data.codec import Result, to_record
+from ..data.document import children_first
 from ..errors import JointEventsError, PipelineError
-from ..events.annotation import children_first
-from ..formats.jsonl import Result, to_record
 from ..formats.sources import Source
 from ..pipeline.storage import get_annotation
-from .page import WIDTH, Options, format_fragment, format_page
+from .events_page import WIDTH, Options, format_fragment, format_page
 
 Shown = Doc | Span | Mapping[str, Any]
 

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
-from .metrics import text_width
-from .tags import PORT_GAP, Tag, Wire
+from .tags import PORT_GAP, Tag, Wire, text_width
 
 ROLE_SIZE = 10.5
 MARGIN_GAP = 7

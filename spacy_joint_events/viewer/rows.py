@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from ..text.printable import one_line
-from .metrics import text_width
-from .tags import Tag
+from ..text.characters import one_line
+from .tags import Tag, text_width
 
 WORD_SIZE = 16
 _TAG_GAP = 8

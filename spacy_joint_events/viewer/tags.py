@@ -1,10 +1,42 @@
 """What a diagram shows: a tag over each entity and trigger, and wires between the tags."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
-from ..formats.nested import Entity, Event, Sentence
-from .metrics import text_width
+from ..data.nested import Entity, Event, Sentence
+
+_EMS = {
+    0.2: "'′",
+    0.22: "ijl’",
+    0.28: " !,./:;I[\\]ft|",
+    0.33: '()-`r{}“”"',
+    0.39: "*°",
+    0.5: "Jcksvxyzγκ",
+    0.61: "FTZ",
+    0.67: "&ABEKPSVXY",
+    0.72: "CDHNRUw",
+    0.78: "GOQ",
+    0.83: "Mm",
+    0.94: "%W@—",
+}
+_BY_CHARACTER = {character: ems for ems, group in _EMS.items() for character in group}
+_USUAL = 0.56
+
+
+def text_width(text: str, size: float) -> float:
+    return size * sum(map(_ems, text))
+
+
+@cache
+def _ems(character: str) -> float:
+    if unicodedata.category(character) in ("Mn", "Cf"):
+        return 0
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1
+    return _BY_CHARACTER.get(character, _USUAL)
+
 
 TAG_SIZE, TAG_PADDING, PART_GAP = 11, 6, 4
 PORT_GAP = 9

@@ -3,9 +3,9 @@ import pytest
 from scipy.optimize import minimize
 from support.alignments import all_alignments, random_alignment_problem
 
+from spacy_joint_events.alignment.document_pair import to_links
+from spacy_joint_events.alignment.documents.items import GoldLinks, Item, Items
 from spacy_joint_events.alignment.fitting import Labelled, Loss, fit_weights
-from spacy_joint_events.alignment.items import GoldLinks, Item, Items
-from spacy_joint_events.alignment.model import to_links
 
 
 def items(predicates, arguments):

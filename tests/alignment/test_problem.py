@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from support.alignments import all_alignments, random_alignment_problem, score_by_the_paper
 
-from spacy_joint_events.alignment.items import Item, Items
-from spacy_joint_events.alignment.layout import Bounds
-from spacy_joint_events.alignment.model import Document
-from spacy_joint_events.alignment.problem import split_weights
-from spacy_joint_events.alignment.temporal import TemporalRelation
+from spacy_joint_events.alignment.document_pair import Document
+from spacy_joint_events.alignment.documents.items import Item, Items
+from spacy_joint_events.alignment.factors.joint_factor import Bounds
+from spacy_joint_events.alignment.objective import split_weights
+from spacy_joint_events.alignment.temporal.ordering import TemporalRelation
 from spacy_joint_events.inference.cutting_planes import Limits
 
 

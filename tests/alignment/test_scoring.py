@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_joint_events.alignment.items import GoldLinks, Link
+from spacy_joint_events.alignment.documents.items import GoldLinks, Link
 from spacy_joint_events.alignment.scoring import paired_bootstrap, summarise, tally
 
 A, B, C, D = (Link(n, n, "predicate") for n in range(4))

@@ -5,8 +5,8 @@ import zss
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_joint_events.alignment.similarities import clash, cosine, tree_edit_distances
-from spacy_joint_events.alignment.string_edits import EditModel
+from spacy_joint_events.alignment.factors.similarities import clash, cosine, tree_edit_distances
+from spacy_joint_events.alignment.factors.string_edits import EditModel
 
 twigs = st.tuples(
     st.sampled_from(["A", "B"]), st.lists(st.sampled_from(["x", "yy", "z"]), max_size=4)

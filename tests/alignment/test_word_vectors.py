@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from spacy_joint_events import InputError, JointEventsError
-from spacy_joint_events.alignment.word_vectors import WIDTH, WordVectors, unit
-from spacy_joint_events.training.word_vectors import distil, read_vectors, write_vectors
+from spacy_joint_events.alignment.documents.lexical_resources import WIDTH, WordVectors, unit
+from spacy_joint_events.training.aligner.word_vectors import distil, read_vectors, write_vectors
 
 
 @pytest.fixture

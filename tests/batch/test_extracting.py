@@ -6,7 +6,7 @@ from support.collections import SENTENCE
 
 from spacy_joint_events.batch import extracting
 from spacy_joint_events.batch.extracting import Extractor, Job
-from spacy_joint_events.formats.jsonl import to_record
+from spacy_joint_events.data.codec import to_record
 from spacy_joint_events.formats.sources import Failure, Source
 from spacy_joint_events.pipeline.embedded import EmbeddedPipeline
 

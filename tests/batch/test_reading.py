@@ -17,7 +17,7 @@ from spacy.tokens import DocBin, Span
 from support.collections import PUBTATOR, SENTENCE, citation, deletion, pubmed, write
 
 from spacy_joint_events.batch.reading import read_sources
-from spacy_joint_events.formats.readers import streams
+from spacy_joint_events.formats import streams
 from spacy_joint_events.formats.sources import Citation, Deletion, Failure, Source
 
 

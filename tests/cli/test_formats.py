@@ -12,7 +12,7 @@ from support.collections import PUBTATOR, SENTENCE, citation, deletion, pubmed, 
 from support.validity import assert_valid_answer
 
 from spacy_joint_events.errors import InputError
-from spacy_joint_events.formats.results import read_results
+from spacy_joint_events.formats.records.jsonl import read_results
 from spacy_joint_events.formats.standoff import read_gold
 
 ODD = {

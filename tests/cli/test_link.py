@@ -9,7 +9,7 @@ from support.collections import PUBTATOR, SENTENCE, citation, deletion, pubmed, 
 from support.feeds import FEED, QUAKE, cluster_with, documents_with, paper, partition
 from support.records import write_records
 
-from spacy_joint_events.collection import intake
+from spacy_joint_events.collection import updates
 
 MARKUP = "<script>x</script>"
 PAPERS = [
@@ -25,7 +25,7 @@ PAPERS = [
 def link(command, request, monkeypatch):
     """Its result has the store's clusters too."""
     fixtures = {"genia": "bundled", "news": "news"}
-    monkeypatch.setattr(intake, "load", lambda name: request.getfixturevalue(fixtures[name]))
+    monkeypatch.setattr(updates, "load", lambda name: request.getfixturevalue(fixtures[name]))
 
     def run(*arguments, store="store.db"):
         result = command("link", *arguments, "--store", store, "-o", "-")

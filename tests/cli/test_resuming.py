@@ -10,7 +10,7 @@ from filelock import FileLock
 from support.collections import SENTENCE, citation, numbered_lines, pubmed, visible_files, write
 
 from spacy_joint_events.batch import extracting, reading, shards
-from spacy_joint_events.formats.results import read_results
+from spacy_joint_events.formats.records.jsonl import read_results
 
 CALL = "extract", "in.jsonl", "--shard-size", 2, "-o"
 

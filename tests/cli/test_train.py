@@ -9,7 +9,7 @@ import pytest
 import spacy
 from support.brat import CONFIG, SENTENCES, write_corpus, write_document
 
-from spacy_joint_events.events.limits import MAX_EVENTS_PER_CLUE, MAX_SENTENCE_TOKENS
+from spacy_joint_events.events.settings import MAX_EVENTS_PER_CLUE, MAX_SENTENCE_TOKENS
 
 # The first has two events on one word.
 CROWDED = [

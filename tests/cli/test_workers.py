@@ -14,7 +14,7 @@ from support.collections import numbered_lines, visible_files, write
 
 from spacy_joint_events.batch import extracting
 from spacy_joint_events.batch.executors import InProcess, WorkerDied
-from spacy_joint_events.formats.results import read_results
+from spacy_joint_events.formats.records.jsonl import read_results
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 

@@ -2,10 +2,10 @@ import random
 from collections import defaultdict
 
 from spacy_joint_events import Collection
-from spacy_joint_events.alignment.items import PREDICATE
-from spacy_joint_events.formats.item_records import item_record
-from spacy_joint_events.linking.scoring import conll_scores
-from spacy_joint_events.training.news import ecb_split, ecb_stories
+from spacy_joint_events.alignment.documents.items import PREDICATE
+from spacy_joint_events.evaluation.coreference_scores import conll_scores
+from spacy_joint_events.formats.records.item_records import item_record
+from spacy_joint_events.training.corpora.news import ecb_split, ecb_stories
 
 
 def test_events_of_the_ecb_test_articles_are_linked_above_the_bar(corpora, news):

@@ -5,9 +5,9 @@ from support.feeds import cluster_with, documents_with, paper, partition
 from support.records import down, event, record, up
 
 from spacy_joint_events import Collection
-from spacy_joint_events.collection.subjects import is_biology
+from spacy_joint_events.biology.subjects import is_biology
 from spacy_joint_events.formats.files import read_text, text_files
-from spacy_joint_events.training.news import meantime_articles
+from spacy_joint_events.training.corpora.news import meantime_articles
 
 
 def linked(*records):

@@ -8,8 +8,8 @@ import pytest
 from support.feeds import documents_with, paper, partition
 
 from spacy_joint_events import Collection, InputError, JointEventsError
-from spacy_joint_events.linking.findings import remove_paper
-from spacy_joint_events.linking.store import Store
+from spacy_joint_events.collection.findings.finding_linker import remove_paper
+from spacy_joint_events.collection.store.contents import Store
 
 
 @pytest.fixture

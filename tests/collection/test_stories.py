@@ -6,8 +6,8 @@ import pytest
 from support.feeds import FEED, QUAKE, TAKEOVER, article, cluster_with, documents_with, partition
 
 from spacy_joint_events import Collection, InputError
-from spacy_joint_events.linking import analyses
-from spacy_joint_events.linking.model import LinkModel
+from spacy_joint_events.alignment.documents import analyses
+from spacy_joint_events.alignment.link_model import LinkModel
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_joint_events import JointEventsError
+from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
 from spacy_joint_events.evaluation.counts import Counts, score_events
-from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_annotated, read_answer, read_gold
 

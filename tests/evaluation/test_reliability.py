@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
+from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
 from spacy_joint_events.evaluation.reliability import (
     calibration_error,
     counts_from,
     f1_interval,
     reliability_bins,
 )
-from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
 
 TEXT = "expression of A"
 PROTEIN = Mention("T1", "Protein", 14, 15)

@@ -1,6 +1,6 @@
-from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
-from spacy_joint_events.events.conformity import breaches, restricted_to
-from spacy_joint_events.events.induction import read_schema
+from spacy_joint_events.data.conformity import breaches, restricted_to
+from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.induction import read_schema
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_gold
 

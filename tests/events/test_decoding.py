@@ -4,12 +4,12 @@ import pytest
 from support.oracles import brute_force, fully_grounded, objective
 from support.problems import SCHEMA, random_problem
 
-from spacy_joint_events.events.decoding import Decoder
-from spacy_joint_events.events.network import Network
-from spacy_joint_events.events.observed import TokenTable
-from spacy_joint_events.events.schema import Slot
+from spacy_joint_events.data.schema import Slot
+from spacy_joint_events.events.decoding.best_world import Decoder
+from spacy_joint_events.events.features.observed import TokenTable
+from spacy_joint_events.events.formulae.network import Network
 from spacy_joint_events.inference.cutting_planes import Limits, violations
-from spacy_joint_events.learning.model import weights_of
+from spacy_joint_events.learning.weights import weights_of
 from spacy_joint_events.pipeline.running import make_doc
 
 NETWORKS = {

@@ -8,13 +8,13 @@ import pytest
 from support.problems import SCHEMA, random_problem, sentence_of
 from support.validity import assert_valid_answer
 
-from spacy_joint_events.events.assembly import links_to_events
 from spacy_joint_events.events.candidates import Candidates
-from spacy_joint_events.events.confidence import Decoded
-from spacy_joint_events.events.limits import MAX_EVENTS_PER_CLUE
+from spacy_joint_events.events.decoding.assembly import links_to_events
+from spacy_joint_events.events.decoding.confidence import Decoded
+from spacy_joint_events.events.decoding.offset_events import annotate
 from spacy_joint_events.events.links import GoldSentence, TokenArgument, TokenEvent, events_to_links
 from spacy_joint_events.events.predicates import World, event, event_type, role, site
-from spacy_joint_events.events.results import annotate
+from spacy_joint_events.events.settings import MAX_EVENTS_PER_CLUE
 from spacy_joint_events.formats.standoff import format_entities, format_events
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_joint_events import JointEventsError
-from spacy_joint_events.events.network import Network
+from spacy_joint_events.events.formulae.network import Network
 
 
 def test_the_papers_three_sets():

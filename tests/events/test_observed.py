@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from spacy_joint_events.events.annotation import Mention
-from spacy_joint_events.events.graph import Graph, Tree
-from spacy_joint_events.events.lexicon import Entry, Lexicon
+from spacy_joint_events.data.document import Mention
+from spacy_joint_events.events.features.dependency_paths import Graph, Tree
+from spacy_joint_events.events.features.dictionaries import Entry, Lexicon
+from spacy_joint_events.events.features.observed import TokenTable
+from spacy_joint_events.events.features.observed_pairs import Pairs
 from spacy_joint_events.events.links import GoldSentence, TokenEvent
-from spacy_joint_events.events.observed import TokenTable
-from spacy_joint_events.events.observed_pairs import Pairs
 from spacy_joint_events.events.sentences import split_sentences
-from spacy_joint_events.learning.features import key_of
+from spacy_joint_events.learning.hashing import key_of
 from spacy_joint_events.text.parses import Parse
 
 

@@ -9,15 +9,15 @@ import pytest
 from support.oracles import fully_grounded, objective
 from support.problems import sentence_of
 
-from spacy_joint_events.events.annotation import Mention
-from spacy_joint_events.events.assembly import links_to_events
+from spacy_joint_events.data.document import Mention
+from spacy_joint_events.data.schema import MANY, Schema, Slot
 from spacy_joint_events.events.candidates import Candidates
-from spacy_joint_events.events.confidence import Decoded
-from spacy_joint_events.events.decoding import Decoder
-from spacy_joint_events.events.modifications import choose_modifications
-from spacy_joint_events.events.network import Network
-from spacy_joint_events.events.results import annotate
-from spacy_joint_events.events.schema import MANY, Schema, Slot
+from spacy_joint_events.events.decoding.assembly import links_to_events
+from spacy_joint_events.events.decoding.best_world import Decoder
+from spacy_joint_events.events.decoding.confidence import Decoded
+from spacy_joint_events.events.decoding.modifications import choose_modifications
+from spacy_joint_events.events.decoding.offset_events import annotate
+from spacy_joint_events.events.formulae.network import Network
 from spacy_joint_events.inference.cutting_planes import Limits
 
 ENTITIES, SITES, EVENTS = ("Ox", "Yak"), ("Hill", "Pond"), ("Eat", "Nap", "Run")

@@ -4,10 +4,10 @@ from dataclasses import replace
 import spacy
 from support.toy import toy_examples
 
-from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
-from spacy_joint_events.events.conformity import with_sites_of
-from spacy_joint_events.events.induction import read_schema
-from spacy_joint_events.events.schema import Schema, Slot
+from spacy_joint_events.data.conformity import with_sites_of
+from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.induction import read_schema
+from spacy_joint_events.data.schema import Schema, Slot
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_gold
 from spacy_joint_events.pipeline.storage import get_annotation

@@ -1,8 +1,8 @@
 import pytest
 
+from spacy_joint_events.data.schema import MANY, Schema, Slot
 from spacy_joint_events.errors import InputError
-from spacy_joint_events.events.schema import MANY, Schema, Slot
-from spacy_joint_events.formats.brat_config import find_config, format_config, read_config
+from spacy_joint_events.formats.standoff.brat_config import find_config, format_config, read_config
 
 CONFIG = """\
 # A comment

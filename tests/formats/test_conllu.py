@@ -2,7 +2,7 @@ import conllu
 import pytest
 
 from spacy_joint_events import InputError
-from spacy_joint_events.formats.conllu import locate, read_conllu, text_of
+from spacy_joint_events.formats.corpora.conllu import locate, read_conllu, text_of
 
 PARSE = """# text = Ca(2+) isn't bound.
 1	Ca-LRB-2+-RRB-	_	NOUN	NN	_	4	nsubjpass	_	_

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_joint_events import InputError
-from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
 from spacy_joint_events.formats.standoff import (
     format_entities,
     format_events,

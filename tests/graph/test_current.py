@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_joint_events import JointEventsError
-from spacy_joint_events.graph.current import Entry, current_contents
-from spacy_joint_events.graph.scratch import scratch_database
+from spacy_joint_events.formats.records.versions import Entry, current_contents, scratch_database
 
 HISTORY = st.lists(
     st.tuples(

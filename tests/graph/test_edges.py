@@ -5,11 +5,11 @@ import pytest
 from support.records import down, event, record, regulation, up
 
 from spacy_joint_events import JointEventsError
-from spacy_joint_events.events.annotation import children_first
-from spacy_joint_events.formats.jsonl import Result, to_record
+from spacy_joint_events.biology.edges import find_edges
+from spacy_joint_events.biology.residues import parse_residue
+from spacy_joint_events.data.codec import Result, to_record
+from spacy_joint_events.data.document import children_first
 from spacy_joint_events.formats.sources import Source
-from spacy_joint_events.graph.edges import find_edges
-from spacy_joint_events.graph.residues import parse_residue
 
 
 def claims(*arguments):

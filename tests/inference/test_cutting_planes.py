@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_joint_events.inference.clauses import Clause, any_of, at_most, implies, never
 from spacy_joint_events.inference.cutting_planes import Limits, map_state
-from spacy_joint_events.inference.logic import Clause, any_of, at_most, implies, never
 
 ATOMS = [("x", n) for n in range(7)]
 A, B, C, D = ATOMS[:4]

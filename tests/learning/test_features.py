@@ -3,9 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_joint_events.learning.features import FeatureRows, Observed, key_of, mix
-from spacy_joint_events.learning.model import build_hashed_linear, weights_of
-from spacy_joint_events.learning.weights import RESERVED
+from spacy_joint_events.learning.hashing import FeatureRows, Observed, key_of, mix
+from spacy_joint_events.learning.weights import RESERVED, build_hashed_linear, weights_of
 
 SIZE = 4
 dense = st.lists(st.lists(st.integers(0, 5), min_size=1, max_size=1), min_size=SIZE, max_size=SIZE)

@@ -3,9 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from spacy_joint_events.learning.features import FeatureRows, Observed
-from spacy_joint_events.learning.labels import LabelInstance
-from spacy_joint_events.learning.mira import Mira, Mistake
+from spacy_joint_events.learning.hashing import FeatureRows, Observed
+from spacy_joint_events.learning.mira import LabelInstance, Mira, Mistake
 from spacy_joint_events.learning.weights import RESERVED, SparseVector, score_rows
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from spacy_joint_events.linking.scoring import conll_scores, cross_document_links
+from spacy_joint_events.evaluation.coreference_scores import conll_scores, cross_document_links
 
 MENTIONS = st.tuples(st.integers(0, 2), st.integers(0, 3))
 CLUSTERINGS = st.dictionaries(MENTIONS, st.integers(0, 3), min_size=5).map(

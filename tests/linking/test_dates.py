@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_joint_events.linking.dates import date_order, iso_date
+from spacy_joint_events.data.dates import date_order, iso_date
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from spacy_joint_events.linking.merging import Comparison, find_merges
-from spacy_joint_events.linking.network import Network
+from spacy_joint_events.alignment.link_model import Network
+from spacy_joint_events.learning.average_linkage import Comparison, find_merges
 
 
 def comparison(left, right, probabilities):

@@ -9,12 +9,12 @@ from support.toy import PATTERNS, TOK2VEC, neural, toy_doc, toy_examples, toy_pi
 from thinc.api import fix_random_seed
 
 from spacy_joint_events import JointEventsError, PipelineError
-from spacy_joint_events.events.facts import Facts
-from spacy_joint_events.learning.model import weights_of
-from spacy_joint_events.neural.architecture import Inputs
-from spacy_joint_events.neural.lessons import log_loss
+from spacy_joint_events.events.neural.architecture import Inputs
+from spacy_joint_events.events.neural.facts import Facts
+from spacy_joint_events.events.neural.targets import log_loss
+from spacy_joint_events.learning.weights import weights_of
 from spacy_joint_events.pipeline.storage import set_annotation
-from spacy_joint_events.training.examples import example_of
+from spacy_joint_events.training.corpora.examples import example_of
 
 NAME = "joint_event_extractor"
 

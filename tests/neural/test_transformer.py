@@ -12,7 +12,7 @@ from support.toy import PATTERNS, neural, toy_doc, toy_pipeline
 from thinc.api import Adam
 
 from spacy_joint_events import JointEventsError
-from spacy_joint_events.neural.transformer import build_transformer
+from spacy_joint_events.events.neural.transformer import build_transformer
 
 MISSING = "needs the transformers extra"
 SENTENCES = [["firm", "merged"], ["a"], "the closure of firm was forced by firm".split()]

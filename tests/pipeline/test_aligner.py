@@ -11,12 +11,12 @@ from support.articles import FIRST, SECOND
 import spacy_joint_events
 from spacy_joint_events import JointEventsError, PipelineError
 from spacy_joint_events.alignment import explaining
-from spacy_joint_events.alignment.model import MAX_ITEMS
+from spacy_joint_events.alignment.document_pair import MAX_ITEMS
 from spacy_joint_events.alignment.scoring import summarise
 from spacy_joint_events.pipeline.loading import PRETRAINED
-from spacy_joint_events.training.aligner import Trainer
-from spacy_joint_events.training.aligner_evaluation import score_pairs
-from spacy_joint_events.training.news import ecb_pairs
+from spacy_joint_events.training.aligner.experiments import score_pairs
+from spacy_joint_events.training.aligner.trainer import Trainer
+from spacy_joint_events.training.corpora.news import ecb_pairs
 
 
 def align(nlp, source, target):

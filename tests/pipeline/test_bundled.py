@@ -9,11 +9,11 @@ from support.validity import assert_valid_answer
 
 import spacy_joint_events
 from spacy_joint_events import Event, PipelineError
-from spacy_joint_events.events.annotation import Mention
+from spacy_joint_events.data.document import Mention
 from spacy_joint_events.formats.standoff import format_entities, format_events
 from spacy_joint_events.pipeline.loading import PRETRAINED
 from spacy_joint_events.pipeline.running import annotate
-from spacy_joint_events.training.evaluate import evaluate_pipeline
+from spacy_joint_events.training.bundle import evaluate_pipeline
 
 TEXT = (
     "IL-10 inhibits the IL-2-induced expression of TNF-alpha in Boston. "

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from support.toy import PATTERNS, toy_doc, toy_examples, toy_pipeline
 
 from spacy_joint_events import JointEventsError, PipelineError
-from spacy_joint_events.learning.model import weights_of
+from spacy_joint_events.learning.weights import weights_of
 from spacy_joint_events.logic import global_formula, never, role
 
 NESTED = "Force('forced', Agent='Borg', Object=Close('closure', Object='Echo'))"

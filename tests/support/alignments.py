@@ -5,10 +5,14 @@ from itertools import product
 
 import numpy as np
 
-from spacy_joint_events.alignment.joint_factors import JOINT_FACTORS
-from spacy_joint_events.alignment.layout import Layout
-from spacy_joint_events.alignment.local_scores import LocalFeatures
-from spacy_joint_events.alignment.problem import Problem, split_weights, weight_count
+from spacy_joint_events.alignment.factors.joint_factor import Layout
+from spacy_joint_events.alignment.factors.local_scores import LocalFeatures
+from spacy_joint_events.alignment.objective import (
+    JOINT_FACTORS,
+    Problem,
+    split_weights,
+    weight_count,
+)
 
 FEATURES = 4
 

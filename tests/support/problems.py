@@ -4,10 +4,10 @@ import random
 
 import numpy as np
 
-from spacy_joint_events.events.annotation import Mention
+from spacy_joint_events.data.document import Mention
+from spacy_joint_events.data.schema import Schema, Slot
 from spacy_joint_events.events.candidates import Candidates
-from spacy_joint_events.events.graph import Tree
-from spacy_joint_events.events.schema import Schema, Slot
+from spacy_joint_events.events.features.dependency_paths import Tree
 from spacy_joint_events.events.sentences import Sentence
 
 SCHEMA = Schema(

@@ -5,9 +5,9 @@ import random
 import spacy
 from spacy.tokens import Doc
 
-from spacy_joint_events.events.annotation import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
 from spacy_joint_events.pipeline.storage import set_annotation, set_standoff
-from spacy_joint_events.training.examples import example_of
+from spacy_joint_events.training.corpora.examples import example_of
 
 FIRMS = ["Acme", "Borg", "Cyan", "Dune", "Echo"]
 

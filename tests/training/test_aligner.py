@@ -5,8 +5,8 @@ from support.articles import FIRST, SECOND
 
 from spacy_joint_events import InputError, JointEventsError
 from spacy_joint_events.cli import project_aligner
-from spacy_joint_events.formats.lexical import read_framenet, read_wordnet
-from spacy_joint_events.formats.pairs import pair_record, read_gold_pairs
+from spacy_joint_events.formats.corpora.lexical import read_framenet, read_wordnet
+from spacy_joint_events.formats.corpora.pairs import pair_record, read_gold_pairs
 
 
 def document(text, *words):

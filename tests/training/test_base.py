@@ -3,9 +3,9 @@ import spacy
 
 import spacy_joint_events
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.training.proteins import entity_docs
-from spacy_joint_events.training.tokenizer import biomedical_blank
-from spacy_joint_events.training.treebanks import genia_articles, treebank_docs
+from spacy_joint_events.training.corpora.treebanks import genia_articles, treebank_docs
+from spacy_joint_events.training.events.entities import entity_docs
+from spacy_joint_events.training.events.tokenizer import biomedical_blank
 
 TEXT = "IL-2-induced p50/p55 up-regulation of c-fos, TNF-alpha and/or Id, e.g. CD4(+) NF-kappa B."
 TOKENS = (

@@ -9,8 +9,8 @@ from support.toy import PATTERNS, toy_doc, toy_examples, toy_pipeline
 
 from spacy_joint_events.pipeline.loading import find_extractor
 from spacy_joint_events.pipeline.storage import set_annotation
-from spacy_joint_events.training.calibration import calibrate
-from spacy_joint_events.training.examples import example_of
+from spacy_joint_events.training.corpora.examples import example_of
+from spacy_joint_events.training.events.calibration import calibrate
 
 # How often a pattern keeps its events: a merge, and a forced closure.
 RATES = {0: 0.8, 4: 0.25}

@@ -7,7 +7,7 @@ import pytest
 import srsly
 
 from spacy_joint_events import JointEventsError
-from spacy_joint_events.training.corpora import CORPORA_VARIABLE, Corpus
+from spacy_joint_events.training.corpora.fetching import CORPORA_VARIABLE, Corpus
 
 
 @pytest.fixture

@@ -1,11 +1,10 @@
 from support.feeds import FEED
 
-from spacy_joint_events.alignment.items import Item
-from spacy_joint_events.formats.item_records import read_items
-from spacy_joint_events.linking.model import LinkModel
-from spacy_joint_events.linking.profiles import Profile
-from spacy_joint_events.training.linker import fit_linker, tune_linker
-from spacy_joint_events.training.told import Told
+from spacy_joint_events.alignment.documents.items import Item
+from spacy_joint_events.alignment.link_model import LinkModel
+from spacy_joint_events.alignment.profiles import Profile
+from spacy_joint_events.formats.records.item_records import read_items
+from spacy_joint_events.training.aligner.news_linking import Told, fit_linker, tune_linker
 
 
 def test_a_linker_is_fitted_tuned_and_saved(news):

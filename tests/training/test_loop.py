@@ -6,8 +6,8 @@ from spacy.util import load_config, load_config_from_str
 from support.toy import PATTERNS, TOK2VEC, neural, toy_doc, toy_examples
 
 from spacy_joint_events import read_example
-from spacy_joint_events.learning.model import weights_of
-from spacy_joint_events.training.loop import _fingerprint, train
+from spacy_joint_events.learning.weights import weights_of
+from spacy_joint_events.training.events.loop import _fingerprint, train
 
 CONFIG = """
 [nlp]
@@ -96,7 +96,7 @@ def test_a_refit_takes_in_a_type_that_only_dev_has(folder, monkeypatch):
     vocab = spacy.blank("en").vocab
     docs = [each.reference for each in toy_examples(vocab) if "forced" not in each.text]
     DocBin(store_user_data=True, docs=docs).to_disk(folder / "train.spacy")
-    monkeypatch.setattr("spacy_joint_events.training.calibration._TELLING", 0)
+    monkeypatch.setattr("spacy_joint_events.training.events.calibration._TELLING", 0)
     nlp, _ = run(folder, "a", refit=True, scorers=neural(refit=False))
     assert nlp.get_pipe("joint_event_extractor").calibration
     assert "Force" in [event.type for event in nlp(toy_doc(nlp.vocab, 1, PATTERNS[4])[0])._.events]

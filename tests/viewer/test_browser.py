@@ -14,10 +14,10 @@ import pytest
 from support.records import down, event, random_record, record, up
 
 from spacy_joint_events import render
-from spacy_joint_events.events.annotation import children_first
-from spacy_joint_events.formats.jsonl import Result, to_record
+from spacy_joint_events.data.codec import Result, to_record
+from spacy_joint_events.data.document import children_first
 from spacy_joint_events.formats.sources import Source
-from spacy_joint_events.viewer.page import format_page
+from spacy_joint_events.viewer.events_page import format_page
 
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "

@@ -1,0 +1,1 @@
+"""A text as the aligner sees it: its words, mentions and items."""

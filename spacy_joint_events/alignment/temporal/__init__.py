@@ -1,0 +1,1 @@
+"""The order of events, and the factor by which two documents agree on it."""

@@ -1,0 +1,181 @@
+"""Events as signed edges between entities. docs/reference/export.md has the rules."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from ..data.nested import Entity, Event, read_sentences
+from ..text.characters import one_line
+from .identifiers import standard_ids
+from .signs import AT_WORK, BINDING, BINDS, DEGRADATION, REGULATIONS, VERBS, process_name
+
+UNUSED_EVENTS = "events with no edge"
+
+_SITE_ROLES = {"Theme": "Site", "Cause": "CSite"}
+
+
+class Node(NamedTuple):
+    """A mention of an entity, with the part of it that the edge is about."""
+
+    name: str
+    type: str
+    ids: Sequence[str]
+    site: str
+    start: int
+    end: int
+
+
+class Edge(NamedTuple):
+    """`sign` is 1, -1 or 0. `process` is what is regulated of the object, if the text says.
+
+    A merged edge has all those that it stands for as its `evidence`.
+    """
+
+    subject: Node
+    relation: str
+    object: Node
+    sign: int
+    process: str
+    location: str
+    subject_event: str
+    negated: bool
+    speculated: bool
+    score: float
+    document: str
+    event: str
+    sentence: str
+    evidence: Sequence["Edge"] = ()
+
+
+def edge_from_row(row: Sequence[Any]) -> Edge:
+    """After a trip through JSON."""
+    edge = Edge(*row)
+    nodes = Node(*edge.subject), Node(*edge.object)
+    subject, target = (node._replace(ids=tuple(node.ids)) for node in nodes)
+    return edge._replace(subject=subject, object=target, evidence=())
+
+
+# An edge with the events that it is made of.
+_Derived = tuple[Edge, Sequence[Event]]
+
+
+@dataclass(frozen=True)
+class _Path:
+    """The way from an event down to an entity: the events in between, outermost first."""
+
+    events: tuple[Event, ...]
+    entity: Entity
+    site: str
+
+
+def find_edges(record: Mapping[str, Any]) -> list[Edge]:
+    return edges_and_unused(record)[0]
+
+
+def edges_and_unused(record: Mapping[str, Any]) -> tuple[list[Edge], int]:
+    """The edges, and the number of events that are part of none.
+
+    Of the events that give one edge between the same two mentions, the best one counts.
+    """
+    best: dict[Edge, Edge] = {}
+    used: set[Event] = set()
+    for sentence in read_sentences(record) if record["events"] else ():
+        words = record["text"][sentence.start : sentence.end]
+        for event in sentence.events:
+            for edge, events in _edges(event, str(record["id"]), words):
+                used.update(events)
+                claim = edge._replace(score=0, event="", subject_event="")
+                if claim not in best or best[claim].score < edge.score:
+                    best[claim] = edge
+    return list(best.values()), len(record["events"] or ()) - len(used)
+
+
+def _edges(event: Event, document: str, sentence: str) -> Iterator[_Derived]:
+    def edge(subject: _Path, relation: str, target: _Path, sign: int, process: str) -> _Derived:
+        events = [*subject.events, *target.events]
+        return Edge(
+            subject=_node(subject),
+            relation=relation,
+            object=_node(target),
+            sign=sign,
+            process=process,
+            location=_location(target.events[-1]),
+            subject_event=_tidy(subject.events[1].type) if subject.events[1:] else "",
+            negated=any(each.negated for each in events),
+            speculated=any(each.speculated for each in events),
+            score=min(each.score for each in events),
+            document=_tidy(document),
+            event=_tidy(event.id),
+            sentence=_tidy(sentence),
+        ), events
+
+    if process_name(event.type) == BINDING:
+        partners = [path for path in _paths(event, "Theme") if len(path.events) == 1]
+        for first, second in combinations(sorted(partners, key=lambda p: p.entity.start), 2):
+            yield edge(first, BINDS, second, 0, "")
+    for cause, theme in product(_paths(event, "Cause"), _paths(event, "Theme")):
+        if cause.entity is not theme.entity:
+            direction, process = _effect(theme.events)
+            direction *= _strength(cause.events[1:])
+            relation = "_".join(filter(None, [VERBS[direction], process]))
+            sign = -direction if process == DEGRADATION else direction
+            yield edge(cause, relation, theme, sign, process)
+
+
+def _paths(event: Event, role: str) -> Iterator[_Path]:
+    """Through the arguments with this role, and from there on through themes."""
+    for place, (name, target) in enumerate(event.arguments):
+        if name == role:
+            site = _site(event, place)
+            below = (
+                [_Path((), target, "")] if isinstance(target, Entity) else _paths(target, "Theme")
+            )
+            for path in below:
+                yield replace(path, events=(event, *path.events), site=path.site or site)
+
+
+def _site(event: Event, place: int) -> str:
+    """A site follows its argument, before the next one with that role."""
+    role = event.arguments[place][0]
+    for name, target in event.arguments[place + 1 :]:
+        if name == role:
+            break
+        if name == _SITE_ROLES[role]:
+            return target.text
+    return ""
+
+
+def _effect(events: Sequence[Event]) -> tuple[int, str]:
+    """The product of the regulations' signs, and the first process below them."""
+    direction = 1
+    for event in events:
+        name = process_name(event.type)
+        if name not in REGULATIONS:
+            return direction, _tidy(name).replace(" ", "_")
+        direction *= REGULATIONS[name]
+    return direction, ""
+
+
+def _strength(events: Sequence[Event]) -> int:
+    """Whether a cause that is an event means more of its entity at work, or less."""
+    strength = 1
+    for name in (process_name(event.type) for event in events):
+        strength *= REGULATIONS.get(name, -1 if name == DEGRADATION else int(name in AT_WORK))
+    return strength
+
+
+def _location(event: Event) -> str:
+    places = {role: target.text for role, target in event.arguments}
+    return _tidy(places.get("ToLoc") or places.get("AtLoc") or "")
+
+
+def _node(path: _Path) -> Node:
+    entity = path.entity
+    ids = tuple(map(_tidy, standard_ids(entity)))
+    name, kind, site = map(_tidy, [entity.text, entity.type, path.site])
+    return Node(name, kind, ids, site, entity.start, entity.end)
+
+
+def _tidy(text: str) -> str:
+    return one_line(text).strip()

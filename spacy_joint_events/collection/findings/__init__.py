@@ -1,0 +1,1 @@
+"""Linking biomedical events into findings."""

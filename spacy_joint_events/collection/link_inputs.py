@@ -1,0 +1,65 @@
+"""What `link` reads: all that `extract` does, and the tables that it writes."""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, groupby
+from pathlib import Path
+
+from ..batch.inputs import Input, find_inputs
+from ..batch.reading import Reader
+from ..errors import InputError
+from ..formats.kinds import Kind
+from ..formats.records.jsonl import REMEDY, read_results
+from ..formats.sources import Failure, Source
+from ..formats.standoff.lines import Kind as LineKind
+from .incoming import Arrival, Incoming, from_record
+
+_OF_BIOMEDICINE = (Kind.PUBMED, Kind.JATS, Kind.BIOC, Kind.PUBTATOR)
+_FOUND_ANEW = (
+    "Standoff files give only their entities, and the model finds the events anew. "
+    f"To link those of an earlier run, {REMEDY}."
+)
+
+
+def read_incoming(paths: Iterable[Path]) -> Iterator[Incoming]:
+    """A path that is missing raises at once. Any other fault is a Failure among the items."""
+    readers: list[Iterator[Incoming]] = []
+    for are_tables, own in groupby(paths, _has_tables):
+        run = list(own)
+        readers += map(_from_tables, run) if are_tables else map(_from_input, _inputs(run))
+    return chain.from_iterable(readers)
+
+
+def _has_tables(path: Path) -> bool:
+    return any(path.glob("documents/events*.parquet"))
+
+
+def _inputs(paths: Iterable[Path]) -> list[Input]:
+    try:
+        return find_inputs(paths)
+    except InputError as error:
+        path = Path(error.path)
+        if path.exists() and (path.suffix == ".a2" or any(path.rglob("*.a2"))):
+            raise InputError(path, f"a2 output has no texts to link: {REMEDY}") from None
+        raise
+
+
+def _from_tables(folder: Path) -> Iterator[Incoming]:
+    try:
+        yield from (from_record(record, str(folder)) for record in read_results([folder]))
+    except InputError as error:
+        yield Failure(error)
+
+
+def _from_input(given: Input) -> Iterator[Incoming]:
+    for item in Reader(raw=False).read(given):
+        if not isinstance(item, Source):
+            yield item
+            continue
+        if item.standoff and item.unused.get(LineKind.EVENT.value):
+            warnings.warn(_FOUND_ANEW, stacklevel=1)
+        arrival = Arrival.of(item, is_biomedical=given.kind in _OF_BIOMEDICINE)
+        by_place = re.fullmatch(rf"stdin|{re.escape(given.name)}:\d+", item.id)
+        yield replace(arrival, is_nameless=bool(by_place) and "id" not in item.fields)

@@ -1,0 +1,128 @@
+"""The store's SQLite file: its tables, its version, and its transactions."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from ...errors import InputError, JointEventsError, check_version
+
+FORMAT_VERSION = 1
+WAIT = 60.0
+
+_APPLICATION = b"JEvL"
+_SQLITE = b"SQLite format 3\0"
+
+
+class StoreError(InputError):
+    """The store is at fault, and not the document that was to go in."""
+
+
+def is_store(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        header = file.read(100)
+    return header.startswith(_SQLITE) and header[68:72] == _APPLICATION
+
+
+def only_store(paths: Sequence[Path]) -> Path | None:
+    """The store among some inputs, if there is one. It has to be alone."""
+    store = next(filter(is_store, paths), None)
+    if store and len(paths) > 1:
+        raise StoreError(store, "a store has to be the only input: add the others to it with link")
+    return store
+
+
+class Database:
+    """With no `path` it is temporary. `wait` is the seconds to wait for another process."""
+
+    def __init__(self, path: Path | None, *, wait: float = WAIT) -> None:
+        self.name, self._wait = path or "the temporary store", wait
+        if path is not None:
+            _check_file(path)
+        with self._explained():
+            # A file could be called ":memory:".
+            name = path.absolute() if path else ""
+            self.connection = sqlite3.connect(name, timeout=wait, isolation_level=None)
+        self.execute = self.connection.execute
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        with self._explained():
+            self.execute("PRAGMA foreign_keys = ON")
+            self.execute("PRAGMA cache_size = -64000")  # In KiB.
+            version = self.value("PRAGMA user_version")
+        try:
+            check_version(version, FORMAT_VERSION, "this store")
+        except JointEventsError as error:
+            raise StoreError(self.name, str(error)) from None
+        if not version:
+            with self.writing():
+                # Another process may have been quicker.
+                if not self.value("PRAGMA user_version"):
+                    tables = files(__package__).joinpath("tables.sql").read_text(encoding="utf-8")
+                    for statement in tables.split(";"):
+                        self.execute(statement)
+                    self.execute(f"PRAGMA application_id = 0x{_APPLICATION.hex()}")
+                    self.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def value(self, query: str, *parameters: object) -> Any:
+        """The first cell of the answer, or None."""
+        return next(iter(self.column(query, *parameters)), None)
+
+    def column(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.execute(query, parameters)]
+
+    def writing(self) -> AbstractContextManager[None]:
+        return self._transaction("BEGIN IMMEDIATE")
+
+    def reading(self) -> AbstractContextManager[None]:
+        """No writer changes what is read within."""
+        return self._transaction("BEGIN")
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        if self.connection.in_transaction:
+            yield
+            return
+        with self._explained():
+            self.execute(begin)
+            try:
+                yield
+                self.connection.commit()
+            finally:
+                self.connection.rollback()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+            raise
+        except sqlite3.DatabaseError as error:
+            cause = f"the store can't be used: {error}"
+            if "locked" in str(error):
+                cause = (
+                    f"another process has been using this store for {self._wait:g} seconds: "
+                    "try again when it is done, or wait longer with --wait"
+                )
+            raise StoreError(self.name, cause) from None
+
+    def close(self) -> None:
+        self.connection.close()
+
+
+def _check_file(path: Path) -> None:
+    """By its header, since SQLite may write to a database as it opens it."""
+    if is_store(path):
+        return
+    if path.exists() and (not path.is_file() or path.stat().st_size):
+        raise StoreError(path, "not a store of joint-events link, and left as it is")
+    path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,1 @@
+"""Linking news articles into stories."""

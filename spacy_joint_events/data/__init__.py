@@ -1,0 +1,1 @@
+"""The one document model, its schema, and its JSON record."""

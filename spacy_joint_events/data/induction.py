@@ -1,0 +1,88 @@
+"""The schema that a corpus follows: the narrowest that allows all of its events."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from .document import Annotation
+from .schema import Schema, Slot, distinct
+
+
+@dataclass(frozen=True)
+class _Use:
+    """The types of what one event has in one role."""
+
+    entities: list[str] = field(default_factory=list)
+    sites: list[str] = field(default_factory=list)
+    events: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.entities) + len(self.sites) + len(self.events)
+
+
+def read_schema(annotations: Sequence[Annotation]) -> Schema:
+    """A role that takes some event is given all: which types nest is too sparse to tell."""
+    uses = defaultdict(list)
+    for annotation in annotations:
+        for event, roles in zip(annotation.events, _uses(annotation), strict=True):
+            uses[event.type].append(roles)
+
+    site_share: Counter[str] = Counter()
+    for events in uses.values():
+        for roles in events:
+            site_share.update({role: 2 * len(use.sites) - len(use) for role, use in roles.items()})
+    part_roles = {role for role, share in site_share.items() if share > 0}
+    event_types = distinct(uses)
+    return Schema(
+        distinct(mention.type for each in annotations for mention in each.entities),
+        {kind: _slots(uses[kind], event_types, part_roles) for kind in event_types},
+        distinct(m for each in annotations for event in each.events for m in event.modifications),
+    )
+
+
+def _uses(annotation: Annotation) -> list[dict[str, _Use]]:
+    entities = {mention.id: mention.type for mention in annotation.entities}
+    sites = {mention.id: mention.type for mention in annotation.sites}
+    events = {event.id: event.type for event in annotation.events}
+    uses = []
+    for event in annotation.events:
+        roles: dict[str, _Use] = defaultdict(_Use)
+        for filler in event.arguments:
+            if filler.target in entities:
+                roles[filler.role].entities.append(entities[filler.target])
+            elif filler.target in sites:
+                roles[filler.role].sites.append(sites[filler.target])
+            elif filler.target in events:
+                roles[filler.role].events.append(events[filler.target])
+        uses.append(dict(roles))
+    return uses
+
+
+def _slots(
+    events: Sequence[Mapping[str, _Use]], event_types: Sequence[str], part_roles: set[str]
+) -> dict[str, Slot]:
+    frequency = Counter(role for roles in events for role in roles)
+    slots = {}
+    for role in sorted(frequency):
+        uses = [roles[role] for roles in events if role in roles]
+        site_types = Counter(kind for use in uses for kind in use.sites)
+        slots[role] = Slot(
+            entity_types=distinct(kind for use in uses for kind in use.entities),
+            event_types=event_types if any(use.events for use in uses) else (),
+            site_types=tuple(sorted(sorted(site_types), key=lambda kind: -site_types[kind])),
+            least=int(len(uses) == len(events)),
+            most=max(map(len, uses)),
+        )
+    for role in sorted(part_roles & frequency.keys()):
+        having = [roles for roles in events if role in roles]
+        # The owner is the rarest role that has an entity for each filler of this one.
+        owners = [
+            other
+            for other in sorted(frequency.keys() - part_roles)
+            if all(len(roles.get(other, _Use()).entities) >= len(roles[role]) for roles in having)
+        ]
+        if owner := min(owners, key=frequency.__getitem__, default=None):
+            apart = distinct((part_roles & frequency.keys()).difference(*having))
+            most = slots[owner].most
+            slots[role] = replace(slots[role], least=0, most=most, owner=owner, excludes=apart)
+    return slots

@@ -1,0 +1,1 @@
+"""From scores to the best world, and from that world to events."""

@@ -1,0 +1,131 @@
+"""An event's score: the probability that it is right, from the evidence for its parts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from ...learning.logistic import logistic
+from ...learning.weights import Scores
+from ..candidates import Candidates
+from ..links import TokenEvent
+from .assembly import Affinity, always_together
+
+# A score past this tells no more, and stands for a rival that doesn't exist.
+_DECISIVE = 4.0
+# The first so many columns of evidence are doubts, which an event inherits from those in it.
+_DOUBTS = 5
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """A sentence's events, each after those that it contains.
+
+    `scores` are those that were decoded, and `log_odds` the neural scorers' part of them.
+    """
+
+    candidates: Candidates
+    scores: Scores
+    events: Sequence[TokenEvent]
+    exact: bool
+    log_odds: Scores | None = None
+    affinity: Affinity = always_together
+
+    @cached_property
+    def _by_clue(self) -> list[dict[int, tuple[list[float], dict[tuple[int, str], float]]]]:
+        """Of both kinds of score: each true clue's for its types, and for its links."""
+        candidates, roles = self.candidates, self.candidates.schema.roles
+        rows = {i: row for row, i in enumerate(candidates.arguments)}
+        clues = {event.clue for event in self.events}
+        places = [n for n, (i, _) in enumerate(candidates.links) if i in clues]
+        possible = candidates.possible_roles[places].tolist()
+        found = []
+        for flat in (self.scores, 0 * self.scores if self.log_odds is None else self.log_odds):
+            by_clue, _, by_link = candidates.tables(flat)
+            types = np.where(candidates.possible_types, by_clue[:, :1] + by_clue[:, 1:], -np.inf)
+            own: dict = {i: (types[rows[i]].tolist(), {}) for i in clues}
+            for n, scores, is_open in zip(places, by_link[places].tolist(), possible, strict=True):
+                i, j = candidates.links[n]
+                own[i][1].update(
+                    {(j, r): s for r, s, ok in zip(roles, scores, is_open, strict=True) if ok}
+                )
+            found.append(own)
+        return found
+
+    def raw_score(self, found: TokenEvent) -> float:
+        """The logistic of the score of the event's own atoms. It ranks, and is no probability."""
+        types, links = self._by_clue[0][found.clue]
+        total = types[self.candidates.schema.event_types.index(found.type)]
+        total += sum(links.get((each.token, each.role), 0.0) for each in found.arguments)
+        return float(logistic(total))
+
+    def evidence(self, found: TokenEvent) -> list[float]:
+        """For the event's own clue and links. Calibrations depend on the order."""
+        schema = self.candidates.schema
+        slots, t = schema.slots[found.type], schema.event_types.index(found.type)
+        core = [each for each in found.arguments if not slots[each.role].owner]
+        # The roles in which a further argument would make this a different event.
+        open_roles = {
+            r
+            for r, slot in slots.items()
+            if not slot.owner and sum(each.role == r for each in core) < slot.most
+        }
+        taken = {each.token for each in found.arguments}
+
+        def parts(kind: int) -> tuple[list[float], list[float], float]:
+            types, links = self._by_clue[kind][found.clue]
+            own = [links.get((each.token, each.role), 0.0) for each in core]
+            others = (s for (j, r), s in links.items() if r in open_roles and j not in taken)
+            return types, own, max(others, default=-math.inf)
+
+        (types, own, left_out), (type_odds, own_odds, left_out_odds) = parts(0), parts(1)
+        rival = max(types[:t] + types[t + 1 :], default=-math.inf)
+        other_odds = float(np.logaddexp.reduce([0, *type_odds[:t], *type_odds[t + 1 :]]))
+        together = [self.affinity(found.clue, *pair) for pair in combinations(core, 2)]
+        return [
+            _doubt(type_odds[t] - other_odds),
+            sum(map(_doubt, own_odds)),
+            _doubt(types[t] + max(own, default=0)),
+            sum(map(_doubt, own)),
+            _doubt(types[t] - rival),
+            _doubt(-left_out),
+            _doubt(-left_out_odds),
+            _doubt(_DECISIVE * min(together, default=math.inf)),
+            min(types[t], _DECISIVE) / _DECISIVE,
+            min([*own, _DECISIVE]) / _DECISIVE,
+            float(len(core) > 1),
+            *(float(n == t) for n in range(len(types))),
+            1.0,
+        ]
+
+
+def _doubt(score: float) -> float:
+    """Minus the log of the logistic, so that the doubts of independent parts add up."""
+    return math.log1p(math.exp(min(-score, _DECISIVE)))
+
+
+def with_nested(own: Sequence[float], nested: Sequence[Sequence[float]]) -> list[float]:
+    """An event's evidence in full, from its own and the full evidence of the events in it."""
+    inherited = [
+        sum(each[1 + n] + each[1 + _DOUBTS + n] for each in nested) for n in range(_DOUBTS)
+    ]
+    return [float(bool(nested)), *inherited, *own]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A logistic regression on the evidence, fitted on documents that were held out."""
+
+    weights: Sequence[float]
+
+    def probability(self, evidence: Sequence[float]) -> float:
+        return float(logistic(sum(w * x for w, x in zip(self.weights, evidence, strict=True))))
+
+    def for_types(self, old: Sequence[str], new: Sequence[str]) -> "Calibration":
+        """For a schema with other event types. One that is new is taken for an average one."""
+        *shared, bias = self.weights
+        by_type = dict(zip(old, shared[-len(old) :], strict=True))
+        return Calibration([*shared[: -len(old)], *(by_type.get(t, 0.0) for t in new), bias])

@@ -1,0 +1,84 @@
+"""The few layers that Thinc lacks. Each returns its output and a callback for the gradient."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from thinc.api import Model, NumpyOps
+
+from ...learning.hashing import Indices, Keys
+
+# Thinc's array types and numpy's don't agree.
+Array = Any
+Backprop = Callable[[Any], Any]
+
+OPS: Any = NumpyOps(use_blis=False)
+
+
+def take(vectors: Array, rows: Indices) -> tuple[Array, Backprop]:
+    def backprop(gradient: Array) -> Array:
+        total = np.zeros(vectors.shape, np.float32)
+        OPS.scatter_add(total, rows.astype(np.int32), np.ascontiguousarray(gradient))
+        return total
+
+    return vectors[rows], backprop
+
+
+def relu(vectors: Array) -> tuple[Array, Backprop]:
+    """In place."""
+    np.maximum(vectors, 0, out=vectors)
+    return vectors, lambda gradient: gradient * (vectors > 0)
+
+
+def pool(vectors: Array, counts: Indices) -> tuple[Array, Backprop]:
+    """The maximum of each run of so many vectors. An empty run gives zeros."""
+    filled = counts > 0
+    lengths = counts[filled].astype(np.int32)
+    pooled = np.zeros((len(counts), vectors.shape[1]), np.float32)
+    pooled[filled], which = OPS.reduce_max(vectors, lengths)
+    return pooled, lambda gradient: OPS.backprop_reduce_max(gradient[filled], which, lengths)
+
+
+def embed_keys(width: int, min_count: int, dropout: float = 0.0) -> Model[Keys, Array]:
+    """The sum of a vector for each key in a row.
+
+    Only keys that occur `min_count` times in the sample it is initialised with get one, so a
+    new word adds nothing, just as one that `dropout` hides.
+    """
+    return Model(
+        "embed_keys",
+        _embed,
+        init=_collect_keys,
+        dims={"nO": width},
+        params={"E": None},
+        attrs={"keys": np.zeros(1, np.uint64), "min_count": min_count, "dropout": dropout},
+    )
+
+
+def _collect_keys(model: Model[Keys, Array], X: Any = None, Y: Any = None) -> None:
+    keys, counts = np.unique(X, return_counts=True)
+    # Row zero is for the keys that have none, and stays at zero.
+    keys = np.union1d(keys[counts >= model.attrs["min_count"]], np.zeros(1, np.uint64))
+    table: Array = np.random.normal(0, 0.1, (len(keys), model.get_dim("nO"))).astype(np.float32)
+    table[0] = 0
+    model.attrs["keys"] = keys
+    model.set_param("E", table)
+
+
+def _embed(model: Model[Keys, Array], keys: Keys, is_train: bool) -> tuple[Array, Backprop]:
+    known, table = model.attrs["keys"], model.get_param("E")
+    if not len(keys):  # Thinc's gather_add needs a row.
+        return table[:0].copy(), lambda gradient: None
+    rows = np.minimum(np.searchsorted(known, keys), len(known) - 1).astype(np.int32)
+    rows *= known[rows] == keys
+    if is_train and model.attrs["dropout"]:
+        rows *= np.random.random(rows.shape) >= model.attrs["dropout"]
+
+    def backprop(gradient: Array) -> None:
+        total: Array = np.zeros(table.shape, np.float32)
+        for column in rows.T.copy():
+            OPS.scatter_add(total, column, np.ascontiguousarray(gradient))
+        total[0] = 0
+        model.inc_grad("E", total)
+
+    return OPS.gather_add(table, rows.view(np.uint32)), backprop

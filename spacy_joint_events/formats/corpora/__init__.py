@@ -1,0 +1,1 @@
+"""The formats of treebanks, lexicons and annotated news."""

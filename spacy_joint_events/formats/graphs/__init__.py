@@ -1,0 +1,1 @@
+"""Edges, in the formats of graph tools."""

@@ -1,0 +1,111 @@
+"""Edges as a JSON list of INDRA statements, each with its evidence."""
+
+import json
+import re
+import uuid
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+from ...biology.edges import Edge, Node
+from ...biology.residues import parse_residue
+from ...biology.signs import BINDS, DEGRADATION, PRODUCTION
+
+SOURCE_API = "spacy_joint_events"
+
+_MODIFICATIONS = (
+    "phosphorylation ubiquitination acetylation methylation glycosylation hydroxylation sumoylation"
+).split()
+# For each process, the statement type where the sign is positive and where it is negative.
+_TYPES = {
+    "": ("Activation", "Inhibition"),
+    **dict.fromkeys([*PRODUCTION, DEGRADATION], ("IncreaseAmount", "DecreaseAmount")),
+    **{name: (name.title(), f"De{name}") for name in _MODIFICATIONS},
+    **{f"de{name}": (f"De{name}", name.title()) for name in _MODIFICATIONS},
+}
+_NAMESPACES = {
+    "NCBIGene": "EGID",
+    "UniProt": "UP",
+    **{name: name for name in ("HGNC", "MESH", "UMLS", "CHEBI", "GO")},
+}
+_TEXT_REFS = {"PMID": re.compile("[0-9]+"), "PMCID": re.compile("PMC[0-9]+")}
+
+
+def write_indra(edges: Iterable[Edge], file: TextIO, left_out: Counter[str]) -> int:
+    """`left_out` counts the relations that INDRA has no statement for."""
+    written = 0
+    file.write("[")
+    for edge in (each for merged in edges for each in _by_sign(merged)):
+        if (statement := to_statement(edge)) is None:
+            left_out[edge.relation] += 1
+        else:
+            # In ASCII, since INDRA opens files in the system's encoding.
+            file.write(("," if written else "") + "\n" + json.dumps(statement))
+            written += 1
+    file.write("\n]\n")
+    return written
+
+
+def _by_sign(edge: Edge) -> list[Edge]:
+    """A statement has one sign, so a merged edge's evidence of the other gets its own."""
+    opposed = next((each for each in edge.evidence if each.sign != edge.sign), None)
+    if opposed is None:
+        return [edge]
+    return [
+        edge,
+        opposed._replace(subject=edge.subject, object=edge.object, evidence=edge.evidence),
+    ]
+
+
+def to_statement(edge: Edge) -> dict[str, Any] | None:
+    subject, target = _agent(edge.subject), _agent(edge.object)
+    fields: dict[str, Any]
+    if edge.relation == BINDS:
+        fields = {"type": "Complex", "members": [subject, target]}
+    elif edge.sign == 0 or edge.process not in _TYPES:
+        return None
+    elif (kind := _TYPES[edge.process][edge.sign < 0]).endswith("Amount"):
+        fields = {"type": kind, "subj": subject, "obj": target}
+    elif not edge.process:
+        fields = {"type": kind, "subj": subject, "obj": target, "obj_activity": "activity"}
+    else:
+        site = zip(("residue", "position"), parse_residue(edge.object.site), strict=True)
+        fields = {"type": kind, "enz": subject, "sub": target, **{k: v for k, v in site if v}}
+    name = uuid.uuid5(uuid.NAMESPACE_OID, json.dumps(edge[:-1]))
+    evidence = [_evidence(each) for each in edge.evidence or [edge] if each.sign == edge.sign]
+    return {**fields, "id": str(name), "evidence": evidence}
+
+
+def _agent(node: Node) -> dict[str, Any]:
+    refs = {"TEXT": node.name}
+    for name in node.ids:
+        prefix, _, local = name.partition(":")
+        if prefix in _NAMESPACES:
+            refs.setdefault(_NAMESPACES[prefix], name if prefix in ("CHEBI", "GO") else local)
+    return {"name": node.name, "db_refs": refs}
+
+
+def _evidence(edge: Edge) -> dict[str, Any]:
+    refs = {
+        name: edge.document for name, form in _TEXT_REFS.items() if form.fullmatch(edge.document)
+    }
+    ends = edge.subject, edge.object
+    return {
+        "source_api": SOURCE_API,
+        "source_id": f"{edge.document}:{edge.event}",
+        **({"pmid": refs["PMID"]} if "PMID" in refs else {}),
+        "text_refs": refs,
+        "text": edge.sentence,
+        "epistemics": {
+            "negated": edge.negated,
+            "hypothesis": edge.speculated,
+            "direct": edge.relation == BINDS,
+        },
+        "annotations": {
+            "relation": edge.relation,
+            "score": edge.score,
+            "sites": [node.site for node in ends],
+            "db_ids": [node.ids for node in ends],
+            "agents": {"raw_text": [node.name for node in ends]},
+        },
+    }

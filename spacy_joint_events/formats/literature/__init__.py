@@ -1,0 +1,1 @@
+"""The formats that papers come in. Each reader streams one."""

@@ -1,0 +1,239 @@
+"""BioC documents. The XML is turned into the JSON's shape, so that one reader serves both."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+from lxml import etree
+
+from ...data.codec import FORMAT_VERSION, Record, Result, to_record
+from ...data.document import Mention, fresh_ids
+from ...errors import InputError
+from ..sources import Citation, Deletion, Failure, Item
+from ..standoff.spans import Counting, Ruler, Unit
+from ..streams import Stream
+from .builder import Draft, split_ids
+from .xml_records import Element, xml_records
+
+Node = Mapping[str, Any]
+
+# Infons that hold database ids, in lower case and with only their letters.
+_ID_KEY = re.compile(
+    r".*identifiers?|(concept|normalized|db|gene)id"
+    r"|(cui|mesh|omim|uniprot|(ncbi|entrez)gene|ncbitaxonomy)(id)?"
+)
+# A gap up to this long is filled, so that the input's offsets stay true.
+_LONGEST_GAP = 100
+
+
+def read_bioc_xml(stream: Stream, name: str) -> Iterator[Item]:
+    for found in xml_records(stream, ["document"]):
+        if isinstance(found, Failure):
+            yield found
+            continue
+        line, element = found
+        draft = Draft(stream.path, line)
+        yield read_bioc_document(_node(element, draft.unused), f"{name}:{line}", draft)
+
+
+def _node(element: Element, unused: Counter[str]) -> Node:
+    def text(child: Element) -> str:
+        if len(child):
+            unused["XML entities, which are not expanded"] += len(child)
+        return (child.text or "") + "".join(inner.tail or "" for inner in child)
+
+    node: dict[str, Any] = {**element.attrib, "infons": {}}
+    for child in element.iterchildren("*"):
+        if child.tag == "infon":
+            node["infons"][child.get("key", "")] = text(child)
+        elif child.tag in ("id", "offset", "text"):
+            node[child.tag] = text(child)
+        else:
+            node.setdefault(f"{child.tag}s", []).append(_node(child, unused))
+    return node
+
+
+def read_bioc_document(document: Node, name: str, draft: Draft) -> Item:
+    """`name` is for a document that has no id."""
+    name = str(document.get("id") or "").strip() or name
+    try:
+        infons = _infons(document)
+        version = (
+            int(infons["version"]) if re.fullmatch(r"\d{1,9}", infons.get("version", "")) else None
+        )
+        if infons.get("deleted") == "true":
+            return Deletion(name, version)
+        pieces = [
+            piece for each in _all(document, "passages") for piece in _add_passage(each, draft)
+        ]
+        _add_annotations(document, pieces, draft)
+    except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
+        cause = f"not BioC: {'it lacks ' * isinstance(error, KeyError)}{error}"
+        return Failure(InputError(draft.path, cause, draft.line), name)
+    dates = (infons.get("date") or document.get("date"), infons.get("revised"))
+    found = (re.match(r"\d{4}(?:-\d\d){0,2}(?!\d)", str(date)) for date in dates)
+    return draft.finish(name, Citation(version, *(date and date[0] for date in found)))
+
+
+def _all(node: Node, key: str) -> list[Node]:
+    return node.get(key) or []
+
+
+def _infons(node: Node) -> dict[str, str]:
+    infons = node.get("infons") or {}
+    return {key: str(value).strip() for key, value in infons.items() if value is not None}
+
+
+# A passage or sentence: its offset in the input, and its start and end in our text.
+Piece = tuple[int, int, int]
+
+
+def _add_passage(passage: Node, draft: Draft) -> list[Piece]:
+    infons, sentences = _infons(passage), _all(passage, "sentences")
+    parts = [passage] if passage.get("text") or not sentences else sentences
+    text, pieces = "", []
+    start = len(draft.text)
+    for part in parts:
+        offset, own = int(part.get("offset") or 0), part.get("text") or ""
+        gap, before = offset - start - len(text), text or draft.text
+        if not 0 < gap <= _LONGEST_GAP:
+            gap = int(bool(own and before) and not before[-1].isspace())
+        if text:
+            text += " " * gap
+        else:
+            draft.text += "\n" * gap
+            start += gap
+        pieces.append((offset, start + len(text), start + len(text) + len(own)))
+        text += own
+    kind = infons.get("type", "").lower() or "body"
+    draft.append(kind, text, infons.get("label") or infons.get("section_type"))
+    for node in [passage, *sentences]:
+        _add_annotations(node, pieces, draft)
+    return pieces
+
+
+def _add_annotations(node: Node, pieces: list[Piece], draft: Draft) -> None:
+    draft.unused["relations"] += len(_all(node, "relations"))
+    for annotation in _all(node, "annotations"):
+        infons = _infons(annotation)
+        # Our own output has these beside its entities, and they are found anew.
+        if infons.get("part_of_event"):
+            continue
+        ids = [
+            each
+            for key, value in infons.items()
+            if _ID_KEY.fullmatch(re.sub(r"[\W_]", "", key).lower())
+            for each in split_ids(value)
+        ]
+        kind = infons.get("given_type") or infons.get("type", "")
+        mention = Mention(str(annotation.get("id") or ""), kind, *_place(annotation, pieces, draft))
+        draft.add_entity(mention, dict.fromkeys(ids))
+
+
+def _place(annotation: Node, pieces: list[Piece], draft: Draft) -> tuple[int, int]:
+    """Tools count characters, bytes or UTF-16 units, and the quote tells which. Empty if none."""
+    try:
+        spans = [(int(each["offset"]), int(each["length"])) for each in annotation["locations"]]
+        first, last = min(at for at, _ in spans), max(at + length for at, length in spans)
+        offset, start, end = max(piece for piece in pieces if piece[0] <= first)
+    except (KeyError, TypeError, ValueError):
+        return 0, 0
+    quote = annotation.get("text") if len(spans) == 1 else None
+    draft.unused["gaps in discontinuous spans"] += len(spans) - 1
+    for unit in Unit:
+        found = Ruler(draft.text[start:end], Counting(unit)).places(first - offset, last - offset)
+        if found and draft.fits(start + found[0], start + found[1], quote):
+            return start + found[0], start + found[1]
+    return 0, 0
+
+
+HEADER = (
+    '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n'
+    "<collection>\n<source>spacy-joint-events</source>\n<date/>\n<key/>\n"
+    f'<infon key="format_version">{FORMAT_VERSION}</infon>\n'
+)
+FOOTER = "</collection>\n"
+
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def format_document(result: Result | Deletion) -> str:
+    record = to_record(result)
+    document = etree.Element("document")
+    _add(document, "id", record["id"])
+    model = {f"model_{key}": value for key, value in record.get("model", {}).items()}
+    keys = ("version", "date", "revised", "deleted")
+    _add_infons(document, {key: record.get(key) for key in keys} | model)
+    if isinstance(result, Deletion):
+        # The DTD wants a passage.
+        _add(_add(document, "passage"), "offset", 0)
+    else:
+        _add_content(document, record, {site.id for site in result.annotation.sites})
+    return etree.tostring(document, encoding="unicode", pretty_print=True)
+
+
+def _add_content(document: etree._Element, record: Record, sites: set[str]) -> None:
+    spans = [
+        {**entity, "part_of_event": "site" if entity["id"] in sites else None}
+        for entity in record["entities"]
+    ]
+    names = fresh_ids("T", [each["id"] for each in [*spans, *record["events"]]])
+    triggers: dict[tuple[str, int, int], str] = {}
+    for event in record["events"]:
+        if (key := _trigger_key(event)) not in triggers:
+            triggers[key] = next(names)
+            own = {"id": triggers[key], "type": event["type"], "part_of_event": "trigger"}
+            spans.append(event["trigger"] | own)
+    _add_passages(document, record, spans)
+    for event in record["events"]:
+        relation = _add(document, "relation", id=event["id"])
+        infons = {key: event[key] for key in ("type", "negated", "speculated", "score")}
+        _add_infons(relation, event.get("attributes", {}) | infons)
+        _add(relation, "node", refid=triggers[_trigger_key(event)], role="Trigger")
+        for argument in event["arguments"]:
+            _add(relation, "node", refid=argument["target"], role=argument["role"])
+
+
+def _trigger_key(event: Record) -> tuple[str, int, int]:
+    return event["type"], event["trigger"]["start"], event["trigger"]["end"]
+
+
+def _add_passages(document: etree._Element, record: Record, spans: list[Record]) -> None:
+    """One from each section's start to the next, so that no text is lost between them."""
+    text, sections = record["text"], {each["start"]: each for each in record["sections"]}
+    cuts = {at for at in sections if not any(s["start"] < at < s["end"] for s in spans)}
+    for start, end in pairwise([*sorted({0, *cuts}), len(text)]):
+        section, passage = sections.get(start, {}), _add(document, "passage")
+        own = [span for span in spans if start <= span["start"] < end]
+        if section:
+            end = max([start + len(text[start:end].rstrip()), *(span["end"] for span in own)])
+        _add_infons(passage, {key: section.get(key) for key in ("type", "label")})
+        _add(passage, "offset", start)
+        _add(passage, "text", text[start:end])
+        for span in own:
+            annotation = _add(passage, "annotation", id=span["id"])
+            infons = {key: span.get(key) for key in ("type", "given_type", "part_of_event")}
+            _add_infons(
+                annotation, infons | {"identifier": ";".join(span.get("db_ids", ())) or None}
+            )
+            length = span["end"] - span["start"]
+            _add(annotation, "location", offset=str(span["start"]), length=str(length))
+            _add(annotation, "text", span["text"])
+
+
+def _add_infons(parent: etree._Element, infons: Mapping[str, Any]) -> None:
+    for key, value in infons.items():
+        if value is not None:
+            _add(parent, "infon", str(value).lower() if isinstance(value, bool) else value, key=key)
+
+
+def _add(
+    parent: etree._Element, tag: str, text: object = None, **attributes: str
+) -> etree._Element:
+    # One character for one, so that offsets hold.
+    attributes = {key: _NOT_IN_XML.sub(" ", value) for key, value in attributes.items()}
+    element = etree.SubElement(parent, tag, attributes)
+    element.text = None if text is None else _NOT_IN_XML.sub(" ", str(text))
+    return element

@@ -1,0 +1,94 @@
+"""A document put together from its sections and entities, with offsets that index its text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ...data.document import Mention, fresh_ids
+from ..files import encodable
+from ..sources import Citation, Section, Source
+
+MISFITS = "entities whose offsets don't fit the text"
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_NO_ID = {"", "-", "-1", "none", "nil"}
+
+
+class Draft:
+    def __init__(self, path: str, line: int | None) -> None:
+        self.path, self.line = path, line
+        self.text = ""
+        self.sections: list[Section] = []
+        self.unused: Counter[str] = Counter()
+        self._entities: list[tuple[Mention, list[str]]] = []
+
+    def add_section(self, kind: str, text: str, label: str | None = None) -> None:
+        """After a blank line, which ends a sentence for every reader of the text."""
+        if text.strip():
+            self.text += "\n\n" if self.text else ""
+            self.append(kind, text, label)
+
+    def append(self, kind: str, text: str, label: str | None = None) -> None:
+        start = len(self.text)
+        self.text += encodable(text)
+        if text.strip():
+            end = start + len(text.rstrip())
+            self.sections.append(
+                Section(encodable(kind), start, end, encodable(label or "") or None)
+            )
+
+    def fits(self, start: int, end: int, quote: str | None) -> bool:
+        """Only letters and digits are compared, since exports change quotes and spaces."""
+        if not 0 <= start < end <= len(self.text) or self.text[start:end].isspace():
+            return False
+        return not quote or _letters(quote) == _letters(self.text[start:end])
+
+    def add_entity(self, mention: Mention, db_ids: Iterable[str], quote: str | None = None) -> None:
+        """Its id may be empty."""
+        if self.fits(mention.start, mention.end, quote):
+            ids = [encodable(each) for each in db_ids if each.casefold() not in _NO_ID]
+            clean = replace(mention, id=encodable(mention.id), type=encodable(mention.type))
+            self._entities.append((clean, ids))
+        else:
+            self.unused[MISFITS] += 1
+
+    def finish(self, name: str, citation: Citation | None = None, *, given: bool = False) -> Source:
+        """Unless they are `given`, no entities means that they are to be found."""
+        names = [mention.id for mention, _ in self._entities]
+        if not all(names) or len(set(names)) < len(names):
+            names = [name for name, _ in zip(fresh_ids("T"), names, strict=False)]
+        named = list(zip(names, self._entities, strict=True))
+        entities = [replace(mention, id=name) for name, (mention, _) in named]
+        return Source(
+            encodable(name),
+            self.text,
+            entities if entities or given else None,
+            {name: ids for name, (_, ids) in named if ids},
+            self.sections,
+            citation or Citation(),
+            +self.unused,
+            self.path,
+            self.line,
+        )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()
+
+
+def split_ids(field: str) -> list[str]:
+    """A mention of several things has several ids. In a variant's id, bars are part of it."""
+    parts = re.split(r"[;,]" if re.search(r"\|[A-Z]+\|", field) else r"[;,|]", field)
+    return [part.strip() for part in parts]
+
+
+def iso_date(year: str | None, month: str | None = None, day: str | None = None) -> str | None:
+    """As much of YYYY-MM-DD as is known. A month is a number or an English name."""
+    year, month, day = ((part or "").strip().lower() for part in (year, month, day))
+    if not re.fullmatch(r"\d{4}", year):
+        return None
+    month = str(_MONTHS.index(month[:3]) + 1) if month[:3] in _MONTHS else month
+    if not month.isdecimal() or not 1 <= int(month) <= 12:
+        return year
+    has_day = day.isdecimal() and 1 <= int(day) <= 31
+    return f"{year}-{int(month):02}" + (f"-{int(day):02}" if has_day else "")

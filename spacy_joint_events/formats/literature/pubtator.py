@@ -1,0 +1,80 @@
+"""PubTator: `ID|t|title`, `ID|a|abstract`, and a line with tabs for each entity or relation."""
+
+import re
+from collections.abc import Iterator
+
+from ...data.document import Mention
+from ...errors import InputError
+from ..sources import Failure, Item
+from ..streams import Stream
+from .builder import MISFITS, Draft, split_ids
+
+_PASSAGE = re.compile(r"([^\s|]+)\|(\w+)\|(.*)", re.S)
+_SECTIONS = {"t": "title", "a": "abstract"}
+
+
+def read_pubtator(stream: Stream) -> Iterator[Item]:
+    for block in _blocks(stream):
+        passages = [m for _, line in block if isinstance(line, str) and (m := _PASSAGE.match(line))]
+        name = passages[0][1] if passages else None
+        if damaged := [line for _, line in block if isinstance(line, InputError)]:
+            yield Failure(damaged[0], name)
+        elif name is None:
+            yield Failure(InputError(stream.path, "no ID|t|TITLE line", block[0][0]))
+        else:
+            lines = [line for _, line in block if isinstance(line, str)]
+            rows = [line.split("\t") for line in lines if not _PASSAGE.match(line)]
+            yield _document(passages, rows, stream.path, block[0][0]).finish(name)
+
+
+def _document(passages: list[re.Match[str]], rows: list[list[str]], path: str, line: int) -> Draft:
+    """Editors add and strip spaces at the end of a title, which moves all that follows."""
+    drafts = []
+    for respace in (str, str.rstrip, lambda text: text.rstrip() + " "):
+        drafts.append(draft := Draft(path, line))
+        for number, passage in enumerate(passages):
+            # Offsets count one character between passages.
+            draft.text += "\n" if number else ""
+            text = passage[3] if passage is passages[-1] else respace(passage[3])
+            draft.append(_SECTIONS.get(passage[2], passage[2]), text)
+        for row in rows:
+            _add_line(draft, passages[0][1], [field.strip() for field in row])
+        if not draft.unused[MISFITS]:
+            break
+    return min(drafts, key=lambda each: each.unused[MISFITS])
+
+
+def _blocks(stream: Stream) -> Iterator[list[tuple[int, str | InputError]]]:
+    """Each document's lines. Blank lines can't be relied on: files lack them, or double them."""
+    block: list[tuple[int, str | InputError]] = []
+    name, after_blank = None, False
+    for number, line in stream.as_utf8().lines():
+        if isinstance(line, InputError):
+            if after_blank and block:
+                yield block
+                block, name = [], None
+        elif not line.strip():
+            after_blank = True
+            continue
+        elif passage := _PASSAGE.match(line):
+            if name and (passage[2] == "t" or passage[1] != name):
+                yield block
+                block = []
+            name = passage[1]
+        block.append((number, line))
+        after_blank = False
+    if block:
+        yield block
+
+
+def _add_line(draft: Draft, name: str, fields: list[str]) -> None:
+    if fields[0] != name or len(fields) < 4:
+        draft.unused["PubTator lines that are not understood"] += 1
+    elif not fields[1].isdecimal():
+        draft.unused["relations"] += 1
+    elif len(fields) < 5 or not all(re.fullmatch(r"[0-9]{1,12}", each) for each in fields[1:3]):
+        draft.unused["PubTator lines that are not understood"] += 1
+    else:
+        _, start, end, quote, kind, *rest = fields
+        ids = split_ids(rest[0]) if rest else []
+        draft.add_entity(Mention("", kind, int(start), int(end)), ids, quote)

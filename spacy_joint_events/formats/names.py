@@ -1,4 +1,0 @@
-"""The modifications that have a flag of their own in events and JSONL records."""
-
-NEGATION = "Negation"
-SPECULATION = "Speculation"

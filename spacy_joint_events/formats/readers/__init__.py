@@ -1,1 +1,0 @@
-"""The formats that collections of documents come in. Each reader streams one."""

@@ -1,0 +1,1 @@
+"""The output of `extract`, written and read back."""

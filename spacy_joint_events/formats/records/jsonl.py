@@ -1,0 +1,84 @@
+"""Reading back what `extract` wrote."""
+
+import gzip
+import json
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ...data.codec import FORMAT_VERSION, Record
+from ...errors import InputError, JointEventsError, check_version
+from .item_records import field_of
+from .parquet import read_tables
+
+# In an output folder: what a run needs to resume, and a file that is there until the run ends.
+STATE, UNFINISHED = ".run", "unfinished"
+
+# A record with its file, and its line if it has one.
+Placed = tuple[Record, Path, int | None]
+
+_STANDOFF = (".a1", ".a2", ".ann")
+REMEDY = "run extract with --format jsonl or parquet"
+_NOT_RECORDS = f"standoff files are not read here, since they have no scores: {REMEDY}"
+
+
+def read_results(paths: Iterable[Path | str]) -> Iterator[Record]:
+    """The records of JSONL files and of output folders, deletions too, in the order of the input.
+
+    A record from before the format had a version lacks the fields that came with it.
+    """
+    return (record for record, _, _ in read_placed(paths))
+
+
+def read_placed(paths: Iterable[Path | str]) -> Iterator[Placed]:
+    for path in map(Path, paths):
+        yield from _read_folder(path) if path.is_dir() else _read_lines(path)
+
+
+def _read_folder(folder: Path) -> Iterator[Placed]:
+    lines = sorted([*folder.glob("events*.jsonl"), *folder.glob("events*.jsonl.gz")])
+    tables = sorted(folder.glob("documents/events*.parquet"))
+    if not lines and not tables:
+        is_standoff = any(path.suffix in _STANDOFF for path in folder.rglob("*"))
+        raise InputError(folder, _NOT_RECORDS if is_standoff else f"no records here: {REMEDY}")
+    if (folder / STATE / UNFINISHED).exists():
+        warnings.warn(f"{folder} is from a run that has not finished.", stacklevel=2)
+    for path in lines:
+        yield from _read_lines(path)
+    for path in tables:
+        yield from ((record, path, None) for record in read_tables(folder, path.stem))
+
+
+def _read_lines(path: Path) -> Iterator[Placed]:
+    if path.suffix in _STANDOFF:
+        raise InputError(path, _NOT_RECORDS)
+    try:
+        with path.open("rb") as file:
+            lines = gzip.open(file) if file.peek(2).startswith(b"\x1f\x8b") else file  # noqa: SIM115
+            for number, line in enumerate(lines, start=1):
+                if line.strip():
+                    yield _record(line, path, number), path, number
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError.unreadable(path, error) from None
+
+
+def _record(line: bytes, path: Path, number: int) -> Record:
+    if number == 1 and line.startswith(b"PAR1"):
+        raise InputError(path, "one table of four: give the folder that extract wrote")
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(path, f"not JSON: {getattr(error, 'msg', error)}", number) from None
+    if not isinstance(record, dict):
+        raise InputError(path, "not a JSON object", number)
+    try:
+        if "format_version" in record:
+            version = field_of(record, "format_version", int, "the record")
+            check_version(version, FORMAT_VERSION, "this record")
+    except JointEventsError as error:
+        raise InputError(path, str(error), number) from None
+    needed = ["id"] if record.get("deleted") else ["id", "text", "entities", "events"]
+    if missing := [name for name in needed if name not in record]:
+        raise InputError(path, f'not the output of extract: it has no "{missing[0]}"', number)
+    return record

@@ -1,0 +1,144 @@
+"""From the lines of annotation files to entities and events, with the checks between lines."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from string import digits
+
+from ...data.document import MAX_DEPTH, Annotation, EventRecord, Filler, Mention
+from ...errors import InputError
+from .lines import Kind, Line, Parsed
+
+MAX_ARGUMENTS = 200
+
+
+def check_lines(parsed: Parsed) -> Iterator[InputError]:
+    defined: dict[str, Line] = {}
+    for line in parsed.lines:
+        first = defined.setdefault(line.id, line)
+        if first is not line and line.id not in ("*", "#"):
+            yield line.error(f"{line.id} is already defined at {first.path}:{first.number}")
+    kinds = {name: line.kind for name, line in defined.items()}
+    for line in parsed.lines:
+        yield from _check_references(line, kinds, parsed.malformed)
+    yield from _check_nesting({n: line for n, line in defined.items() if line.kind is Kind.EVENT})
+
+
+def _check_references(
+    line: Line, kinds: Mapping[str, Kind], malformed: Collection[str]
+) -> Iterator[InputError]:
+    is_event = line.kind is Kind.EVENT
+    if is_event and (count := len(line.fields) - 1) > MAX_ARGUMENTS:
+        yield line.error(f"{count:,} arguments, and the limit is {MAX_ARGUMENTS}")
+    for i, name in enumerate(line.references):
+        subject = f"the {'argument' if i else 'trigger'} {name}" if is_event else name
+        if name not in kinds:
+            # A line that can't be read has its own message.
+            if name not in malformed:
+                yield line.error(f"{subject} is not defined")
+        elif is_event and kinds[name] not in (Kind.SPAN, Kind.EVENT if i else Kind.SPAN):
+            yield line.error(f"{subject} is not a span{' or an event' if i else ''}")
+
+
+def _check_nesting(events: Mapping[str, Line]) -> Iterator[InputError]:
+    """Depth first with a stack of our own, since a file may nest deeper than Python can."""
+    children = {name: [c for c in e.references[1:] if c in events] for name, e in events.items()}
+    depths: dict[str, int] = {}
+    for root in events:
+        path = {} if root in depths else {root: iter(children[root])}
+        stack = list(path)
+        while stack:
+            name = stack[-1]
+            child = next(path[name], None)
+            if child is None:
+                depths[name] = 1 + max((depths.get(c, 0) for c in children[name]), default=0)
+                del path[stack.pop()]
+                if depths[name] == MAX_DEPTH + 1:
+                    yield events[name].error(f"events nest past the limit of {MAX_DEPTH} levels")
+            elif child in path:
+                yield events[child].error(f"events contain each other: {_cycle(stack, child)}")
+            elif child not in depths:
+                path[child] = iter(children[child])
+                stack.append(child)
+
+
+def _cycle(stack: list[str], first: str) -> str:
+    recent = stack[-8:]
+    members = recent[recent.index(first) :] if first in recent else [first, "...", *recent]
+    return f"the cycle is {' > '.join([*members, first])}"
+
+
+# The shared tasks number these roles even in an event that lacks the first.
+_NUMBERED_ROLES = {"Theme", "Cause", "Site", "CSite", "Participant", "Instrument"}
+
+
+def build_annotation(
+    text: str, lines: Sequence[Line], mentions: Mapping[str, Mention], given: Collection[str] | None
+) -> Annotation:
+    """Without the ids of the `given` entities, they are all the spans but triggers."""
+    modifications = defaultdict(list)
+    for line in lines:
+        if line.kind is Kind.ATTRIBUTE:
+            name, _, *value = line.fields
+            modifications[line.references[0]].append(f"{name}={' '.join(value)}" if value else name)
+    events = [
+        EventRecord(
+            line.id,
+            line.fields[0].partition(":")[0],
+            mentions[line.references[0]],
+            _fillers(line),
+            tuple(dict.fromkeys(modifications[line.id])),
+        )
+        for line in lines
+        if line.kind is Kind.EVENT
+    ]
+    triggers = {event.trigger.id for event in events}
+    given = mentions.keys() - triggers if given is None else given
+    return Annotation(
+        text,
+        entities=[mention for name, mention in mentions.items() if name in given],
+        sites=[m for name, m in mentions.items() if name not in given and name not in triggers],
+        events=events,
+        equivalences=[tuple(line.references) for line in lines if _is_equiv(line, mentions)],
+    )
+
+
+def count_unused(lines: Sequence[Line]) -> Counter[str]:
+    """What an Annotation has no place for, by a name for people to read."""
+    ids = {kind: {line.id for line in lines if line.kind is kind} for kind in Kind}
+    unused: Counter[str] = Counter()
+    for line in lines:
+        if line.kind is Kind.SPAN:
+            unused["gaps in discontinuous spans"] += len(line.fragments) - 1
+        elif line.kind is Kind.ATTRIBUTE:
+            unused["attributes of entities"] += line.references[0] not in ids[Kind.EVENT]
+        elif line.kind is Kind.EQUIVALENCE:
+            unused[Kind.RELATION.value] += not _is_equiv(line, ids[Kind.SPAN])
+        elif line.kind is not Kind.EVENT:
+            unused[line.kind.value] += 1
+    return +unused
+
+
+def _is_equiv(line: Line, spans: Collection[str]) -> bool:
+    """brat writes every symmetric and transitive relation with a star, not only Equiv."""
+    return (
+        line.kind is Kind.EQUIVALENCE
+        and line.fields[0].casefold().startswith("equiv")
+        and all(name in spans for name in line.references)
+    )
+
+
+def _fillers(line: Line) -> tuple[Filler, ...]:
+    """`Party2` beside `Party` is a second one, while `Arg1` and `Arg2` are roles of their own."""
+    names = [field.partition(":")[0] for field in line.fields[1:]]
+    stems = _NUMBERED_ROLES.union(names)
+    taken: dict[str, set[int]] = defaultdict(set)
+    fillers = []
+    for name, target in zip(names, line.references[1:], strict=True):
+        stem = name.rstrip(digits)
+        role = stem if stem in stems and len(name) - len(stem) < 4 else name
+        number = int(name[len(role) :] or 1)
+        while number in taken[role]:
+            number += 1
+        taken[role].add(number)
+        fillers.append(Filler(role, target, number))
+    return tuple(fillers)

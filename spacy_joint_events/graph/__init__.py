@@ -1,1 +1,0 @@
-"""From events to a graph of who regulates whom."""

@@ -1,1 +1,0 @@
-"""A growing collection: its store, its stories and findings, and their clusters."""

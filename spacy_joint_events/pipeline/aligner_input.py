@@ -1,0 +1,75 @@
+"""What the aligner takes from a Doc: its Article, and an extractor's events as items."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from spacy.tokens import Doc
+
+from ..alignment.documents.article import Article
+from ..alignment.documents.items import Item, Items, name_key
+from ..alignment.documents.lexical_resources import WordVectors
+from ..data.document import Annotation, children_first
+from ..text.characters import plain_word
+from ..text.parses import Parse
+from .docs import token_offsets
+
+
+def read_article(doc: Doc, parse: Parse, vectors: WordVectors, *, with_lemmas: bool) -> Article:
+    """Lemmas and names are the Doc's, if wanted and if the parse is on its tokens."""
+    text = doc.text
+    words = [plain_word(text[start:end]).lower() for start, end in parse.tokens]
+    lemmas, names = words, [""] * len(words)
+    if with_lemmas and list(parse.tokens) == token_offsets(doc):
+        lemmas, names = [token.lemma_.lower() for token in doc], [token.ent_type_ for token in doc]
+    return Article(text, parse, lemmas, names, *vectors.look_up(words, lemmas))
+
+
+_ENTITY = "entity"
+
+
+def event_items(annotation: Annotation) -> Items:
+    """Entities of one name form a chain, whose id is that name in any document.
+
+    An event's participants are all the entities in it, those of nested events included.
+    """
+    chains = defaultdict(list)
+    names: dict[str, set[str]] = {}
+    for entity in annotation.entities:
+        name = name_key(annotation.quote(entity))
+        chains[name].append((entity.start, entity.end))
+        names[entity.id] = {name}
+    for event in children_first(annotation.events):
+        names[event.id] = {name for each in event.arguments for name in names.get(each.target, ())}
+    predicates = [
+        Item(
+            each.id,
+            ((each.trigger.start, each.trigger.end),),
+            each.type,
+            (*sorted(names[each.id]),),
+        )
+        for each in annotation.events
+    ]
+    return Items(
+        predicates,
+        [Item(name, tuple(sorted(spans)), _ENTITY, (name,)) for name, spans in chains.items()],
+    )
+
+
+def completed(given: Items, annotation: Annotation) -> Items:
+    """Given items, with what they don't say of type and participants taken from the extractor."""
+    events = event_items(annotation).predicates
+
+    def filled(item: Item, known: Item) -> Item:
+        participants = known.participants if item.participants is None else item.participants
+        return replace(item, type=item.type or known.type, participants=participants)
+
+    def event_at(item: Item) -> Item:
+        start, end = item.mentions[0]
+        return next(
+            (e for e in events if e.mentions[0][0] < end and start < e.mentions[0][1]), item
+        )
+
+    return Items(
+        [filled(item, event_at(item)) for item in given.predicates],
+        [filled(item, Item(item.id, (), _ENTITY, (item.id,))) for item in given.arguments],
+    )

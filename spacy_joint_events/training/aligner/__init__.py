@@ -1,0 +1,1 @@
+"""Training the aligner, and what links news."""

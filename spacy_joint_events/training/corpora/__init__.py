@@ -1,0 +1,1 @@
+"""Fetching corpora, and turning them into training examples."""

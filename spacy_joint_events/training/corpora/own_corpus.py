@@ -1,0 +1,121 @@
+"""A user's annotated folder, with the schema that a model of it will have."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from spacy.language import Language
+
+from ...data.conformity import breaches, with_sites_of
+from ...data.document import Annotation, Mention
+from ...data.induction import read_schema
+from ...data.schema import Schema
+from ...errors import InputError, JointEventsError, UnannotatedError
+from ...events.settings import MAX_EVENTS_PER_CLUE
+from ...formats.standoff import Document, read_corpus
+from ...formats.standoff.brat_config import find_config, read_config
+from ...pipeline.embedded import refuse_long_sentences
+
+# In place of an annotation.conf's path: read the schema off the corpus, even if there is one.
+FROM_CORPUS = "corpus"
+
+
+@dataclass(frozen=True)
+class OwnCorpus:
+    """The documents that can be used. `unused` counts what a model has no place for.
+
+    A text that is `unannotated` is left out too, but is no error: it may be a README.
+    """
+
+    documents: list[Document]
+    problems: list[InputError]
+    unannotated: list[InputError]
+    left_out: list[str]
+    unused: Counter[str]
+
+    @property
+    def annotations(self) -> list[Annotation]:
+        return [document.annotation for document in self.documents]
+
+    @classmethod
+    def read(cls, folder: Path, nlp: Language, predicted: Collection[str]) -> "OwnCorpus":
+        """Entities of the `predicted` types become sites."""
+        files = read_corpus(folder)
+        corpus = cls([], [], [], files.left_out, files.unused)
+        for problem in files.problems:
+            is_bare = isinstance(problem, UnannotatedError)
+            (corpus.unannotated if is_bare else corpus.problems).append(problem)
+        trigger_types = _trigger_types(files.annotations)
+        for name, document in files.documents.items():
+            try:
+                refuse_long_sentences(nlp, document.annotation.text, document.path)
+                _refuse_crowded_triggers(document)
+            except InputError as error:
+                corpus.problems.append(error)
+                corpus.left_out.append(name)
+                continue
+            annotation = _sorted_out(document.annotation, trigger_types, predicted, corpus.unused)
+            corpus.documents.append(replace(document, annotation=annotation))
+        return corpus
+
+    def choose_schema(self, source: str | None) -> tuple[Schema, Path | None]:
+        """The schema, and the annotation.conf that it is from, if it is."""
+        observed = read_schema(self.annotations)
+        path = Path(source) if source else find_config(each.path for each in self.documents)
+        if path is None or source == FROM_CORPUS:
+            return observed, None
+        declared = read_config(path)
+        if observed.slots and not declared.slots.keys() & observed.slots.keys():
+            cause = f"it has none of the corpus's event types. To ignore it: --schema {FROM_CORPUS}"
+            raise InputError(path, cause)
+        return with_sites_of(declared, observed), path
+
+    def breaches(self, schema: Schema) -> Iterator[InputError]:
+        for document in self.documents:
+            for name, cause in breaches(schema, document.annotation):
+                yield document.line_of[name].error(f"{name}: {cause}")
+
+    def require_types(self, predicted: Sequence[str]) -> None:
+        found = read_schema(self.annotations).site_types
+        if unknown := [kind for kind in predicted if kind not in found]:
+            raise JointEventsError(f"No event has an entity of type {unknown[0]} to --predict.")
+
+
+def _refuse_crowded_triggers(document: Document) -> None:
+    counts = Counter(event.trigger.id for event in document.annotation.events)
+    for trigger, count in counts.most_common(1):
+        if count > MAX_EVENTS_PER_CLUE:
+            cause = f"{trigger} triggers {count:,} events, and the limit is {MAX_EVENTS_PER_CLUE:,}"
+            raise document.line_of[trigger].error(cause)
+
+
+def _trigger_types(annotations: Sequence[Annotation]) -> set[str]:
+    """The event types, less any that also names entities that events take."""
+    schema = read_schema(annotations)
+    slots = [slot for roles in schema.slots.values() for slot in roles.values()]
+    return set(schema.slots).difference(schema.site_types, *(slot.entity_types for slot in slots))
+
+
+def _sorted_out(
+    annotation: Annotation,
+    trigger_types: Collection[str],
+    predicted: Collection[str],
+    unused: Counter[str],
+) -> Annotation:
+    fillers = {filler.target for event in annotation.events for filler in event.arguments}
+    site_ids = {mention.id for mention in annotation.sites}
+    entities: list[Mention] = []
+    sites: list[Mention] = []
+    for mention in [*annotation.entities, *annotation.sites]:
+        is_site = mention.type in predicted or mention.id in site_ids
+        if mention.id in fillers:
+            (sites if is_site else entities).append(mention)
+        elif mention.type in trigger_types:
+            unused["triggers with no event"] += 1
+        elif is_site:
+            unused["predicted entities in no event"] += 1
+            sites.append(mention)  # The scorer's spans stop at these too.
+        else:
+            entities.append(mention)
+    return replace(annotation, entities=entities, sites=sites)

@@ -1,0 +1,153 @@
+"""From a user's corpus to a saved pipeline, on the tokenizer and parsers of another."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.training import Example
+from tqdm import tqdm
+
+from ...data.document import Annotation
+from ...data.schema import Schema
+from ...errors import InputError
+from ...pipeline.loading import find_extractor, load
+from ...pipeline.named_parser import NamedParser
+from ...pipeline.recogniser import EntityRecogniser
+from ...pipeline.storage import get_annotation
+from ..corpora.examples import example_of, hold_out, parsed_gold
+from .checkpoints import replace_folder
+from .entities import Start, blank_like, fit_recogniser
+from .loop import Epochs, Report
+
+
+@dataclass(frozen=True)
+class Base:
+    """`nlp` realigns and parses. `start` is what a recogniser for it begins from."""
+
+    nlp: Language
+    start: Start
+
+    @classmethod
+    def load(cls, name: str) -> "Base":
+        """Take the named parsers of one of our pipelines, or else the pipeline's own parser."""
+        source = load(name)
+        recognisers = [p.inner for _, p in source.pipeline if isinstance(p, EntityRecogniser)]
+        start = Start.of(next(iter(recognisers), source))
+        nlp = blank_like(source)
+        nlp.add_pipe("standoff_realigner")
+        parsers = [label for label, pipe in source.pipeline if isinstance(pipe, NamedParser)]
+        for label in parsers:
+            nlp.add_pipe(label, source=source)
+        if not parsers:
+            parser: Any = nlp.add_pipe("named_parser")
+            parser.take(source, name)
+        return cls(nlp, start)
+
+
+_HELD_OUT = 8
+# A score on fewer events says too little to stop early on.
+_TELLING_EVENTS = 100
+_COLUMNS = {"events_p": "P", "events_r": "R", "events_f": "F1", "modifications_f": "attrib."}
+# In meta.json: the files that we wrote, so that a later run knows what it may replace.
+_WRITTEN = "joint_events_files"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of `joint-events train`. The base's pipeline has the extractor by now."""
+
+    base: Base
+    schema: Schema
+    epochs: int
+    seed: int
+    report: Report
+
+    def fit_extractor(self, train: Sequence[Annotation], dev: Sequence[Annotation] | None) -> None:
+        """Keep the best epoch on dev. With no dev, find it on a held-out part, then use all."""
+        examples = self._parsed(train)
+        if dev is not None:
+            self._fit(examples, self.epochs, self._parsed(dev))
+            return
+        epochs = self.epochs
+        rest, held_out = hold_out(examples, every=_HELD_OUT)
+        if _count_events(rest) and _count_events(held_out):
+            self.report(f"Holding out {len(held_out)} of the {len(examples)} documents")
+            epochs = self._fit(rest, epochs, held_out)
+            self.report("Training on all the documents")
+        else:
+            self.report("Too few documents with events to hold some out, so there is no score")
+        extractor = find_extractor(self.base.nlp)
+        calibration = extractor.calibration
+        self._fit(examples, epochs, [])
+        extractor.calibration = calibration
+
+    def fit_recogniser(self, train: Sequence[Annotation]) -> None:
+        if types := self.schema.entity_types:
+            self.report("Training the entity recogniser")
+            recogniser: Any = self.base.nlp.add_pipe("entity_recogniser", after=0)
+            if left_out := fit_recogniser(recogniser, self.base.start, train, types, self.seed):
+                self.report(
+                    f"Entities that the recogniser can't learn, as they overlap a longer one or "
+                    f"cross the end of a sentence: {left_out}"
+                )
+
+    def save(self, output: Path) -> None:
+        def write(folder: Path) -> None:
+            self.base.nlp.to_disk(folder)
+            meta = {**self.base.nlp.meta, _WRITTEN: _files_in(folder)}
+            srsly.write_json(folder / "meta.json", meta)
+
+        require_replaceable(output)
+        if output.is_dir() and not any(output.iterdir()):
+            write(output)  # It may be a mounted volume, which can't be renamed.
+        else:
+            replace_folder(output.resolve(), write)
+
+    def _parsed(self, annotations: Sequence[Annotation]) -> list[Example]:
+        progress = tqdm(annotations, "Parsing", leave=False, disable=None)
+        return list(map(example_of, parsed_gold(self.base.nlp, progress)))
+
+    def _fit(self, train: Sequence[Example], epochs: int, dev: Sequence[Example]) -> int:
+        """Leaves the extractor at the chosen epoch, and returns that."""
+        nlp, extractor = self.base.nlp, find_extractor(self.base.nlp)
+        extractor.initialize(lambda: train, nlp=nlp, declared=self.schema)
+        loop, best = Epochs(nlp, self.seed, self.report, _COLUMNS), []
+        loop.fit_scorers(train)
+        loop.report_heading(scored=bool(dev))
+        if _count_events(dev) < _TELLING_EVENTS:
+            loop.run(train, epochs, dev)
+            nlp.meta["performance"] = {}
+            return epochs
+        state = loop.run(train, epochs, dev, lambda: best.append(extractor.to_bytes()))
+        extractor.from_bytes(best[-1])
+        self.report(f"The best epoch is {state.best_epoch}")
+        return state.best_epoch
+
+
+def require_replaceable(output: Path) -> None:
+    """A model goes in a new or empty folder, or replaces one that has nothing else in it."""
+    if output.exists() and not output.is_dir():
+        raise InputError(output, "-o takes a folder, and this is a file")
+    nearest = next(path for path in (output, *output.resolve().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(nearest, "not a folder that can be written to")
+    try:
+        ours = dict(srsly.read_json(output / "meta.json")).get(_WRITTEN, ())
+    except (ValueError, TypeError):
+        ours = ()
+    if others := sorted(set(_files_in(output)).difference(ours)):
+        cause = f"this folder has files that `train` didn't write, such as {others[0]}"
+        raise InputError(output, f"{cause}: name a new one")
+
+
+def _files_in(folder: Path) -> list[str]:
+    paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def _count_events(examples: Sequence[Example]) -> int:
+    return sum(len(gold.events) for each in examples if (gold := get_annotation(each.reference)))
