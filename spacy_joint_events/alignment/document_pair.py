@@ -24,7 +24,7 @@ _MIN_PROBABILITY = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Document:
+class AnalysedText:
     article: Article
     items: Items
     relations: Sequence[TemporalRelation] = ()
@@ -72,7 +72,7 @@ def check_length(text: str) -> None:
         )
 
 
-def make_problem(source: Document, target: Document, edits: EditModel) -> Problem:
+def make_problem(source: AnalysedText, target: AnalysedText, edits: EditModel) -> Problem:
     """With no joint factors yet."""
     if (most := max(len(source.items), len(target.items))) > MAX_ITEMS:
         raise JointEventsError(
@@ -99,7 +99,7 @@ def to_matrix(source: Items, target: Items, links: Sequence[Link]) -> Links:
     return matrix
 
 
-def lemma_baseline(source: Document, target: Document) -> list[Link]:
+def lemma_baseline(source: AnalysedText, target: AnalysedText) -> list[Link]:
     """Link two items if the heads of some two of their mentions have one lemma."""
     left, right = (
         [

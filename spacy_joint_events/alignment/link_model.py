@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..errors import check_version
 from ..learning.logistic import logistic
 from ..learning.svm import Array
-from .document_pair import Document
+from .document_pair import AnalysedText
 from .documents.article import Matrix
 from .documents.items import ARGUMENT, KINDS
 from .objective import Problem
@@ -87,7 +87,7 @@ _MOST_MARGIN = 12
 CHAINS = "chains"
 
 
-def have_given_chains(*documents: Document) -> bool:
+def have_given_chains(*documents: AnalysedText) -> bool:
     arguments = (item for each in documents for item in each.items.arguments)
     are_given = all(each.has_given_arguments for each in documents)
     return are_given and any(len(item.mentions) > 1 for item in arguments)

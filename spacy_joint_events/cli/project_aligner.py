@@ -20,7 +20,7 @@ from ..formats.standoff import read_gold
 from ..pipeline.aligner_knowledge import Resources
 from ..pipeline.loading import NEWS_BASE, NEWS_PIPELINE, PRETRAINED, find_aligner, load
 from ..training.aligner import experiments as evaluation
-from ..training.aligner.news_linking import Told, fit_linker, tune_linker
+from ..training.aligner.news_linking import GoldArticle, fit_linker, tune_linker
 from ..training.aligner.trainer import Trainer, fit_and_tune
 from ..training.aligner.word_vectors import TEACHERS, distil, read_vectors, write_vectors
 from ..training.corpora.derived_pairs import derived_pairs
@@ -108,8 +108,7 @@ def train(
     output: Path,
     base: str = NEWS_BASE,
     resources: Annotated[
-        str,
-        typer.Option(help="compile, bundled or none: the lexicon, vectors and other models."),
+        str, typer.Option(help="compile, bundled or none: the lexicon, vectors and other models.")
     ] = "bundled",
     vectors: Annotated[
         str, typer.Option(help="For compile: bundled, or a file of distil-vectors.")
@@ -146,10 +145,10 @@ def train(
 def train_linker(model: str, output: Path, parsed: Parsed = None) -> None:
     """Fit what `link` adds to a news aligner on the ECB+ training topics, and tune it on dev."""
     trainer = _trainer(load(model), parsed)
-    splits: dict[str, list[Told]] = {"train": [], "dev": []}
+    splits: dict[str, list[GoldArticle]] = {"train": [], "dev": []}
     for story, articles in ecb_stories(_folder("ecbplus")).items():
         if (split := ecb_split(story[0])) in splits:
-            splits[split] += [Told(story, trainer.document(a), own) for a, own in articles]
+            splits[split] += [GoldArticle(story, trainer.document(a), own) for a, own in articles]
     linker = fit_linker(splits["train"], trainer.aligner, trainer.detected)
     linker = tune_linker(linker, splits["dev"], trainer.aligner, trainer.report)
     output.write_bytes(linker.to_bytes())

@@ -29,7 +29,7 @@ from .features.observed import TokenTable
 from .formulae.network import Network
 from .links import GoldSentence, TokenEvent, events_to_links
 from .predicates import World
-from .problems import LinkInstance, Opinion, Problem, ground_problems
+from .problems import LinkInstance, NeuralScores, Problem, ground_problems
 from .sentences import Sentence, split_sentences
 from .settings import Settings
 
@@ -54,7 +54,7 @@ class Document:
 
 
 # Neural scorers, as the model sees them.
-Advisers = Callable[[Sequence[Problem]], list[Opinion]]
+NeuralPredictor = Callable[[Sequence[Problem]], list[NeuralScores]]
 
 
 class EventModel:
@@ -64,10 +64,10 @@ class EventModel:
         lexicon: Lexicon,
         settings: Settings,
         limits: Limits | None = None,
-        advisers: Advisers | None = None,
+        ensemble: NeuralPredictor | None = None,
     ) -> None:
         self.schema, self.lexicon, self.settings = schema, lexicon, settings
-        self.advisers = advisers
+        self.ensemble = ensemble
         network = Network.choose(settings.formulae, settings.hard, settings.soft)
         self.decoder = Decoder(schema, network, limits or Limits())
 
@@ -75,7 +75,7 @@ class EventModel:
         """With the features of the model's local formulae, or of these `groups` of them."""
         candidates = list(find_candidates(table, self.schema, self.settings))
         groups = self.settings.local_formulae if groups is None else groups
-        return list(ground_problems(table, candidates, groups, with_facts=bool(self.advisers)))
+        return list(ground_problems(table, candidates, groups, with_facts=bool(self.ensemble)))
 
     def extract(
         self,
@@ -105,20 +105,20 @@ class EventModel:
 
     def _decode(self, table: TokenTable, weights: Weights) -> list[Decoded]:
         problems = self.problems(table)
-        opinions = self.advisers(problems) if self.advisers else [None] * len(problems)
+        predictions = self.ensemble(problems) if self.ensemble else [None] * len(problems)
         decoded, worlds = [], []
-        for problem, opinion in zip(problems, opinions, strict=True):
-            candidates, scores = problem.candidates, self._scores(problem, opinion, weights)
+        for problem, neural in zip(problems, predictions, strict=True):
+            candidates, scores = problem.candidates, self._scores(problem, neural, weights)
             solution = problem.solve(self.decoder, weights, scores)
-            log_odds = opinion.atoms if opinion else None
+            log_odds = neural.atoms if neural else None
             decoded.append(Decoded(candidates, scores, (), solution.exact, log_odds))
             worlds.append(candidates.world(solution.atoms))
         affinities = self._affinities(table, worlds, weights)
         events = list(map(links_to_events, worlds, affinities))
         advice = [
-            dict(zip(problem.candidates.arguments, opinion.modifications, strict=True))
-            for problem, opinion in zip(problems, opinions, strict=True)
-            if opinion
+            dict(zip(problem.candidates.arguments, neural.modifications, strict=True))
+            for problem, neural in zip(problems, predictions, strict=True)
+            if neural
         ]
         events = self._modified(table, events, advice, weights)
         return [
@@ -126,11 +126,11 @@ class EventModel:
             for each, own, affinity in zip(decoded, events, affinities, strict=True)
         ]
 
-    def _scores(self, problem: Problem, opinion: Opinion | None, weights: Weights) -> Scores:
+    def _scores(self, problem: Problem, neural: NeuralScores | None, weights: Weights) -> Scores:
         scores = problem.scores(weights)
-        if opinion:
+        if neural:
             # Log-odds know nothing of alpha, and lean towards finding nothing.
-            scores += self.settings.neural_weight * (opinion.atoms + self.settings.neural_bias)
+            scores += self.settings.neural_weight * (neural.atoms + self.settings.neural_bias)
         return scores
 
     def _affinities(

@@ -20,14 +20,14 @@ from .neural.facts import Facts, read_facts
 
 
 @dataclass(frozen=True)
-class Opinion:
+class NeuralScores:
     """Neural log-odds: of the atoms, laid out as scores are, and of each clue's modifications."""
 
     atoms: Scores
     modifications: Scores
 
     @classmethod
-    def none(cls, candidates: Candidates) -> "Opinion":
+    def none(cls, candidates: Candidates) -> "NeuralScores":
         shape = len(candidates.arguments), len(candidates.schema.modifications)
         return cls(np.zeros(candidates.size), np.zeros(shape))
 

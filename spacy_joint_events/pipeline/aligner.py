@@ -13,7 +13,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..alignment.document_pair import Document, make_problem
+from ..alignment.document_pair import AnalysedText, make_problem
 from ..alignment.documents.analyses import from_analysis
 from ..alignment.documents.article import Article
 from ..alignment.documents.chains import find_chains
@@ -107,7 +107,7 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         store_links(source, target, alignment)
         return alignment
 
-    def align_documents(self, source: Document, target: Document) -> Alignment:
+    def align_documents(self, source: AnalysedText, target: AnalysedText) -> Alignment:
         with one_thread():
             problem = self.problem(source, target).with_factors(self.settings.factors)
             links, exact = align(
@@ -115,17 +115,17 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
             )
         return Alignment(links, source.items, target.items, exact)
 
-    def aligned(self, source: Document, target: Document) -> Aligned:
+    def aligned(self, source: AnalysedText, target: AnalysedText) -> Aligned:
         with one_thread():
             problem = self.problem(source, target).with_factors(self.settings.factors)
             gains = margins(problem, self.weights, self.knowledge.threshold)
         return Aligned(problem, gains, have_given_chains(source, target))
 
-    def restore(self, text: str, analysis: Mapping[str, Any]) -> Document:
+    def restore(self, text: str, analysis: Mapping[str, Any]) -> AnalysedText:
         resources = self.knowledge.resources
         return from_analysis(text, analysis, resources.vectors, resources.lexicon)
 
-    def problem(self, source: Document, target: Document) -> Problem:
+    def problem(self, source: AnalysedText, target: AnalysedText) -> Problem:
         return make_problem(source, target, self.knowledge.edits)
 
     def article(self, doc: Doc) -> Article:
@@ -145,7 +145,7 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         doc: Doc,
         predicates: Sequence[Item] | None = None,
         arguments: Sequence[Item] | None = None,
-    ) -> Document:
+    ) -> AnalysedText:
         """The Doc with its items and temporal relations: those given here, on it, or found."""
         article = self.article(doc)
         if predicates is None and doc._.predicates is not None:
@@ -163,7 +163,7 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         if resources.detector is None and (annotation := get_annotation(doc)):
             items = completed(items, annotation)
         relations = self._relations(doc, article, items.predicates)
-        return Document(article, items, relations, resources.lexicon, are_given)
+        return AnalysedText(article, items, relations, resources.lexicon, are_given)
 
     def _find_items(self, doc: Doc, article: Article) -> Items:
         resources = self.knowledge.resources

@@ -20,8 +20,8 @@ from ..errors import PipelineError
 from ..events.decoding.confidence import Calibration
 from ..events.formulae.network import Network
 from ..events.joint_model import Document, EventModel, make_instances
-from ..events.neural.neural_scorer import NeuralScorer, Panel
-from ..events.neural.targets import Lesson, make_lessons
+from ..events.neural.neural_scorer import Ensemble, NeuralScorer
+from ..events.neural.targets import LabelledSentence, label_sentences
 from ..events.settings import Settings
 from ..learning.mira import Instance, Mira
 from ..learning.weights import weights_of
@@ -93,7 +93,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
                 self.knowledge.schema,
                 self.knowledge.lexicon,
                 self.settings,
-                advisers=Panel(self.vocab, self.neural) if self.neural else None,
+                ensemble=Ensemble(self.vocab, self.neural) if self.neural else None,
             )
         return self._event_model
 
@@ -143,9 +143,9 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         examples = list(get_examples())
         self.restart_formulae(examples, nlp, declared)
         self.calibration = None
-        lessons = list(self.lessons(examples))
+        sentences = list(self.labelled_sentences(examples))
         for scorer in self.neural.values():
-            scorer.initialize(self.vocab, self.knowledge.schema, lessons)
+            scorer.initialize(self.vocab, self.knowledge.schema, sentences)
 
     def restart_formulae(
         self, examples: Sequence[Example], nlp: Language | None, declared: Schema | None
@@ -156,11 +156,11 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         self._event_model = self._learner = None
         self.cfg["trained"] = False
 
-    def lessons(self, examples: Iterable[Example]) -> Iterator[Lesson]:
+    def labelled_sentences(self, examples: Iterable[Example]) -> Iterator[LabelledSentence]:
         """For the neural scorers, if there are any."""
         for example in examples if self.neural else ():
             for gold, lexicon in self.knowledge.gold(example, self.settings):
-                yield from make_lessons(self.event_model, gold, lexicon)
+                yield from label_sentences(self.event_model, gold, lexicon)
 
     def instances(self, examples: Iterable[Example]) -> Iterator[Instance]:
         for example in examples:
@@ -189,11 +189,11 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         """
         losses = {} if losses is None else losses
         examples = list(examples)
-        lessons = list(self.lessons(examples))
+        sentences = list(self.labelled_sentences(examples))
         loss = sum(
             scorer.update(self.vocab, batch)
             for scorer in self.neural.values()
-            for batch in minibatch(lessons, scorer.batch_size)
+            for batch in minibatch(sentences, scorer.batch_size)
         )
         instances = list(self.instances(examples))
         self._learner = self._learner or self.make_learner()

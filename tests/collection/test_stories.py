@@ -27,12 +27,12 @@ def collection(filled, news, tmp_path):
         yield copy
 
 
-def told(collection):
+def stories_of(collection):
     return sorted([each["doc"] for each in story["documents"]] for story in collection.stories())
 
 
 def test_stories_are_found_and_a_look_alike_stays_apart(collection):
-    assert told(collection) == [["chile"], ["q2", "q1", "q3"], ["t1", "t2"]]
+    assert stories_of(collection) == [["chile"], ["q2", "q1", "q3"], ["t1", "t2"]]
     clusters = collection.clusters()
     for word in ("earthquake", "killing", "Aceh"):
         assert documents_with(clusters, "q1", word) == {"q1", "q2", "q3"}
@@ -62,7 +62,7 @@ def test_a_changed_article_moves_to_its_new_story(collection):
     quake = cluster_with(collection.clusters(), "q1", "earthquake")["id"]
     assert collection.add(FEED[0]) == "unchanged"
     assert collection.add(article("q1", TAKEOVER[0])) == "replaced"
-    assert told(collection) == [["chile"], ["q2", "q3"], ["t1", "t2", "q1"]]
+    assert stories_of(collection) == [["chile"], ["q2", "q3"], ["t1", "t2", "q1"]]
     assert [mention["doc"] for mention in collection.get(quake)["mentions"]] == ["q2", "q3"]
 
 
@@ -89,7 +89,7 @@ def test_a_bridge_merges_two_stories_which_part_without_it(news, monkeypatch):
         assert collection.get(newer["id"])["id"] == older["id"]
         assert documents_with(collection.clusters(), 0, "earthquake") == {0, 1, 2}
         collection.remove(2)
-        assert (told(collection), partition(collection.clusters())) == ([[0], [1]], apart)
+        assert (stories_of(collection), partition(collection.clusters())) == ([[0], [1]], apart)
 
 
 def test_texts_and_docs_have_their_items_found(news):

@@ -26,8 +26,10 @@ def nlp(request):
     return toy_pipeline(epochs=8, neural=scorers, neural_bias=0.0, learn_grouping=False)
 
 
-def lessons_of(nlp, count=12):
-    return list(nlp.get_pipe(NAME).lessons(toy_examples(nlp.vocab, count, first_seed=100)))
+def sentences_of(nlp, count=12):
+    return list(
+        nlp.get_pipe(NAME).labelled_sentences(toy_examples(nlp.vocab, count, first_seed=100))
+    )
 
 
 def test_a_scorer_finds_the_events_with_no_help_from_the_formulae(nlp):
@@ -42,20 +44,20 @@ def test_a_scorer_finds_the_events_with_no_help_from_the_formulae(nlp):
 def test_the_gradients_are_those_of_finite_differences():
     fix_random_seed(0)
     nlp = toy_pipeline(epochs=0, neural=neural(tok2vec=TOK2VEC, dropout=0.0))
-    network, lessons = nlp.get_pipe(NAME).neural["small"]._network, lessons_of(nlp)
+    network, sentences = nlp.get_pipe(NAME).neural["small"]._network, sentences_of(nlp)
     network.get_ref("word_keys").attrs["dropout"] = 0
-    facts, rng = Facts.joined([lesson.facts for lesson in lessons]), np.random.default_rng(0)
+    facts, rng = Facts.joined([sentence.facts for sentence in sentences]), np.random.default_rng(0)
     vectors = rng.normal(size=(len(facts.word_keys), 16)).astype("f")
 
     def loss():
-        return log_loss(network.predict(Inputs(facts, vectors)), lessons, types=3)[0]
+        return log_loss(network.predict(Inputs(facts, vectors)), sentences, types=3)[0]
 
     parameters = [(layer, name) for layer in network.walk() for name in layer.param_names]
     for layer, name in parameters:
         # Away from the zeros that they start at, where a ReLU has its kink.
         layer.get_param(name)[name == "E" :] += rng.normal(0, 0.05, 1)
     scores, backprop = network.begin_update(Inputs(facts, vectors))
-    checks = [(vectors, backprop(log_loss(scores, lessons, types=3)[1]))]
+    checks = [(vectors, backprop(log_loss(scores, sentences, types=3)[1]))]
     checks += [(layer.get_param(name), layer.get_grad(name)) for layer, name in parameters]
     for values, gradient in checks:
         slope = np.linalg.norm(gradient)
@@ -69,7 +71,7 @@ def test_the_gradients_are_those_of_finite_differences():
 
 
 def test_a_sentence_scores_the_same_whatever_is_beside_it(nlp):
-    scorer, facts = nlp.get_pipe(NAME).neural["small"], [each.facts for each in lessons_of(nlp)]
+    scorer, facts = nlp.get_pipe(NAME).neural["small"], [each.facts for each in sentences_of(nlp)]
     apart = zip(*(scorer.predict(nlp.vocab, each) for each in facts), strict=True)
     for together, parts in zip(scorer.predict(nlp.vocab, Facts.joined(facts)), apart, strict=True):
         np.testing.assert_allclose(together, np.concatenate(parts), atol=1e-3)
@@ -81,16 +83,16 @@ def test_a_clue_that_is_too_far_from_any_entity_is_scored_and_learned_from(nlp):
     doc, annotation = toy_doc(copy.vocab, 0, far)
     assert copy(doc)._.events == []
     set_annotation(doc, annotation)
-    (lesson,) = copy.get_pipe(NAME).lessons([example_of(doc)])
-    assert len(lesson.facts.clues) and not len(lesson.facts.links)
-    assert copy.get_pipe(NAME).neural["small"].update(copy.vocab, [lesson]) > 0
+    (sentence,) = copy.get_pipe(NAME).labelled_sentences([example_of(doc)])
+    assert len(sentence.facts.clues) and not len(sentence.facts.links)
+    assert copy.get_pipe(NAME).neural["small"].update(copy.vocab, [sentence]) > 0
 
 
 def test_a_loaded_scorer_takes_smaller_steps(nlp):
     loaded = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
     scorer = loaded.get_pipe(NAME).neural["small"]
     before = scorer._network.get_ref("links").get_param("W").copy()
-    scorer.update(loaded.vocab, lessons_of(loaded))
+    scorer.update(loaded.vocab, sentences_of(loaded))
     # Adam's first step is of its rate.
     step = np.abs(scorer._network.get_ref("links").get_param("W") - before).max()
     assert 0 < step < scorer.learn_rate / 10
@@ -99,7 +101,7 @@ def test_a_loaded_scorer_takes_smaller_steps(nlp):
 def test_it_is_the_same_after_saving(nlp, tmp_path):
     nlp.to_disk(tmp_path)
     from_bytes = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
-    facts = lessons_of(nlp)[4].facts
+    facts = sentences_of(nlp)[4].facts
     expected = nlp.get_pipe(NAME).neural["small"].predict(nlp.vocab, facts).links
     for copy in (spacy.load(tmp_path), from_bytes, pickle.loads(pickle.dumps(nlp))):
         found = copy.get_pipe(NAME).neural["small"].predict(copy.vocab, facts).links

@@ -4,7 +4,11 @@ from spacy_joint_events.alignment.documents.items import Item
 from spacy_joint_events.alignment.link_model import LinkModel
 from spacy_joint_events.alignment.profiles import Profile
 from spacy_joint_events.formats.records.item_records import read_items
-from spacy_joint_events.training.aligner.news_linking import Told, fit_linker, tune_linker
+from spacy_joint_events.training.aligner.news_linking import (
+    GoldArticle,
+    fit_linker,
+    tune_linker,
+)
 
 
 def test_a_linker_is_fitted_tuned_and_saved(news):
@@ -14,7 +18,7 @@ def test_a_linker_is_fitted_tuned_and_saved(news):
         items = [read_items(each[f"{kind}s"], kind, len(each["text"]), "it") for kind in kinds]
         story = each["id"][0]
         clusters = {item.id: story + item.id[:4] for own in items for item in own}
-        articles.append(Told(story, aligner.document(news(each["text"]), *items), clusters))
+        articles.append(GoldArticle(story, aligner.document(news(each["text"]), *items), clusters))
     lines = []
     fitted = fit_linker(articles, aligner, lambda text: aligner.document(news(text)))
     model = tune_linker(fitted, articles, aligner, lines.append)
@@ -28,14 +32,17 @@ def test_a_linker_is_fitted_tuned_and_saved(news):
 def test_other_forms_of_an_article_keep_its_clusters(news):
     aligner, doc = news.get_pipe("cross_doc_aligner"), news("Obama spoke. Then Obama left Paris.")
     items = [Item("p", ((6, 11),))], [Item("a", ((0, 5), (18, 23)))]
-    told = Told("story", aligner.document(doc, *items), {"p": "speech", "a": "president"})
+    article = GoldArticle("story", aligner.document(doc, *items), {"p": "speech", "a": "president"})
 
     def labelled(form):
         mentions = form.document.items.mentions.items()
         return {spans: form.clusters.get(name) for (_, name), spans in mentions}
 
     speech = {((6, 11),): "speech"}
-    assert labelled(told.unchained()) == speech | {((0, 5),): "president", ((18, 23),): "president"}
+    assert labelled(article.unchained()) == speech | {
+        ((0, 5),): "president",
+        ((18, 23),): "president",
+    }
     unknown = {((24, 28),): None, ((29, 34),): None}
     chain = {((0, 5), (18, 23)): "president"}
-    assert labelled(told.as_detected(aligner.document(doc))) == speech | chain | unknown
+    assert labelled(article.as_detected(aligner.document(doc))) == speech | chain | unknown

@@ -1,4 +1,4 @@
-"""An aligner's Document as plain data, so that a stored article is never parsed again."""
+"""An aligner's AnalysedText as plain data, so that a stored article is never parsed again."""
 
 from collections.abc import Mapping
 from dataclasses import astuple, replace
@@ -6,14 +6,14 @@ from typing import Any
 
 from ...text.characters import plain_word
 from ...text.parses import Parse
-from ..document_pair import MAX_ITEMS, Document
+from ..document_pair import MAX_ITEMS, AnalysedText
 from ..temporal.ordering import TemporalRelation
 from .article import Article
 from .items import Item, Items
 from .lexical_resources import Lexicon, WordVectors
 
 
-def to_analysis(document: Document) -> dict[str, Any]:
+def to_analysis(document: AnalysedText) -> dict[str, Any]:
     article, items = document.article, document.items
     return {
         "parse": article.parse.to_record(),
@@ -27,13 +27,13 @@ def to_analysis(document: Document) -> dict[str, Any]:
 
 def from_analysis(
     text: str, analysis: Mapping[str, Any], vectors: WordVectors, lexicon: Lexicon
-) -> Document:
+) -> AnalysedText:
     parse, lemmas = Parse.from_record(analysis["parse"]), analysis["lemmas"]
     words = [plain_word(text[start:end]).lower() for start, end in parse.tokens]
     article = Article(text, parse, lemmas, analysis["names"], *vectors.look_up(words, lemmas))
     items = Items(*([_item(*fields) for fields in own] for own in analysis["items"]))
     relations = [TemporalRelation(*fields) for fields in analysis["relations"]]
-    return Document(article, items, relations, lexicon, analysis["has_given_arguments"])
+    return AnalysedText(article, items, relations, lexicon, analysis["has_given_arguments"])
 
 
 def _item(name: str | int, mentions: list[list[int]], kind: str, participants: Any) -> Item:
@@ -41,7 +41,7 @@ def _item(name: str | int, mentions: list[list[int]], kind: str, participants: A
     return Item(name, spans, kind, None if participants is None else tuple(participants))
 
 
-def within_limit(document: Document) -> tuple[Document, Items]:
+def within_limit(document: AnalysedText) -> tuple[AnalysedText, Items]:
     """The document with as many of its first items as can be aligned, and the rest of them."""
     items = document.items
     if len(items) <= MAX_ITEMS:

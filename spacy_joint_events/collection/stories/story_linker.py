@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from ...alignment.document_pair import MAX_ITEMS, Document
+from ...alignment.document_pair import MAX_ITEMS, AnalysedText
 from ...alignment.documents.analyses import to_analysis, within_limit
 from ...alignment.documents.items import KINDS, Items
 from ...alignment.link_model import Aligned, LinkModel
@@ -18,16 +18,16 @@ from . import comparisons
 
 _NEW = -1
 _RECENT = 48
-# So many of a story's latest articles speak for it.
-_SPEAKERS = 50
+# So many of a story's latest articles represent it.
+_REPRESENTATIVES = 50
 # Once so many pairs of items have been scored, an article gets no more partners.
 _MOST_PAIRS = 250_000
 
 
 class Aligning(Protocol):
-    def aligned(self, source: Document, target: Document) -> Aligned: ...
+    def aligned(self, source: AnalysedText, target: AnalysedText) -> Aligned: ...
 
-    def restore(self, text: str, analysis: Mapping[str, Any]) -> Document: ...
+    def restore(self, text: str, analysis: Mapping[str, Any]) -> AnalysedText: ...
 
 
 def story_of(store: Store, number: int) -> int:
@@ -38,9 +38,9 @@ def story_of(store: Store, number: int) -> int:
 class Stories:
     def __init__(self, store: Store, model: LinkModel, aligner: Aligning) -> None:
         self._store, self._model, self._aligner = store, model, aligner
-        self._recent: dict[str, Document] = {}
+        self._recent: dict[str, AnalysedText] = {}
 
-    def add(self, entry: Entry, whole: Document) -> int:
+    def add(self, entry: Entry, whole: AnalysedText) -> int:
         """Returns its number."""
         store = self._store
         document, rest = within_limit(whole)
@@ -53,11 +53,11 @@ class Stories:
         )
         candidates = self._compare(number, profile)
         index(store, number, profile)
-        fellows = self._fellows(number, candidates)
+        members = self._story_members(number, candidates)
         self._align(
-            number, document, {other: candidates[other] for other in self._partners(fellows)}
+            number, document, {other: candidates[other] for other in self._partners(members)}
         )
-        clusters = self._merge_items(number, document.items, [*fellows])
+        clusters = self._merge_items(number, document.items, [*members])
 
         keys = [*document.items.ids, *rest.ids]
         for place, (kind, name) in enumerate(keys):
@@ -65,7 +65,7 @@ class Stories:
             store.add_item(
                 (number, place), clusters.get(place) or store.new_cluster(kind), mentions
             )
-        story = store.merge(fellows.values()) if fellows else store.new_cluster(STORY)
+        story = store.merge(members.values()) if members else store.new_cluster(STORY)
         store.add_item((number, len(keys)), story, [])
         self._remember(entry.digest, document)
         return number
@@ -79,14 +79,14 @@ class Stories:
             comparisons.add_comparison(store, number, other, probabilities[other])
         return dict(sorted(probabilities.items(), key=lambda each: -each[1]))
 
-    def _fellows(self, number: int, candidates: Mapping[int, float]) -> dict[int, int]:
+    def _story_members(self, number: int, candidates: Mapping[int, float]) -> dict[int, int]:
         """The candidates that tell its story, each with the story that it had."""
         store, threshold = self._store, self._model.thresholds[STORY]
         stories = {other: story_of(store, other) for other in candidates}
         # The candidates alone would make two stories seem closer than they are.
         query = "SELECT document FROM items WHERE cluster = ? ORDER BY rowid DESC LIMIT ?"
         for story in sorted({stories[c] for c, p in candidates.items() if p >= threshold}):
-            stories |= dict.fromkeys(store.column(query, story, _SPEAKERS), story)
+            stories |= dict.fromkeys(store.column(query, story, _REPRESENTATIVES), story)
         merges = find_merges(
             [[_NEW], *([story] for story in stories.values())],
             comparisons.of_stories(store, [number, *stories]),
@@ -95,13 +95,13 @@ class Stories:
         own = next((merged for merged in merges if _NEW in merged), [])
         return {other: stories[other] for other in candidates if stories[other] in own}
 
-    def _partners(self, fellows: Mapping[int, int]) -> list[int]:
+    def _partners(self, members: Mapping[int, int]) -> list[int]:
         """The likeliest, after one from each of the stories that the article joins."""
-        best = {story: other for other, story in reversed([*fellows.items()])}.values()
-        ranked = sorted(fellows, key=lambda other: other not in best)
+        best = {story: other for other, story in reversed([*members.items()])}.values()
+        ranked = sorted(members, key=lambda other: other not in best)
         return ranked[: max(self._model.partners, len(best))]
 
-    def _align(self, number: int, document: Document, partners: Mapping[int, float]) -> None:
+    def _align(self, number: int, document: AnalysedText, partners: Mapping[int, float]) -> None:
         """With itself too, since it may tell of one event twice."""
         store, pairs = self._store, 0
         comparisons.add_comparison(store, number, number, None)
@@ -112,12 +112,12 @@ class Stories:
             if other != number and (pairs := pairs + links.size) > _MOST_PAIRS:
                 break
 
-    def _merge_items(self, number: int, items: Items, fellows: Sequence[int]) -> dict[int, int]:
+    def _merge_items(self, number: int, items: Items, members: Sequence[int]) -> dict[int, int]:
         """By place, the clusters that the new items join."""
         store, kinds = self._store, [kind for kind, _ in items.ids]
         # New items have no cluster yet, and stand in by negative numbers.
-        labels = [[~place for place in range(len(items))], *map(store.labels, fellows)]
-        known = comparisons.of_items(store, [number, *fellows])
+        labels = [[~place for place in range(len(items))], *map(store.labels, members)]
+        known = comparisons.of_items(store, [number, *members])
         clusters: dict[int, int] = {}
         for kind in KINDS:
             threshold, doubt = self._model.thresholds[kind], self._model.doubt
@@ -128,7 +128,7 @@ class Stories:
                     clusters |= dict.fromkeys(places, store.merge(old or [store.new_cluster(kind)]))
         return clusters
 
-    def _document(self, number: int) -> Document:
+    def _document(self, number: int) -> AnalysedText:
         store = self._store
         digest = store.entry(number).digest
         document = self._recent.get(digest) or self._aligner.restore(
@@ -137,7 +137,7 @@ class Stories:
         self._remember(digest, document)
         return document
 
-    def _remember(self, digest: str, document: Document) -> None:
+    def _remember(self, digest: str, document: AnalysedText) -> None:
         self._recent.pop(digest, None)
         self._recent[digest] = document
         if len(self._recent) > _RECENT:

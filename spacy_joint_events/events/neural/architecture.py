@@ -43,6 +43,15 @@ class Outputs(NamedTuple):
 def build_network(
     *, width: int, depth: int, dropout: float, vector_width: int, clue_labels: int, roles: int
 ) -> Model[Inputs, Outputs]:
+    """Log-odds for every candidate, from the vectors t of `_tokens` and l of `_links`.
+
+        clue(i)    = W relu(U t_i + V max_j l_ij)    (clues, clue_labels)
+        site(i)    = W relu(U t_i)                   (sites, 1)
+        link(i, j) = W l_ij                          (links, roles)
+
+    Each W is a linear layer of its own, with a bias. Hidden vectors have `width` columns.
+    """
+
     def linear(outputs: int = width, inputs: int = width) -> Any:
         return Linear(outputs, inputs)
 
@@ -108,6 +117,12 @@ def _forward(
 
 
 def _tokens(model: Model[Any, Any], inputs: Inputs, is_train: bool) -> tuple[Array, Backprop]:
+    """A residual convolution over each sentence (Collobert et al. 2011, He et al. 2016).
+
+    h_w  = norm(embed(keys of w) + W tok2vec_w)         (words, width)
+    h_w += norm(relu(W [h_w-1; h_w; h_w+1])), `depth` times
+    t_i  = h_word(i) + embed(keys of i)                 (tokens, width)
+    """
     facts, vectors = inputs
     words, from_keys = model.get_ref("word_keys")(facts.word_keys, is_train)
     if vectors.shape[1]:
@@ -130,6 +145,13 @@ def _tokens(model: Model[Any, Any], inputs: Inputs, is_train: bool) -> tuple[Arr
 def _links(
     model: Model[Any, Any], facts: Facts, tokens: Array, is_train: bool
 ) -> tuple[Array, Backprop]:
+    """A link's two ends, and a convolution along its dependency paths (Xu et al. 2015).
+
+    s_ab = W t_a + W t_b + embed(keys of the step from a to b)          (steps, width)
+    p_ij = relu(max of s_ab over the steps from i to j)                 (links, width)
+    l_ij = relu(W t_i + W t_j + embed(keys of the link) + W p_ij)       (links, width)
+    """
+
     def of_pairs(pairs: Array, keys: Array, names: tuple[str, str, str]) -> tuple[Array, Backprop]:
         """The sum of the keys' vectors and a projection of the token at each end."""
         total, from_keys = model.get_ref(names[2])(keys, is_train)

@@ -16,6 +16,8 @@ OPS: Any = NumpyOps(use_blis=False)
 
 
 def take(vectors: Array, rows: Indices) -> tuple[Array, Backprop]:
+    """y_n = x_rows[n], from (any, width) to (rows, width)."""
+
     def backprop(gradient: Array) -> Array:
         total = np.zeros(vectors.shape, np.float32)
         OPS.scatter_add(total, rows.astype(np.int32), np.ascontiguousarray(gradient))
@@ -25,13 +27,16 @@ def take(vectors: Array, rows: Indices) -> tuple[Array, Backprop]:
 
 
 def relu(vectors: Array) -> tuple[Array, Backprop]:
-    """In place."""
+    """y = max(x, 0), in place."""
     np.maximum(vectors, 0, out=vectors)
     return vectors, lambda gradient: gradient * (vectors > 0)
 
 
 def pool(vectors: Array, counts: Indices) -> tuple[Array, Backprop]:
-    """The maximum of each run of so many vectors. An empty run gives zeros."""
+    """y_n = the maximum of the nth run of vectors, from (sum of counts, width) to (runs, width).
+
+    Thinc's reduce_max refuses an empty run, which gives zeros here.
+    """
     filled = counts > 0
     lengths = counts[filled].astype(np.int32)
     pooled = np.zeros((len(counts), vectors.shape[1]), np.float32)
@@ -40,10 +45,10 @@ def pool(vectors: Array, counts: Indices) -> tuple[Array, Backprop]:
 
 
 def embed_keys(width: int, min_count: int, dropout: float = 0.0) -> Model[Keys, Array]:
-    """The sum of a vector for each key in a row.
+    """y_n = sum_c E[keys_nc], from (rows, columns) to (rows, width).
 
     Only keys that occur `min_count` times in the sample it is initialised with get one, so a
-    new word adds nothing, just as one that `dropout` hides.
+    new word adds nothing, just as one that `dropout` hides (Iyyer et al. 2015).
     """
     return Model(
         "embed_keys",

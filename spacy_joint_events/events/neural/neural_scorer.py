@@ -12,11 +12,11 @@ from thinc.api import Adam, Model, Optimizer
 
 from ...data.schema import Schema
 from ...errors import JointEventsError
-from ..problems import Opinion, Problem
+from ..problems import NeuralScores, Problem
 from .architecture import Inputs, Outputs, build_network
 from .facts import Facts
 from .layers import Array, Backprop
-from .targets import Lesson, log_loss
+from .targets import LabelledSentence, log_loss
 
 # Each epoch has a new optimiser, so that a checkpoint needs only the weights. Its rate rises
 # over so many steps, and over the first epoch's first half.
@@ -45,14 +45,16 @@ class NeuralScorer:
     _pace: float = field(default=1.0, init=False, repr=False)
     _optimizers: list[Optimizer] = field(default_factory=list, init=False, repr=False)
 
-    def initialize(self, vocab: Vocab, schema: Schema, lessons: Sequence[Lesson]) -> None:
-        if not lessons:
+    def initialize(
+        self, vocab: Vocab, schema: Schema, sentences: Sequence[LabelledSentence]
+    ) -> None:
+        if not sentences:
             raise JointEventsError("The examples have no candidate trigger for a neural scorer.")
         if self.tok2vec:
-            self.tok2vec.initialize(X=_docs(vocab, lessons[0].facts))
-        vectors, _ = self._vectors(vocab, lessons[0].facts, is_train=False)
+            self.tok2vec.initialize(X=_docs(vocab, sentences[0].facts))
+        vectors, _ = self._vectors(vocab, sentences[0].facts, is_train=False)
         self._build(schema, vectors.shape[1])
-        self._network.initialize(X=Facts.joined([lesson.facts for lesson in lessons]))
+        self._network.initialize(X=Facts.joined([sentence.facts for sentence in sentences]))
         self._pace = 1.0
 
     def _build(self, schema: Schema, vector_width: int) -> None:
@@ -69,14 +71,16 @@ class NeuralScorer:
         vectors, _ = self._vectors(vocab, facts, is_train=False)
         return self._network.predict(Inputs(facts, vectors))
 
-    def update(self, vocab: Vocab, lessons: Sequence[Lesson], pace: float | None = None) -> float:
+    def update(
+        self, vocab: Vocab, sentences: Sequence[LabelledSentence], pace: float | None = None
+    ) -> float:
         """One step of Adam at `pace` times the learning rates. Returns the loss before it."""
         pace = self._pace if pace is None else pace
-        facts = Facts.joined([lesson.facts for lesson in lessons])
+        facts = Facts.joined([sentence.facts for sentence in sentences])
         vectors, from_vectors = self._vectors(vocab, facts, is_train=True)
         scores, from_scores = self._network.begin_update(Inputs(facts, vectors))
-        loss, gradients = log_loss(scores, lessons, self._types)
-        from_vectors(from_scores(Outputs(*(each / len(lessons) for each in gradients))))
+        loss, gradients = log_loss(scores, sentences, self._types)
+        from_vectors(from_scores(Outputs(*(each / len(sentences) for each in gradients))))
         parts = [(self._network, self.learn_rate), (self.tok2vec, self.tok2vec_learn_rate)]
         self._optimizers = self._optimizers or [
             Adam(rate, L2=_WEIGHT_DECAY, use_averages=False) for _, rate in parts
@@ -87,10 +91,12 @@ class NeuralScorer:
                 model.finish_update(optimizer)
         return loss
 
-    def epoch(self, vocab: Vocab, lessons: Sequence[Lesson], number: int) -> Iterator[float]:
+    def epoch(
+        self, vocab: Vocab, sentences: Sequence[LabelledSentence], number: int
+    ) -> Iterator[float]:
         """Run the nth of the epochs, from zero, and yield each batch's loss."""
         # Sentences of about one length waste little padding.
-        order = sorted(lessons, key=lambda each: len(each.facts.word_keys) + 4 * random.random())
+        order = sorted(sentences, key=lambda each: len(each.facts.word_keys) + 4 * random.random())
         batches = [order[i : i + self.batch_size] for i in range(0, len(order), self.batch_size)]
         random.shuffle(batches)
         self._optimizers = []
@@ -163,24 +169,24 @@ def make_neural_scorer(
 
 
 @dataclass(frozen=True)
-class Panel:
+class Ensemble:
     """Gives each problem the mean of the scorers' log-odds."""
 
     vocab: Vocab
     scorers: Mapping[str, NeuralScorer]
 
-    def __call__(self, problems: Sequence[Problem]) -> list[Opinion]:
-        opinions = [Opinion.none(problem.candidates) for problem in problems]
-        asked = [(p, o) for p, o in zip(problems, opinions, strict=True) if p.facts]
+    def __call__(self, problems: Sequence[Problem]) -> list[NeuralScores]:
+        predictions = [NeuralScores.none(problem.candidates) for problem in problems]
+        asked = [(p, o) for p, o in zip(problems, predictions, strict=True) if p.facts]
         if not asked:
-            return opinions
+            return predictions
         facts = Facts.joined([problem.facts for problem, _ in asked if problem.facts])
         outputs = [scorer.predict(self.vocab, facts) for scorer in self.scorers.values()]
         means = [np.mean(each, axis=0) for each in zip(*outputs, strict=True)]
-        for problem, opinion in asked:
-            clues, sites, links = problem.candidates.tables(opinion.atoms)
+        for problem, neural in asked:
+            clues, sites, links = problem.candidates.tables(neural.atoms)
             counts = len(clues), len(sites), len(links)
             by_clue, sites[:], links[:] = (m[:n] for m, n in zip(means, counts, strict=True))
-            clues[:, 1:], opinion.modifications[:] = np.hsplit(by_clue, [clues.shape[1] - 1])
+            clues[:, 1:], neural.modifications[:] = np.hsplit(by_clue, [clues.shape[1] - 1])
             means = [m[n:] for m, n in zip(means, counts, strict=True)]
-        return opinions
+        return predictions

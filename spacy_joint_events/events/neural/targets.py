@@ -16,14 +16,14 @@ from .layers import Array
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LabelledSentence:
     """`truth` is 1 for a label that holds, 0 for one that doesn't, and NaN for no candidate."""
 
     facts: Facts
     truth: Outputs
 
     @classmethod
-    def of(cls, facts: Facts, candidates: Candidates, gold: GoldSentence) -> "Lesson":
+    def of(cls, facts: Facts, candidates: Candidates, gold: GoldSentence) -> "LabelledSentence":
         places, atoms = candidates.places(), events_to_links(gold)
         truth = np.full(candidates.size, np.nan, np.float32)
         truth[list(places.values())] = [atom in atoms for atom in places]
@@ -37,20 +37,22 @@ class Lesson:
         return cls(facts, Outputs(np.hstack([clues[:, 1:], modified]), sites, links))
 
 
-def make_lessons(
+def label_sentences(
     model: EventModel, gold: Sequence[GoldSentence], lexicon: Lexicon
-) -> Iterator[Lesson]:
+) -> Iterator[LabelledSentence]:
     """`lexicon` is the model's, less this document if the model's was read from it."""
     if gold:
         table = TokenTable([lexicon.add_twins(each.sentence) for each in gold], lexicon)
         for problem, each in zip(model.problems(table, groups=()), gold, strict=True):
             if problem.facts:
-                yield Lesson.of(problem.facts, problem.candidates, each)
+                yield LabelledSentence.of(problem.facts, problem.candidates, each)
 
 
-def log_loss(scores: Outputs, lessons: Sequence[Lesson], types: int) -> tuple[float, Outputs]:
+def log_loss(
+    scores: Outputs, sentences: Sequence[LabelledSentence], types: int
+) -> tuple[float, Outputs]:
     """The cross-entropy and its gradient. Having no label scores zero, so scores are log-odds."""
-    clues, sites, links = map(np.concatenate, zip(*(each.truth for each in lessons), strict=True))
+    clues, sites, links = map(np.concatenate, zip(*(each.truth for each in sentences), strict=True))
     parts = [
         _one_or_none(scores.clues[:, :types], clues[:, :types]),
         _one_or_none(scores.clues[:, types:, None], clues[:, types:, None]),
@@ -63,6 +65,7 @@ def log_loss(scores: Outputs, lessons: Sequence[Lesson], types: int) -> tuple[fl
 
 
 def _one_or_none(scores: Array, truth: Array) -> tuple[float, Array]:
+    """loss = log(1 + sum_k exp s_k) - sum_k y_k s_k, over the candidates k of the last axis."""
     open_scores = np.where(np.isnan(truth), -np.inf, scores)
     log_total = np.logaddexp.reduce(open_scores, axis=-1, keepdims=True, initial=0)
     truth = np.nan_to_num(truth)

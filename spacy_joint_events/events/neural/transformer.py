@@ -43,7 +43,10 @@ def _forward(model: Model[Any, Any], docs: list[Doc], is_train: bool) -> tuple[A
 
 
 class Encoder(Shim):
-    """Gives each word the vector of its first piece. The pieces' embeddings are not tuned."""
+    """y_w = the last layer's state at the first piece of w (Devlin et al. 2019).
+
+    Sentences of words give (words, hidden size). The pieces' embeddings are not tuned.
+    """
 
     def __init__(self, name: str, device: str) -> None:
         super().__init__(None)

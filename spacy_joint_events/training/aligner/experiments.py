@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ...alignment.document_pair import Document, lemma_baseline
+from ...alignment.document_pair import AnalysedText, lemma_baseline
 from ...alignment.documents.items import KINDS, GoldLinks, Item, ItemId, Items, Link
 from ...alignment.fitting import Labelled
 from ...alignment.scoring import Tallies, tally
@@ -36,7 +36,7 @@ def without_arguments(pairs: Sequence[PairRecord]) -> Iterator[PairRecord]:
         yield PairRecord(source, target, GoldLinks(*links), pair.topic)
 
 
-def _detected(trainer: Trainer, record: DocumentRecord) -> Document:
+def _detected(trainer: Trainer, record: DocumentRecord) -> AnalysedText:
     """The items found in the annotated sentences, under the ids of the gold ones that they are.
 
     An item is the gold one that holds most of its heads. Any second claim to that is wrong.

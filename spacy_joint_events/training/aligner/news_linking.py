@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 from tqdm import tqdm
 
-from ...alignment.document_pair import Document
+from ...alignment.document_pair import AnalysedText
 from ...alignment.documents.article import Matrix
 from ...alignment.documents.items import ARGUMENT, KINDS, PREDICATE, Item, ItemId, Items
 from ...alignment.factors.joint_factor import Links
@@ -26,14 +26,14 @@ from ...learning.logistic import fit_logistic
 
 
 @dataclass(frozen=True, eq=False)
-class Told:
+class GoldArticle:
     """`clusters` has the true one of each item by its id, where the annotation says."""
 
     story: Hashable
-    document: Document
+    document: AnalysedText
     clusters: Mapping[ItemId, str]
 
-    def unchained(self) -> "Told":
+    def unchained(self) -> "GoldArticle":
         """With each mention of an entity as an argument of its own."""
         items = self.document.items
         wholes = {
@@ -43,9 +43,9 @@ class Told:
         }
         document = replace(self.document, items=Items(items.predicates, list(wholes)))
         clusters = {part.id: self.clusters[whole] for part, whole in wholes.items()}
-        return Told(self.story, document, {**self.clusters, **clusters})
+        return GoldArticle(self.story, document, {**self.clusters, **clusters})
 
-    def as_detected(self, detected: Document) -> "Told":
+    def as_detected(self, detected: AnalysedText) -> "GoldArticle":
         """A detected item is in the cluster that holds most of its heads, if any does."""
         article = detected.article
         truth = {
@@ -59,7 +59,7 @@ class Told:
             heads = [(kind, article.head_of(mention)) for mention in mentions]
             if votes := [truth[head] for head in heads if head in truth]:
                 clusters[name] = max(votes, key=votes.count)
-        return Told(self.story, detected, clusters)
+        return GoldArticle(self.story, detected, clusters)
 
 
 _STORY_L2 = 4.0
@@ -72,7 +72,7 @@ _STORY_THRESHOLDS, _ITEM_THRESHOLDS = (0.45, 0.5, 0.55), (0.25, 0.3, 0.35, 0.4)
 
 
 def fit_linker(
-    train: Sequence[Told], aligner: Aligning, detect: Callable[[str], Document]
+    train: Sequence[GoldArticle], aligner: Aligning, detect: Callable[[str], AnalysedText]
 ) -> LinkModel:
     """With thresholds that are yet to be tuned. `detect` finds the items of a text."""
     train = random.Random(0).sample(train, len(train))
@@ -90,11 +90,11 @@ def fit_linker(
     pairs = [*((each, each) for each in train), *_aligned_pairs(stories)]
 
     # Users' items are seldom gold chains, so some pairs come again in the other forms.
-    unchained = cache(Told.unchained)
-    detected = cache(lambda told: told.as_detected(detect(told.document.article.text)))
+    unchained = cache(GoldArticle.unchained)
+    detected = cache(lambda each: each.as_detected(detect(each.document.article.text)))
     examples = [
         (form(a), form(b), stories.get((a, b)))
-        for form, step in ((lambda told: told, 1), (unchained, _UNCHAINED), (detected, _DETECTED))
+        for form, step in ((lambda each: each, 1), (unchained, _UNCHAINED), (detected, _DETECTED))
         for a, b in pairs[::step]
     ]
     inputs, labels = defaultdict(list), defaultdict(list)
@@ -109,7 +109,7 @@ def fit_linker(
 
 
 def _labelled_rows(
-    a: Told, b: Told, aligned: Aligned, same_story: float | None
+    a: GoldArticle, b: GoldArticle, aligned: Aligned, same_story: float | None
 ) -> Iterator[tuple[int, Matrix, Links]]:
     """The inputs and labels of the links between annotated items, each pair once."""
     left, right = (
@@ -124,7 +124,9 @@ def _labelled_rows(
         yield from ((kind, rows[kept], own[kept]) for rows, own, kept in by_item)
 
 
-def _candidates(profiles: Mapping[Told, Profile]) -> Iterator[tuple[Told, Told]]:
+def _candidates(
+    profiles: Mapping[GoldArticle, Profile],
+) -> Iterator[tuple[GoldArticle, GoldArticle]]:
     """Each article with those that retrieval offers it as it arrives."""
     articles = list(profiles)
     with closing(Store(None)) as store, store.writing():
@@ -134,9 +136,11 @@ def _candidates(profiles: Mapping[Told, Profile]) -> Iterator[tuple[Told, Told]]
             index(store, store.add_document(Entry(place)), profile)
 
 
-def _aligned_pairs(stories: Mapping[tuple[Told, Told], float]) -> Iterator[tuple[Told, Told]]:
+def _aligned_pairs(
+    stories: Mapping[tuple[GoldArticle, GoldArticle], float],
+) -> Iterator[tuple[GoldArticle, GoldArticle]]:
     """For each article, the likeliest few of its story, and the likeliest of another."""
-    taken: dict[tuple[Told, bool], int] = defaultdict(int)
+    taken: dict[tuple[GoldArticle, bool], int] = defaultdict(int)
     for a, b in sorted(stories, key=lambda pair: -stories[pair]):
         is_same = a.story == b.story
         taken[a, is_same] += 1
@@ -145,7 +149,7 @@ def _aligned_pairs(stories: Mapping[tuple[Told, Told], float]) -> Iterator[tuple
 
 
 def tune_linker(
-    model: LinkModel, dev: Sequence[Told], aligner: Aligning, report: Callable[[str], None]
+    model: LinkModel, dev: Sequence[GoldArticle], aligner: Aligning, report: Callable[[str], None]
 ) -> LinkModel:
     """The story's threshold by the events' CoNLL F1, and then each kind's by its own."""
     orders = [random.Random(seed).sample(dev, len(dev)) for seed in range(_ORDERS)]
@@ -168,7 +172,9 @@ def tune_linker(
     return replace(model, thresholds=best | {STORY: story})
 
 
-def _scores(model: LinkModel, articles: Sequence[Told], aligner: Aligning) -> dict[str, float]:
+def _scores(
+    model: LinkModel, articles: Sequence[GoldArticle], aligner: Aligning
+) -> dict[str, float]:
     gold: dict[str, dict[Hashable, list[Hashable]]] = {
         k: defaultdict(list) for k in (*KINDS, STORY)
     }

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ...alignment.document_pair import Document
+from ...alignment.document_pair import AnalysedText
 from ...alignment.documents.article import Article
 from ...alignment.documents.items import GoldLinks, Items
 from ...alignment.documents.mentions import MentionDetector
@@ -53,12 +53,12 @@ class Trainer:
     def article(self, text: str) -> Article:
         return self.aligner.article(self.parse([text])[0])
 
-    def document(self, record: DocumentRecord) -> Document:
+    def document(self, record: DocumentRecord) -> AnalysedText:
         return self.aligner.document(
             self.parse([record.text])[0], record.predicates, record.arguments
         )
 
-    def detected(self, text: str) -> Document:
+    def detected(self, text: str) -> AnalysedText:
         return self.aligner.document(self.parse([text])[0])
 
     def labelled(self, pairs: Sequence[PairRecord]) -> list[Labelled]:
@@ -68,8 +68,8 @@ class Trainer:
         ]
 
     def documents(
-        self, pairs: Sequence[PairRecord], read: Callable[[DocumentRecord], Document]
-    ) -> Iterator[tuple[Document, Document, GoldLinks]]:
+        self, pairs: Sequence[PairRecord], read: Callable[[DocumentRecord], AnalysedText]
+    ) -> Iterator[tuple[AnalysedText, AnalysedText, GoldLinks]]:
         """A story's articles come up in several pairs in a row, and are read once for them."""
         self.parse(_texts(pairs))
         recent = lru_cache(_RECENT)(read)

@@ -27,7 +27,7 @@ def fit_scorers(
     fingerprint: str = "",
 ) -> None:
     """Train these scorers afresh, or from where a run with the same `fingerprint` stopped."""
-    lessons = list(extractor.lessons(examples)) if names else []
+    sentences = list(extractor.labelled_sentences(examples)) if names else []
     vocab, schema = extractor.vocab, extractor.knowledge.schema
     run = {"version": _VERSION, "fingerprint": fingerprint}
     for number, (name, scorer) in enumerate(extractor.neural.items()):
@@ -41,12 +41,12 @@ def fit_scorers(
             scorer.restore(schema, saved["scorer"])
         else:
             _seed(seed, name)
-            scorer.initialize(vocab, schema, lessons)
+            scorer.initialize(vocab, schema, sentences)
         for epoch in range(done + 1, scorer.epochs + 1):
             started = time.monotonic()
             _seed(seed, name, epoch)
-            steps = scorer.epoch(vocab, lessons, epoch - 1)
-            total = -(-len(lessons) // scorer.batch_size)
+            steps = scorer.epoch(vocab, sentences, epoch - 1)
+            total = -(-len(sentences) // scorer.batch_size)
             loss = sum(tqdm(steps, f"{name} {epoch}", total, leave=False, disable=None))
             if path:
                 record = {**run, "epochs": epoch, "scorer": scorer.to_record()}

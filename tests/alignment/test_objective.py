@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support.alignments import all_alignments, random_alignment_problem, score_by_the_paper
 
-from spacy_joint_events.alignment.document_pair import Document
+from spacy_joint_events.alignment.document_pair import AnalysedText
 from spacy_joint_events.alignment.documents.items import Item, Items
 from spacy_joint_events.alignment.factors.joint_factor import Bounds
 from spacy_joint_events.alignment.objective import split_weights
@@ -65,7 +65,7 @@ def test_relations_face_one_way_and_symmetric_ones_cannot_conflict():
         TemporalRelation("b", "c", "simultaneous"),
         TemporalRelation("a", "c", "is_included"),
     ]
-    orders = Document(None, events, relations).layout.orders
+    orders = AnalysedText(None, events, relations).layout.orders
     assert {name: rows.tolist() for name, rows in orders.items()} == {
         "before": [[1, 0, 0.9]],
         "includes": [[2, 0, 1.0]],
