@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 import spacy
 
-from spacy_joint_events.data.document import Annotation
+from spacy_joint_events.data.document import Document
 from spacy_joint_events.evaluation.counts import score_events
 from spacy_joint_events.evaluation.mistakes import find_mistakes
 from spacy_joint_events.formats.standoff import Corpus, format_lines, read_corpus, read_gold
@@ -71,8 +71,8 @@ def measure_all(path: Path) -> list[str]:
     ]
 
 
-def page_of_all_missed(gold: Annotation) -> str:
-    pair = gold, Annotation(gold.text)
+def page_of_all_missed(gold: Document) -> str:
+    pair = gold, Document(gold.text)
     table = score_events([pair])
     return format_page(table, {"joined": find_mistakes(*pair, table.rules)}, [])
 

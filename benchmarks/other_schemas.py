@@ -16,7 +16,7 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spacy_joint_events.formats.standoff import Document, read_corpus
+from spacy_joint_events.formats.standoff import FileSet, read_corpus
 
 COMMAND = [sys.executable, "-m", "spacy_joint_events"]
 # The corpus, and how many events to train on if not all.
@@ -28,7 +28,7 @@ RUNS = {
 }
 
 
-def split(folder: Path, events: int) -> tuple[list[Document], list[Document]]:
+def split(folder: Path, events: int) -> tuple[list[FileSet], list[FileSet]]:
     """The first articles that have so many events, and the rest. Sections stay together."""
     first, rest = [], []
     documents = read_corpus(folder).documents.values()
@@ -37,11 +37,11 @@ def split(folder: Path, events: int) -> tuple[list[Document], list[Document]]:
     return first, rest
 
 
-def count_events(documents: list[Document]) -> int:
+def count_events(documents: list[FileSet]) -> int:
     return sum(len(document.annotation.events) for document in documents)
 
 
-def copied(documents: list[Document], folder: Path) -> Path:
+def copied(documents: list[FileSet], folder: Path) -> Path:
     folder.mkdir()
     for document in documents:
         for path in (document.path, *document.files):

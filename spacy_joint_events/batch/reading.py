@@ -18,7 +18,7 @@ from ..formats.literature.json_files import read_json, read_jsonl
 from ..formats.literature.pubmed import read_pubmed
 from ..formats.literature.pubtator import read_pubtator
 from ..formats.sources import Failure, Item, Source
-from ..formats.standoff import Document, read_given, read_standoff
+from ..formats.standoff import FileSet, read_given, read_standoff
 from ..formats.standoff.file_sets import MAX_CHARACTERS
 from ..formats.standoff.lines import Kind as LineKind
 from ..formats.streams import GZIP, READ_ERRORS, Stream, open_stream, read_error
@@ -54,7 +54,7 @@ class Reader:
 
     def _read(self, source: Input, path: str) -> Iterator[Item]:
         if source.text is not None:
-            yield Source(source.name, source.text, standoff=Document.of_text(source.text))
+            yield Source(source.name, source.text, standoff=FileSet.of_text(source.text))
             return
         if source.path == STDIN:
             yield from _read_stream(open_stream(sys.stdin.buffer, path), source.name)

@@ -10,7 +10,7 @@ from ..data.codec import Result
 from ..data.schema import Schema
 from ..formats.files import companion
 from ..formats.sources import Deletion, Failure
-from ..formats.standoff import Document, count_unused
+from ..formats.standoff import FileSet, count_unused
 from .layout import Format
 
 Outcome = Result | Deletion | Failure
@@ -58,9 +58,7 @@ def count(outcomes: Iterable[Outcome], schema: Schema, format: Format | None) ->
     return tally
 
 
-def _count_standoff(
-    tally: Tally, document: Document, schema: Schema, format: Format | None
-) -> None:
+def _count_standoff(tally: Tally, document: FileSet, schema: Schema, format: Format | None) -> None:
     if format not in (None, Format.a2, Format.brat):
         unwritten = count_unused(document.lines)
         unwritten["equivalences"] = len(document.annotation.equivalences)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..formats.sources import Deletion, Source
 from ..text.offsets import Offsets
-from .document import NEGATION, SPECULATION, Annotation, EventRecord, Mention, split_modification
+from .document import NEGATION, SPECULATION, Document, Entity, Event, split_modification
 
 FORMAT_VERSION = 1
 
@@ -25,7 +25,7 @@ class Result:
     """
 
     source: Source
-    annotation: Annotation
+    annotation: Document
     model: Mapping[str, str]
     sentences: Sequence[Offsets] = ()
     db_ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -40,20 +40,20 @@ class Result:
 def to_record(result: Result | Deletion) -> Record:
     if isinstance(result, Deletion):
         return {"format_version": FORMAT_VERSION, **_present(result), "deleted": True}
-    source, annotation = result.source, result.annotation
+    source, document = result.source, result.annotation
     record = {
         "format_version": FORMAT_VERSION,
         "id": source.id,
         **_present(source.citation),
         "model": dict(result.model),
-        "text": annotation.text,
+        "text": document.text,
         "sections": [_present(section) for section in source.sections],
         "sentences": _ranges(result.sentences),
         "entities": _entities(result),
-        "events": [_event(event, annotation) for event in annotation.events],
+        "events": [_event(event, document) for event in document.events],
     }
-    if annotation.inexact:
-        record["inexact"] = _ranges(annotation.inexact)
+    if document.inexact:
+        record["inexact"] = _ranges(document.inexact)
     return record
 
 
@@ -72,16 +72,16 @@ def _ranges(offsets: Sequence[Offsets]) -> list[Record]:
     return [{"start": start, "end": end} for start, end in offsets]
 
 
-def _span(mention: Mention, annotation: Annotation) -> Record:
-    return {"start": mention.start, "end": mention.end, "text": annotation.quote(mention)}
+def _span(mention: Entity, document: Document) -> Record:
+    return {"start": mention.start, "end": mention.end, "text": document.quote(mention)}
 
 
 def _entities(result: Result) -> list[Record]:
-    source, annotation = result.source, result.annotation
+    source, document = result.source, result.annotation
     given_types = {entity.id: entity.type for entity in source.entities or ()}
     records = []
-    for mention in [*annotation.entities, *annotation.sites]:
-        record = {"id": mention.id, "type": mention.type, **_span(mention, annotation)}
+    for mention in [*document.entities, *document.sites]:
+        record = {"id": mention.id, "type": mention.type, **_span(mention, document)}
         if given_types.get(mention.id, mention.type) != mention.type:
             record["given_type"] = given_types[mention.id]
         if ids := result.all_db_ids(mention.id):
@@ -90,11 +90,11 @@ def _entities(result: Result) -> list[Record]:
     return records
 
 
-def _event(event: EventRecord, annotation: Annotation) -> Record:
+def _event(event: Event, document: Document) -> Record:
     return {
         "id": event.id,
         "type": event.type,
-        "trigger": _span(event.trigger, annotation),
+        "trigger": _span(event.trigger, document),
         "arguments": [{"role": f.role, "target": f.target} for f in event.arguments],
         "negated": NEGATION in event.modifications,
         "speculated": SPECULATION in event.modifications,
@@ -103,7 +103,7 @@ def _event(event: EventRecord, annotation: Annotation) -> Record:
     }
 
 
-def _attributes(event: EventRecord) -> Record:
+def _attributes(event: Event) -> Record:
     """Those of another schema than the shared task's, if the event has any."""
     others = (
         split_modification(m) for m in event.modifications if m not in (NEGATION, SPECULATION)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from .document import Annotation, EventRecord, children_first, split_modification
+from .document import Document, Event, children_first, split_modification
 from .schema import Schema, Slot
 
 
@@ -33,22 +33,20 @@ def with_sites_of(declared: Schema, observed: Schema) -> Schema:
     return replace(declared, entity_types=tuple(given), slots=slots)
 
 
-def breaches(schema: Schema, annotation: Annotation) -> Iterator[tuple[str, str]]:
+def breaches(schema: Schema, document: Document) -> Iterator[tuple[str, str]]:
     """The id of each entity or event that the schema doesn't allow, and why not."""
-    for entity in annotation.entities:
+    for entity in document.entities:
         if entity.type not in schema.entity_types:
             yield entity.id, f"the schema has no entity type {entity.type}"
-    types = _types(annotation)
-    for event in annotation.events:
+    types = _types(document)
+    for event in document.events:
         if event.type not in schema.slots:
             yield event.id, f"the schema has no event type {event.type}"
         else:
             yield from ((event.id, cause) for cause in _faults(schema, event, types))
 
 
-def _faults(
-    schema: Schema, event: EventRecord, types: Mapping[str, tuple[str, str]]
-) -> Iterator[str]:
+def _faults(schema: Schema, event: Event, types: Mapping[str, tuple[str, str]]) -> Iterator[str]:
     slots = schema.slots[event.type]
     for filler in event.arguments:
         slot, (sort, kind) = schema.slot(event.type, filler.role), types[filler.target]
@@ -74,15 +72,15 @@ def _faults(
             yield f"an attribute takes one value, and its {name} has {count}"
 
 
-def restricted_to(schema: Schema, annotation: Annotation) -> Annotation:
+def restricted_to(schema: Schema, document: Document) -> Document:
     """What a corpus of a larger schema has of this one.
 
     Roles that the schema lacks go, and then the events that it doesn't allow. An event loses
     such an argument, and goes too if it required it.
     """
-    types = _types(annotation)
-    kept: dict[str, EventRecord] = {}
-    for event in children_first(annotation.events):
+    types = _types(document)
+    kept: dict[str, Event] = {}
+    for event in children_first(document.events):
         slots = schema.slots.get(event.type)
         if slots is None:
             continue
@@ -97,17 +95,17 @@ def restricted_to(schema: Schema, annotation: Annotation) -> Annotation:
             kept[event.id] = event
     used = {filler.target for event in kept.values() for filler in event.arguments}
     return replace(
-        annotation,
-        sites=[site for site in annotation.sites if site.id in used],
-        events=[kept[event.id] for event in annotation.events if event.id in kept],
+        document,
+        sites=[site for site in document.sites if site.id in used],
+        events=[kept[event.id] for event in document.events if event.id in kept],
     )
 
 
-def _types(annotation: Annotation) -> dict[str, tuple[str, str]]:
+def _types(document: Document) -> dict[str, tuple[str, str]]:
     """By id: what sort of thing it is, and its type."""
     return {
-        **{each.id: ("trigger", each.type) for each in annotation.triggers},
-        **{each.id: ("entity", each.type) for each in annotation.entities},
-        **{each.id: ("site", each.type) for each in annotation.sites},
-        **{each.id: ("event", each.type) for each in annotation.events},
+        **{each.id: ("trigger", each.type) for each in document.triggers},
+        **{each.id: ("entity", each.type) for each in document.entities},
+        **{each.id: ("site", each.type) for each in document.sites},
+        **{each.id: ("event", each.type) for each in document.events},
     }

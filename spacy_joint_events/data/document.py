@@ -13,7 +13,7 @@ MAX_DEPTH = 100
 
 
 @dataclass(frozen=True)
-class Mention:
+class Entity:
     id: str
     type: str
     start: int
@@ -21,7 +21,7 @@ class Mention:
 
 
 @dataclass(frozen=True)
-class Filler:
+class Argument:
     """An argument, by the id of its target. `Theme2` is the role `Theme`, number 2."""
 
     role: str
@@ -36,36 +36,36 @@ class Filler:
 
 
 @dataclass(frozen=True)
-class EventRecord:
+class Event:
     """A modification is a flag, such as `Negation`, or has a value: `Confidence=High`."""
 
     id: str
     type: str
-    trigger: Mention
-    arguments: tuple[Filler, ...]
+    trigger: Entity
+    arguments: tuple[Argument, ...]
     modifications: tuple[str, ...] = ()
     score: float = 1.0
 
 
 @dataclass(frozen=True)
-class Annotation:
+class Document:
     """`entities` are the extractor's input (.a1), and `sites` the ones it finds (.a2).
 
     `inexact` lists the sentences whose events are valid but perhaps not the optimum.
     """
 
     text: str
-    entities: Sequence[Mention] = ()
-    sites: Sequence[Mention] = ()
-    events: Sequence[EventRecord] = ()
+    entities: Sequence[Entity] = ()
+    sites: Sequence[Entity] = ()
+    events: Sequence[Event] = ()
     equivalences: Sequence[Sequence[str]] = ()
     inexact: Sequence[Offsets] = ()
 
     @property
-    def triggers(self) -> list[Mention]:
+    def triggers(self) -> list[Entity]:
         return list(dict.fromkeys(event.trigger for event in self.events))
 
-    def quote(self, mention: Mention) -> str:
+    def quote(self, mention: Entity) -> str:
         return self.text[mention.start : mention.end]
 
     def to_record(self) -> dict[str, Any]:
@@ -86,13 +86,13 @@ class Annotation:
         }
 
     @classmethod
-    def from_record(cls, record: Mapping[str, Any], text: str) -> "Annotation":
+    def from_record(cls, record: Mapping[str, Any], text: str) -> "Document":
         events = [
-            EventRecord(
+            Event(
                 event["id"],
                 event["type"],
-                Mention(**event["trigger"]),
-                tuple(Filler(**filler) for filler in event["arguments"]),
+                Entity(**event["trigger"]),
+                tuple(Argument(**filler) for filler in event["arguments"]),
                 tuple(event["modifications"]),
                 event["score"],
             )
@@ -100,8 +100,8 @@ class Annotation:
         ]
         return cls(
             text,
-            [Mention(**mention) for mention in record["entities"]],
-            [Mention(**mention) for mention in record["sites"]],
+            [Entity(**mention) for mention in record["entities"]],
+            [Entity(**mention) for mention in record["sites"]],
             events,
             [tuple(group) for group in record["equivalences"]],
             [(start, end) for start, end in record["inexact"]],
@@ -114,7 +114,7 @@ def split_modification(modification: str) -> tuple[str, str]:
     return name, value
 
 
-def children_first(events: Iterable[EventRecord]) -> list[EventRecord]:
+def children_first(events: Iterable[Event]) -> list[Event]:
     """Each event after its arguments. Raises graphlib.CycleError if there is no such order."""
     by_id = {event.id: event for event in events}
     children = {
@@ -124,7 +124,7 @@ def children_first(events: Iterable[EventRecord]) -> list[EventRecord]:
     return [by_id[name] for name in TopologicalSorter(children).static_order()]
 
 
-def nesting_depths(events: Iterable[EventRecord]) -> dict[str, int]:
+def nesting_depths(events: Iterable[Event]) -> dict[str, int]:
     """By id: 1 for an event that contains no other, 2 for one that contains such events, ..."""
     depths: dict[str, int] = {}
     for event in children_first(events):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from .document import Annotation
+from .document import Document
 from .schema import Schema, Slot, distinct
 
 
@@ -20,11 +20,11 @@ class _Use:
         return len(self.entities) + len(self.sites) + len(self.events)
 
 
-def read_schema(annotations: Sequence[Annotation]) -> Schema:
+def read_schema(annotations: Sequence[Document]) -> Schema:
     """A role that takes some event is given all: which types nest is too sparse to tell."""
     uses = defaultdict(list)
-    for annotation in annotations:
-        for event, roles in zip(annotation.events, _uses(annotation), strict=True):
+    for document in annotations:
+        for event, roles in zip(document.events, _uses(document), strict=True):
             uses[event.type].append(roles)
 
     site_share: Counter[str] = Counter()
@@ -40,12 +40,12 @@ def read_schema(annotations: Sequence[Annotation]) -> Schema:
     )
 
 
-def _uses(annotation: Annotation) -> list[dict[str, _Use]]:
-    entities = {mention.id: mention.type for mention in annotation.entities}
-    sites = {mention.id: mention.type for mention in annotation.sites}
-    events = {event.id: event.type for event in annotation.events}
+def _uses(document: Document) -> list[dict[str, _Use]]:
+    entities = {mention.id: mention.type for mention in document.entities}
+    sites = {mention.id: mention.type for mention in document.sites}
+    events = {event.id: event.type for event in document.events}
     uses = []
-    for event in annotation.events:
+    for event in document.events:
         roles: dict[str, _Use] = defaultdict(_Use)
         for filler in event.arguments:
             if filler.target in entities:

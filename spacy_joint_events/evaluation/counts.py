@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain
 
-from ..data.document import Annotation, Mention
+from ..data.document import Document, Entity
 from ..text.offsets import Offsets
 from .matching import Matcher
 from .normalise import Item, Node, Normalised, normalise
@@ -29,13 +29,13 @@ class Comparison:
 class Nearby:
     """Finds events by where their triggers are, so that not every pair has to be compared."""
 
-    def __init__(self, items: Iterable[Item], reach: Callable[[Mention], Offsets]) -> None:
+    def __init__(self, items: Iterable[Item], reach: Callable[[Entity], Offsets]) -> None:
         self._buckets = defaultdict(list)
         for _, node in items:
             for bucket in _buckets(*reach(node.trigger)):
                 self._buckets[bucket].append(node)
 
-    def around(self, span: Mention) -> list[Node]:
+    def around(self, span: Entity) -> list[Node]:
         """All the events that reach into the span, and a few more."""
         buckets = (self._buckets.get(bucket, ()) for bucket in _buckets(span.start, span.end))
         return list(dict.fromkeys(chain.from_iterable(buckets)))
@@ -45,11 +45,11 @@ def _buckets(start: int, end: int) -> range:
     return range(start // _BUCKET, end // _BUCKET + 1)
 
 
-def compare(gold: Annotation, answer: Annotation, rules: Rules) -> Comparison:
+def compare(gold: Document, answer: Document, rules: Rules) -> Comparison:
     matcher = Matcher(gold, rules)
     # The official scorer skips a document that has no proteins.
     if rules.official and not matcher.entities.by_id:
-        gold = answer = Annotation(gold.text)
+        gold = answer = Document(gold.text)
     sides = normalise(gold, rules, matcher.entities), normalise(answer, rules, matcher.entities)
     expected, found = (side.modifications if rules.task == 3 else side.events for side in sides)
     matches = matcher.nested_event if rules.task == 3 else matcher.event
@@ -110,7 +110,7 @@ class Table:
 
 
 def score_events(
-    pairs: Sequence[tuple[Annotation, Annotation]],
+    pairs: Sequence[tuple[Document, Document]],
     *,
     task: int = 1,
     strict: bool = False,

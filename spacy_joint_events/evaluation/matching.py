@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..data.document import Annotation, Mention
+from ..data.document import Document, Entity
 from ..text.offsets import Offsets
-from .normalise import Argument, GoldEntities, Node, Target
+from .normalise import GoldEntities, Node, NodeArgument, Target
 from .rules import THEME, Rules
 
 _STOPS = frozenset(" .!?,\"'")
@@ -13,7 +13,7 @@ _STOPS = frozenset(" .!?,\"'")
 class Matcher:
     """Matches answers to the gold events of one document."""
 
-    def __init__(self, gold: Annotation, rules: Rules) -> None:
+    def __init__(self, gold: Document, rules: Rules) -> None:
         self.rules, self.entities = rules, GoldEntities(gold, rules)
         self._stops = bytearray(character in _STOPS for character in gold.text)
         for mention in [*gold.entities, *gold.sites, *gold.triggers]:
@@ -44,20 +44,20 @@ class Matcher:
     def target(self, answer: Target, gold: Target) -> bool:
         if isinstance(answer, Node) and isinstance(gold, Node):
             return self.nested_event(answer, gold)
-        if isinstance(answer, Mention) and isinstance(gold, Mention):
+        if isinstance(answer, Entity) and isinstance(gold, Entity):
             return self._span(answer, gold)
-        if isinstance(answer, Mention) and isinstance(gold, str) and not self.rules.official:
+        if isinstance(answer, Entity) and isinstance(gold, str) and not self.rules.official:
             # The answer's entity is none of gold's, so it was not given.
             return any(self._span(answer, entity) for entity in self.entities.group(gold))
         return answer == gold
 
-    def extended(self, gold: Mention) -> Offsets:
+    def extended(self, gold: Entity) -> Offsets:
         """One character joins on each side, and more until a stop."""
         start = self._stops.rfind(1, 0, max(gold.start - 1, 0)) + 1
         end = self._stops.find(1, gold.end + 1)
         return start, len(self._stops) if end < 0 else end
 
-    def _span(self, answer: Mention, gold: Mention) -> bool:
+    def _span(self, answer: Entity, gold: Entity) -> bool:
         if answer.type != gold.type:
             return False
         if self.rules.strict:
@@ -65,10 +65,10 @@ class Matcher:
         start, end = self.extended(gold)
         return start <= answer.start and answer.end <= end
 
-    def argument(self, answer: Argument, gold: Argument) -> bool:
+    def argument(self, answer: NodeArgument, gold: NodeArgument) -> bool:
         return answer[0] == gold[0] and self.target(answer[1], gold[1])
 
-    def _same(self, answer: Sequence[Argument], gold: Sequence[Argument]) -> bool:
+    def _same(self, answer: Sequence[NodeArgument], gold: Sequence[NodeArgument]) -> bool:
         if len(answer) != len(gold):
             return False
         # The official rules go position by position; the general ones allow any order.

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from ..data.document import Annotation, Mention
+from ..data.document import Document, Entity
 from .counts import Comparison, Nearby, compare
 from .matching import Matcher
-from .normalise import Argument, Item, Node, Target
+from .normalise import Item, Node, NodeArgument, Target
 from .rules import Rules
 
 
@@ -32,8 +32,8 @@ class Difference:
     """With the arguments that only one side has."""
 
     cause: Cause
-    gold: Sequence[Argument] = ()
-    answer: Sequence[Argument] = ()
+    gold: Sequence[NodeArgument] = ()
+    answer: Sequence[NodeArgument] = ()
 
 
 def differ(matcher: Matcher, answer: Node, gold: Node) -> Difference:
@@ -55,7 +55,9 @@ def differ(matcher: Matcher, answer: Node, gold: Node) -> Difference:
     return Difference(cause, missing, extra)
 
 
-def _why_replaced(matcher: Matcher, extra: list[Argument], missing: list[Argument]) -> Cause:
+def _why_replaced(
+    matcher: Matcher, extra: list[NodeArgument], missing: list[NodeArgument]
+) -> Cause:
     for _, found in extra:
         for _, wanted in missing:
             if matcher.target(found, wanted):
@@ -66,13 +68,13 @@ def _why_replaced(matcher: Matcher, extra: list[Argument], missing: list[Argumen
     return Cause.WRONG_ARGUMENT
 
 
-def mention_of(target: Target, entities: Mapping[str, Mention]) -> Mention:
+def mention_of(target: Target, entities: Mapping[str, Entity]) -> Entity:
     if isinstance(target, Node):
         return target.trigger
     return entities[target] if isinstance(target, str) else target
 
 
-def overlap(one: Mention, other: Mention) -> bool:
+def overlap(one: Entity, other: Entity) -> bool:
     return one.start < other.end and other.start < one.end
 
 
@@ -98,11 +100,11 @@ class Mistakes:
     """One document's, in the order of its text. `entities` has gold's, by id."""
 
     text: str
-    entities: Mapping[str, Mention]
+    entities: Mapping[str, Entity]
     found: Sequence[Mistake]
 
 
-def find_mistakes(gold: Annotation, answer: Annotation, rules: Rules) -> Mistakes:
+def find_mistakes(gold: Document, answer: Document, rules: Rules) -> Mistakes:
     comparison = compare(gold, answer, rules)
     judge = _Judge(comparison)
     found = [judge.missed(item) for item in comparison.gold if item not in comparison.gold_matched]

@@ -8,9 +8,9 @@ from string import digits
 
 from ..data.document import (
     MAX_DEPTH,
-    Annotation,
-    EventRecord,
-    Mention,
+    Document,
+    Entity,
+    Event,
     children_first,
     nesting_depths,
 )
@@ -19,7 +19,7 @@ from .rules import PROTEIN, ROLES, SITE, SITE_TYPE, THEME, Rules
 
 
 class GoldEntities:
-    def __init__(self, gold: Annotation, rules: Rules) -> None:
+    def __init__(self, gold: Document, rules: Rules) -> None:
         given = list(gold.entities)
         if rules.official:
             # The task gives the proteins and not the sites, whichever file they are in.
@@ -32,7 +32,7 @@ class GoldEntities:
         for entity in given:
             self._groups[self.representative(entity.id)].append(entity)
 
-    def id_of(self, mention: Mention) -> str | None:
+    def id_of(self, mention: Entity) -> str | None:
         """The id of the gold entity with this type and span."""
         if self.by_id.get(mention.id) == mention:
             return mention.id
@@ -41,11 +41,11 @@ class GoldEntities:
     def representative(self, name: str) -> str:
         return self._aliases.get(name, name)
 
-    def group(self, representative: str) -> list[Mention]:
+    def group(self, representative: str) -> list[Entity]:
         return self._groups.get(representative, [])
 
 
-def _aliases(gold: Annotation, given: Container[str]) -> dict[str, str]:
+def _aliases(gold: Document, given: Container[str]) -> dict[str, str]:
     """For each entity in an Equiv group, the member that stands for it."""
     used = {filler.target for event in gold.events for filler in event.arguments}
     aliases = {}
@@ -62,13 +62,13 @@ class Node:
     """An event. A filler is a gold entity's id, a span that was found, or another event."""
 
     type: str
-    trigger: Mention
-    arguments: tuple[tuple[str, "str | Mention | Node"], ...]
+    trigger: Entity
+    arguments: tuple[tuple[str, "str | Entity | Node"], ...]
     id: str
 
 
-Target = str | Mention | Node
-Argument = tuple[str, Target]
+Target = str | Entity | Node
+NodeArgument = tuple[str, Target]
 # What is counted: an event under its type, or under a modification that it has.
 Item = tuple[str, Node]
 
@@ -79,16 +79,16 @@ class Normalised:
     modifications: list[Item]
 
 
-def normalise(annotation: Annotation, rules: Rules, entities: GoldEntities) -> Normalised:
-    if max(nesting_depths(annotation.events).values(), default=0) > MAX_DEPTH:
+def normalise(document: Document, rules: Rules, entities: GoldEntities) -> Normalised:
+    if max(nesting_depths(document.events).values(), default=0) > MAX_DEPTH:
         raise JointEventsError(f"Events nest past the limit of {MAX_DEPTH} levels.")
-    mentions = [*annotation.triggers, *annotation.sites, *annotation.entities]
+    mentions = [*document.triggers, *document.sites, *document.entities]
     gold_ids = {m.id: name for m in mentions if (name := entities.id_of(m))}
     targets: dict[str, Target] = {mention.id: mention for mention in mentions}
     targets |= {own: entities.representative(name) for own, name in gold_ids.items()}
     nodes: dict[str, Node] = {}
     distinct: dict[object, Node] = {}
-    for event in children_first(annotation.events):
+    for event in children_first(document.events):
         arguments = tuple(
             (role, nodes.get(name) or targets.get(name) or entities.representative(name))
             for role, name in _arguments(event, rules, gold_ids)
@@ -99,12 +99,12 @@ def normalise(annotation: Annotation, rules: Rules, entities: GoldEntities) -> N
         node = Node(event.type, trigger, arguments, event.id)
         nodes[event.id] = distinct.setdefault((event.type, event.trigger.id, content), node)
     modifications = dict.fromkeys(
-        (kind, nodes[event.id]) for event in annotation.events for kind in event.modifications
+        (kind, nodes[event.id]) for event in document.events for kind in event.modifications
     )
     return Normalised([(node.type, node) for node in distinct.values()], list(modifications))
 
 
-def _arguments(event: EventRecord, rules: Rules, gold_ids: dict[str, str]) -> list[tuple[str, str]]:
+def _arguments(event: Event, rules: Rules, gold_ids: dict[str, str]) -> list[tuple[str, str]]:
     """Filtered by task, and in the official order: each site follows its theme's place."""
     fillers = [filler for filler in event.arguments if rules.keeps(filler.role)]
     if not rules.official:

@@ -6,17 +6,17 @@ from statistics import fmean
 
 import numpy as np
 
-from ..data.document import Annotation
+from ..data.document import Document
 from .counts import Counts, compare, score_events
 from .rules import Rules, follows_2009_schema
 
-Pairs = Sequence[tuple[Annotation, Annotation]]
+Pairs = Sequence[tuple[Document, Document]]
 
 _BINS = 10
 _RESAMPLES = 2_000
 
 
-def verdicts(gold: Annotation, answer: Annotation) -> dict[str, bool]:
+def verdicts(gold: Document, answer: Document) -> dict[str, bool]:
     """By id, whether each event that task 1 counts is right."""
     comparison = compare(gold, answer, Rules(1, False, follows_2009_schema([gold])))
     return {item[1].id: item in comparison.answers_matched for item in comparison.answers}

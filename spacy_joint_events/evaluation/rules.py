@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..data.document import Annotation
+from ..data.document import Document
 
 SIMPLE_TYPES = (
     "Gene_expression",
@@ -46,15 +46,15 @@ class Rules:
         return f"{subject}, {matching} matching (our generalisation of the 2009 rules: unofficial)"
 
 
-def follows_2009_schema(annotations: Iterable[Annotation]) -> bool:
+def follows_2009_schema(annotations: Iterable[Document]) -> bool:
     return all(map(_follows_2009_schema, annotations))
 
 
-def _follows_2009_schema(annotation: Annotation) -> bool:
-    spans = [*annotation.entities, *annotation.sites]
+def _follows_2009_schema(document: Document) -> bool:
+    spans = [*document.entities, *document.sites]
     return all(span.type in (PROTEIN, SITE_TYPE, *EVENT_TYPES) for span in spans) and all(
         event.type in EVENT_TYPES
         and {THEME} <= {filler.role for filler in event.arguments} <= {*ROLES}
         and {*event.modifications} <= {*MODIFICATIONS}
-        for event in annotation.events
+        for event in document.events
     )

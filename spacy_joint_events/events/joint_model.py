@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.document import Annotation
+from ..data.document import Document
 from ..data.schema import Schema
 from ..inference.cutting_planes import Limits
 from ..learning.hashing import FeatureRows
@@ -38,10 +38,10 @@ _TOKENS_PER_TABLE = 1_000
 
 
 @dataclass(frozen=True)
-class Document:
+class ParsedDocument:
     """A text and its entities, with its events too if it is for training, and its parses."""
 
-    annotation: Annotation
+    annotation: Document
     parses: Sequence[Parse]
 
     def sentences(self, schema: Schema) -> list[Sentence]:
@@ -79,10 +79,10 @@ class EventModel:
 
     def extract(
         self,
-        documents: Sequence[Document],
+        documents: Sequence[ParsedDocument],
         weights: Weights,
         calibration: Calibration | None = None,
-    ) -> list[Annotation]:
+    ) -> list[Document]:
         return [
             Results(each.annotation.entities, calibration, self.settings.min_score).annotate(
                 each.annotation.text, decoded
@@ -90,7 +90,9 @@ class EventModel:
             for each, decoded in zip(documents, self.decode(documents, weights), strict=True)
         ]
 
-    def decode(self, documents: Sequence[Document], weights: Weights) -> Iterator[list[Decoded]]:
+    def decode(
+        self, documents: Sequence[ParsedDocument], weights: Weights
+    ) -> Iterator[list[Decoded]]:
         """The sentences of each document."""
         by_document = [
             list(map(self.lexicon.add_twins, document.sentences(self.schema)))

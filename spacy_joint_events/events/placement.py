@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from ..data.document import Annotation, Mention, children_first
+from ..data.document import Document, Entity, children_first
 from ..text.characters import plain_word
 from ..text.offsets import TokenIndex
 from .features.dictionaries import stem
@@ -15,11 +15,11 @@ from .sentences import Sentence
 OneWordMentions = Mapping[str, Mapping[str, int]]
 
 
-def count_one_word_mentions(annotations: Sequence[Annotation]) -> OneWordMentions:
+def count_one_word_mentions(annotations: Sequence[Document]) -> OneWordMentions:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for annotation in annotations:
-        for mention in [*annotation.triggers, *annotation.sites]:
-            if " " not in (word := plain_word(annotation.quote(mention)).lower()):
+    for document in annotations:
+        for mention in [*document.triggers, *document.sites]:
+            if " " not in (word := plain_word(document.quote(mention)).lower()):
                 counts[mention.type][stem(word)] += 1
     return {kind: dict(stems) for kind, stems in counts.items()}
 
@@ -32,13 +32,13 @@ class Placement:
 
     def __init__(
         self,
-        annotation: Annotation,
+        document: Document,
         sentences: Sequence[Sentence],
         usual: OneWordMentions,
         *,
         twins: bool,
     ) -> None:
-        self._annotation, self._usual, self._twins = annotation, usual, twins
+        self._annotation, self._usual, self._twins = document, usual, twins
         self.sentences = list(sentences)
         self.places = {
             entity.id: (number, token)
@@ -47,15 +47,15 @@ class Placement:
         }
         self._index = TokenIndex([sentence.span for sentence in sentences])
         self._types = {
-            self.places[entity.id]: "" for entity in annotation.entities if entity.id in self.places
+            self.places[entity.id]: "" for entity in document.entities if entity.id in self.places
         }
         self._twin_of: dict[tuple[int, int], int] = {}
-        used = {filler.target for event in annotation.events for filler in event.arguments}
-        for mention in annotation.sites:
+        used = {filler.target for event in document.events for filler in event.arguments}
+        for mention in document.sites:
             if mention.id in used:
                 self._place(mention.id, mention)
         # Of two events on one word, the inner one stays on the word itself.
-        for event in children_first(annotation.events):
+        for event in children_first(document.events):
             self._place(event.id, event.trigger, event.type)
 
     def gold(self) -> list[GoldSentence]:
@@ -77,7 +77,7 @@ class Placement:
             gold[number].events.append(found)
         return gold
 
-    def _place(self, name: str, mention: Mention, kind: str | None = None) -> None:
+    def _place(self, name: str, mention: Entity, kind: str | None = None) -> None:
         kind = kind or mention.type
         for number in self._index.overlapping(mention.start, mention.end)[:1]:
             token = _head(self.sentences[number], mention, self._usual.get(mention.type, {}))
@@ -97,7 +97,7 @@ class Placement:
         return twin if self._types.setdefault((number, twin), kind) == kind else None
 
 
-def _head(sentence: Sentence, mention: Mention, usual: Mapping[str, int]) -> int | None:
+def _head(sentence: Sentence, mention: Entity, usual: Mapping[str, int]) -> int | None:
     """The word that most often does the job alone: "binding" in "binding activity"."""
     covered = TokenIndex(sentence.tokens[: sentence.length]).overlapping(mention.start, mention.end)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..data.conformity import breaches
-from ..data.document import Annotation, EventRecord, children_first
+from ..data.document import Document, Event, children_first
 from ..text.offsets import TokenIndex
 from .candidates import Candidates, find_candidates
 from .decoding.assembly import links_to_events
@@ -18,9 +18,7 @@ from .links import GoldSentence, events_to_links
 from .placement import Placement
 
 
-def best_answer(
-    model: EventModel, gold: Annotation, sentences: Sequence[GoldSentence]
-) -> Annotation:
+def best_answer(model: EventModel, gold: Document, sentences: Sequence[GoldSentence]) -> Document:
     decoded = []
     for each in sentences:
         if each.events:
@@ -41,7 +39,7 @@ def _best_events(model: EventModel, candidates: Candidates, gold: GoldSentence) 
 class Obstacles:
     """Says why an event is not in the best answer."""
 
-    def __init__(self, model: EventModel, gold: Annotation, placement: Placement) -> None:
+    def __init__(self, model: EventModel, gold: Document, placement: Placement) -> None:
         self._model, self._placement = model, placement
         self._sites = {site.id for site in gold.sites}
         self._breaches = {name for name, _ in breaches(model.schema, gold)}
@@ -55,7 +53,7 @@ class Obstacles:
     def reason(self, name: str) -> str:
         return self._blocked[name] or "links can't tell it from other events of the same word"
 
-    def _obstacles(self, event: EventRecord) -> Iterator[str]:
+    def _obstacles(self, event: Event) -> Iterator[str]:
         places, targets = self._placement.places, [each.target for each in event.arguments]
         if event.id in self._breaches:
             yield "the schema doesn't allow it"

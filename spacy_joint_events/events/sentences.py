@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..data.document import Mention
+from ..data.document import Entity
 from ..text.carry import carry_parse
 from ..text.characters import plain_word
 from ..text.offsets import Offsets, TokenIndex, entity_cuts, split_at
@@ -25,7 +25,7 @@ class Sentence:
     words: Sequence[str]
     tags: Sequence[str]
     trees: Sequence[Tree]
-    entities: dict[int, Mention] = field(default_factory=dict)
+    entities: dict[int, Entity] = field(default_factory=dict)
     inside_entities: set[int] = field(default_factory=set)
     hosts: Sequence[int] = ()
 
@@ -77,7 +77,7 @@ class Sentence:
 
 
 def split_sentences(
-    text: str, entities: Sequence[Mention], parses: Sequence[Parse], *, keep_all: bool = False
+    text: str, entities: Sequence[Entity], parses: Sequence[Parse], *, keep_all: bool = False
 ) -> list[Sentence]:
     """The sentences that have an entity, on the first parse's tokens cut at the entities."""
     words = [token for token in parses[0].tokens if not text[token[0] : token[1]].isspace()]
@@ -92,7 +92,7 @@ def split_sentences(
     runs = list(zip(starts, [*starts[1:], len(tokens)], strict=False))
 
     run_index = TokenIndex(runs)
-    members: list[list[tuple[Mention, range]]] = [[] for _ in runs]
+    members: list[list[tuple[Entity, range]]] = [[] for _ in runs]
     for entity, covered in placed:
         if covered:
             members[run_index.overlapping(covered.start, covered.stop)[0]].append((entity, covered))
@@ -104,7 +104,7 @@ def split_sentences(
 
 
 def _sentence(
-    text: str, parses: list[Parse], first: int, end: int, entities: list[tuple[Mention, range]]
+    text: str, parses: list[Parse], first: int, end: int, entities: list[tuple[Entity, range]]
 ) -> Sentence:
     tokens = parses[0].tokens[first:end]
     trees = [

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..data.document import Mention
+from ..data.document import Entity
 from ..errors import InputError
-from .standoff import Document
+from .standoff import FileSet
 
 
 @dataclass(frozen=True)
@@ -38,14 +38,14 @@ class Source:
 
     id: str
     text: str
-    entities: Sequence[Mention] | None = None
+    entities: Sequence[Entity] | None = None
     db_ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
     sections: Sequence[Section] = ()
     citation: Citation = Citation()
     unused: Counter[str] = field(default_factory=Counter)
     path: str = "text"
     line: int | None = None
-    standoff: Document | None = None
+    standoff: FileSet | None = None
     # What a JSON record has for `link`.
     fields: Mapping[str, object] = field(default_factory=dict)
 

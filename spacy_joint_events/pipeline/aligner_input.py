@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from ..alignment.documents.article import Article
 from ..alignment.documents.items import Item, Items, name_key
 from ..alignment.documents.lexical_resources import WordVectors
-from ..data.document import Annotation, children_first
+from ..data.document import Document, children_first
 from ..text.characters import plain_word
 from ..text.parses import Parse
 from .docs import token_offsets
@@ -27,18 +27,18 @@ def read_article(doc: Doc, parse: Parse, vectors: WordVectors, *, with_lemmas: b
 _ENTITY = "entity"
 
 
-def event_items(annotation: Annotation) -> Items:
+def event_items(document: Document) -> Items:
     """Entities of one name form a chain, whose id is that name in any document.
 
     An event's participants are all the entities in it, those of nested events included.
     """
     chains = defaultdict(list)
     names: dict[str, set[str]] = {}
-    for entity in annotation.entities:
-        name = name_key(annotation.quote(entity))
+    for entity in document.entities:
+        name = name_key(document.quote(entity))
         chains[name].append((entity.start, entity.end))
         names[entity.id] = {name}
-    for event in children_first(annotation.events):
+    for event in children_first(document.events):
         names[event.id] = {name for each in event.arguments for name in names.get(each.target, ())}
     predicates = [
         Item(
@@ -47,7 +47,7 @@ def event_items(annotation: Annotation) -> Items:
             each.type,
             (*sorted(names[each.id]),),
         )
-        for each in annotation.events
+        for each in document.events
     ]
     return Items(
         predicates,
@@ -55,9 +55,9 @@ def event_items(annotation: Annotation) -> Items:
     )
 
 
-def completed(given: Items, annotation: Annotation) -> Items:
+def completed(given: Items, document: Document) -> Items:
     """Given items, with what they don't say of type and participants taken from the extractor."""
-    events = event_items(annotation).predicates
+    events = event_items(document).predicates
 
     def filled(item: Item, known: Item) -> Item:
         participants = known.participants if item.participants is None else item.participants

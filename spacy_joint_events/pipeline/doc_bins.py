@@ -6,7 +6,7 @@ from typing import Any
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..data.document import Mention
+from ..data.document import Entity
 from ..errors import InputError, JointEventsError
 from ..formats.literature.builder import Draft
 from ..formats.literature.json_documents import read_record
@@ -20,7 +20,7 @@ def pack(doc: Doc, record: Mapping[str, Any]) -> bytes:
     """A DocBin of one Doc, with what its record has and a Doc has no place for."""
     doc._.doc_id = record["id"]
     for entity in record.get("entities", ()):
-        span = span_of(doc, Mention(entity["id"], entity["type"], entity["start"], entity["end"]))
+        span = span_of(doc, Entity(entity["id"], entity["type"], entity["start"], entity["end"]))
         if entity.get("db_ids") and any(
             (e.start, e.end) == (span.start, span.end) for e in doc.ents
         ):
@@ -54,10 +54,10 @@ def _record(doc: Doc) -> dict[str, Any]:
     spans = {(span.start_char, span.end_char, span.label_): span for span in all_spans(doc)}
     db_ids = {(start, end): span_db_ids(span) for (start, end, _), span in spans.items()}
     mentions = get_standoff(doc)
-    if mentions is None and (annotation := get_annotation(doc)):
-        mentions = list(annotation.entities)
+    if mentions is None and (document := get_annotation(doc)):
+        mentions = list(document.entities)
     if mentions is None and spans:
-        mentions = [Mention("", kind, start, end) for start, end, kind in sorted(spans)]
+        mentions = [Entity("", kind, start, end) for start, end, kind in sorted(spans)]
     if mentions is not None:
         record["entities"] = [{**vars(m), "db_ids": db_ids.get((m.start, m.end))} for m in mentions]
     return record

@@ -5,7 +5,7 @@ from functools import cache
 
 from spacy.tokens import Doc, Span
 
-from ..data.document import NEGATION, SPECULATION, Mention
+from ..data.document import NEGATION, SPECULATION, Entity
 from .docs import span_of
 from .storage import get_annotation_record, text_length
 
@@ -66,7 +66,7 @@ def _events(doc: Doc, start: int, end: int) -> list[Event]:
     touched = {name for name, m in mentions.items() if m["start"] < end and start < m["end"]}
 
     def span(name: str) -> Span:
-        return span_of(doc, Mention(**mentions[name]))
+        return span_of(doc, Entity(**mentions[name]))
 
     @cache
     def build(name: str) -> Event:
@@ -92,7 +92,7 @@ def _events(doc: Doc, start: int, end: int) -> list[Event]:
 def event_entities(doc: Doc) -> list[Span]:
     """The entities that the extractor worked from, wherever they came from."""
     stored = get_annotation_record(doc)
-    return [span_of(doc, Mention(**entity)) for entity in stored["entities"]] if stored else []
+    return [span_of(doc, Entity(**entity)) for entity in stored["entities"]] if stored else []
 
 
 def inexact_sentences(doc: Doc) -> list[Span | None]:

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..data.document import Mention
+from ..data.document import Entity
 from ..text.carry import carry_parse
 from ..text.offsets import Offsets, split_at
 from ..text.parses import Parse
@@ -28,7 +28,7 @@ def token_offsets(doc: Doc) -> list[Offsets]:
     return [(start, start + length) for start, length in _columns(doc, "IDX", "LENGTH").tolist()]
 
 
-def span_of(doc: Doc, mention: Mention) -> Span:
+def span_of(doc: Doc, mention: Entity) -> Span:
     """The tokens under a mention: more than the mention, if the Doc's tokens are coarser."""
     span = doc.char_span(mention.start, mention.end, mention.type, alignment_mode="expand")
     assert span is not None

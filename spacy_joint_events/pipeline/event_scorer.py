@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..data.document import Annotation
+from ..data.document import Document
 from ..evaluation.counts import score_events
 from .storage import get_annotation
 
@@ -14,7 +14,7 @@ _TASKS = {"events": 1, "events_with_sites": 2, "modifications": 3}
 
 def score_examples(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
     pairs = [
-        (gold, get_annotation(example.predicted) or Annotation(gold.text))
+        (gold, get_annotation(example.predicted) or Document(gold.text))
         for example in examples
         if (gold := get_annotation(example.reference))
     ]

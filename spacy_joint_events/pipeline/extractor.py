@@ -14,12 +14,12 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from ..data.document import Annotation
+from ..data.document import Document
 from ..data.schema import Schema
 from ..errors import PipelineError
 from ..events.decoding.confidence import Calibration
 from ..events.formulae.network import Network
-from ..events.joint_model import Document, EventModel, make_instances
+from ..events.joint_model import EventModel, ParsedDocument, make_instances
 from ..events.neural.neural_scorer import Ensemble, NeuralScorer
 from ..events.neural.targets import LabelledSentence, label_sentences
 from ..events.settings import Settings
@@ -104,14 +104,14 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
             "docs/reference/training.md."
         )
 
-    def document(self, doc: Doc) -> Document:
+    def document(self, doc: Doc) -> ParsedDocument:
         """The Doc as the model sees it."""
         parses = [parse.read(doc) for parse in self.knowledge.parses]
         types = self.knowledge.schema.entity_types
         entities = EntitySource(types, self.entities, self.entity_labels).read(doc) if types else []
-        return Document(Annotation(doc.text, entities), parses)
+        return ParsedDocument(Document(doc.text, entities), parses)
 
-    def predict(self, docs: Iterable[Doc]) -> list[Annotation]:
+    def predict(self, docs: Iterable[Doc]) -> list[Document]:
         if not self.cfg["trained"]:
             raise self._untrained()
         docs = list(docs)
@@ -120,7 +120,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
             found = self.event_model.extract(documents, weights_of(self.model), self.calibration)
         return list(map(self._allow_for_recogniser, docs, found))
 
-    def _allow_for_recogniser(self, doc: Doc, found: Annotation) -> Annotation:
+    def _allow_for_recogniser(self, doc: Doc, found: Document) -> Document:
         """The calibration takes the entities to be right."""
         if not found.entities or not are_recognised(doc, found.entities):
             return found
@@ -128,9 +128,9 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         events = [replace(each, score=round(trust * each.score, 4)) for each in found.events]
         return replace(found, events=events)
 
-    def set_annotations(self, docs: Iterable[Doc], annotations: Iterable[Annotation]) -> None:
-        for doc, annotation in zip(docs, annotations, strict=True):
-            set_annotation(doc, annotation)
+    def set_annotations(self, docs: Iterable[Doc], annotations: Iterable[Document]) -> None:
+        for doc, document in zip(docs, annotations, strict=True):
+            set_annotation(doc, document)
 
     def initialize(
         self,

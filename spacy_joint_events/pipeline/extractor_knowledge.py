@@ -14,7 +14,7 @@ from ..data.induction import read_schema
 from ..data.schema import Schema
 from ..errors import PipelineError, check_version
 from ..events.features.dictionaries import Lexicon
-from ..events.joint_model import Document
+from ..events.joint_model import ParsedDocument
 from ..events.links import GoldSentence
 from ..events.placement import OneWordMentions, Placement, count_one_word_mentions
 from ..events.settings import Settings
@@ -143,17 +143,17 @@ def _upgraded(schema: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _gold(
-    document: Document, schema: Schema, usual: OneWordMentions, settings: Settings
+    document: ParsedDocument, schema: Schema, usual: OneWordMentions, settings: Settings
 ) -> list[GoldSentence]:
     sentences = document.sentences(schema)
     return Placement(document.annotation, sentences, usual, twins=settings.twins).gold()
 
 
-def _document(example: Example, parses: Sequence[ExpectedParse]) -> Document:
+def _document(example: Example, parses: Sequence[ExpectedParse]) -> ParsedDocument:
     annotation = get_annotation(example.reference)
     if annotation is None:
         raise PipelineError(f"An example's reference Doc has no gold annotation. {_HOW_TO_TRAIN}")
-    return Document(annotation, [parse.read(example.predicted) for parse in parses])
+    return ParsedDocument(annotation, [parse.read(example.predicted) for parse in parses])
 
 
 def _fingerprint(text: str) -> int:

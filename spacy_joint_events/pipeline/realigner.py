@@ -7,7 +7,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..data.document import Mention
+from ..data.document import Entity
 from ..errors import PipelineError
 from ..formats.corpora.conllu import locate, read_conllu
 from ..text.offsets import entity_cuts, split_at
@@ -81,7 +81,7 @@ class StandoffRealigner:
         return doc
 
 
-def _trimmed(mention: Mention, text: str) -> Mention:
+def _trimmed(mention: Entity, text: str) -> Entity:
     quoted = text[mention.start : mention.end]
     start = mention.end - len(quoted.lstrip())
     return replace(mention, start=start, end=start + len(quoted.strip()))

@@ -7,7 +7,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..data.document import Mention, fresh_ids
+from ..data.document import Entity, fresh_ids
 from ..errors import PipelineError
 from ..text.breaks import sentence_starts
 from ..text.offsets import Offsets, entity_cuts
@@ -26,7 +26,7 @@ class EntitySource:
     source: str
     labels: Mapping[str, str]
 
-    def read(self, doc: Doc) -> list[Mention]:
+    def read(self, doc: Doc) -> list[Entity]:
         if (standoff := get_standoff(doc)) is not None:
             return self._typed(_within_text(standoff, doc.text), keep_others=True)
         if self.source == ENTS:
@@ -65,7 +65,7 @@ class EntitySource:
             return self.types[0]
         return next((kind for kind in self.types if kind.casefold() == wanted), None)
 
-    def _typed(self, mentions: list[Mention], keep_others: bool = False) -> list[Mention]:
+    def _typed(self, mentions: list[Entity], keep_others: bool = False) -> list[Entity]:
         types = {mention.type: self._type_of(mention.type) for mention in mentions}
         if types and not any(types.values()):
             warnings.warn(
@@ -81,13 +81,13 @@ class EntitySource:
         ]
 
 
-def are_recognised(doc: Doc, entities: Sequence[Mention]) -> bool:
+def are_recognised(doc: Doc, entities: Sequence[Entity]) -> bool:
     """Whether these are the recogniser's, which it may also have put in `doc.ents`."""
     found = {(each.start, each.end) for each in get_recognised(doc) or ()}
     return get_standoff(doc) is None and all((each.start, each.end) in found for each in entities)
 
 
-def why_misplaced(mention: Mention, text: str) -> str | None:
+def why_misplaced(mention: Entity, text: str) -> str | None:
     if mention.start < 0 or mention.end > len(text):
         return f"{mention.start}-{mention.end} is outside the text ({len(text)} characters)"
     if not text[mention.start : mention.end].strip():
@@ -95,7 +95,7 @@ def why_misplaced(mention: Mention, text: str) -> str | None:
     return None
 
 
-def _within_text(mentions: list[Mention], text: str) -> list[Mention]:
+def _within_text(mentions: list[Entity], text: str) -> list[Entity]:
     kept = []
     for mention in mentions:
         if cause := why_misplaced(mention, text):
@@ -105,7 +105,7 @@ def _within_text(mentions: list[Mention], text: str) -> list[Mention]:
     return kept
 
 
-def linked_ids(doc: Doc, mentions: Iterable[Mention]) -> dict[str, list[str]]:
+def linked_ids(doc: Doc, mentions: Iterable[Entity]) -> dict[str, list[str]]:
     """By entity id: what a linker, spaCy's or scispaCy's, chose for the same tokens."""
     linked: dict[tuple[int, int], list[str]] = {}
     for span in all_spans(doc):
@@ -127,10 +127,10 @@ def all_spans(doc: Doc) -> list[Span]:
     return [*doc.ents, *(span for group in doc.spans.values() for span in group)]
 
 
-def _numbered(spans: Iterable[Span]) -> list[Mention]:
+def _numbered(spans: Iterable[Span]) -> list[Entity]:
     distinct = sorted({(s.start_char, s.end_char, s.label_) for s in spans if s.text.strip()})
     ids = fresh_ids("T")
-    return [Mention(next(ids), label, start, end) for start, end, label in distinct]
+    return [Entity(next(ids), label, start, end) for start, end, label in distinct]
 
 
 class EntityRecogniser(EmbeddedPipeline):

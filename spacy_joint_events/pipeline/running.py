@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..data.document import Annotation, Mention
+from ..data.document import Document, Entity
 from ..errors import PipelineError
 from ..events.features import dictionaries, observed
 from ..learning import hashing
@@ -13,7 +13,7 @@ from ..text.offsets import Offsets
 from .storage import get_annotation, get_parse, parse_names, set_standoff
 
 
-def make_doc(nlp: Language, text: str, entities: Sequence[Mention] | None) -> Doc:
+def make_doc(nlp: Language, text: str, entities: Sequence[Entity] | None) -> Doc:
     """With no `entities`, the pipeline is to find them."""
     doc = nlp.make_doc(text)
     if entities is not None:
@@ -22,17 +22,17 @@ def make_doc(nlp: Language, text: str, entities: Sequence[Mention] | None) -> Do
 
 
 def annotate(
-    nlp: Language, texts: Iterable[tuple[str, Sequence[Mention] | None]]
-) -> Iterator[Annotation]:
+    nlp: Language, texts: Iterable[tuple[str, Sequence[Entity] | None]]
+) -> Iterator[Document]:
     for doc in nlp.pipe(make_doc(nlp, text, entities) for text, entities in texts):
         yield annotation_of(doc)
 
 
-def annotation_of(doc: Doc) -> Annotation:
-    annotation = get_annotation(doc)
-    if annotation is None:
+def annotation_of(doc: Doc) -> Document:
+    document = get_annotation(doc)
+    if document is None:
         raise PipelineError("This pipeline has no joint_event_extractor.")
-    return annotation
+    return document
 
 
 def forget_words() -> None:

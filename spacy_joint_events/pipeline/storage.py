@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..data.document import Annotation, Mention, fresh_ids
+from ..data.document import Document, Entity, fresh_ids
 from ..errors import PipelineError, check_version
 from ..text.parses import Parse
 
@@ -40,28 +40,28 @@ def get_annotation_record(doc: Doc) -> Mapping[str, Any] | None:
     return _get(doc, _ANNOTATION)
 
 
-def get_annotation(doc: Doc) -> Annotation | None:
+def get_annotation(doc: Doc) -> Document | None:
     record = _get(doc, _ANNOTATION)
-    return None if record is None else Annotation.from_record(record, doc.text)
+    return None if record is None else Document.from_record(record, doc.text)
 
 
-def set_annotation(doc: Doc, annotation: Annotation | None) -> None:
-    if annotation is None:
+def set_annotation(doc: Doc, document: Document | None) -> None:
+    if document is None:
         doc.user_data.pop(_ANNOTATION, None)
     else:
-        _set(doc, _ANNOTATION, annotation.to_record())
+        _set(doc, _ANNOTATION, document.to_record())
 
 
-def get_standoff(doc: Doc) -> list[Mention] | None:
+def get_standoff(doc: Doc) -> list[Entity] | None:
     """The entities that the user put in `doc._.standoff`."""
     return None if doc._.standoff is None else _mentions(doc._.standoff)
 
 
-def set_standoff(doc: Doc, entities: Iterable[Mention]) -> None:
+def set_standoff(doc: Doc, entities: Iterable[Entity]) -> None:
     doc._.standoff = [dict(vars(entity)) for entity in entities]
 
 
-def get_recognised(doc: Doc) -> list[Mention] | None:
+def get_recognised(doc: Doc) -> list[Entity] | None:
     record = _get(doc, _RECOGNISED)
     return None if record is None else _mentions(record["spans"])
 
@@ -119,7 +119,7 @@ def set_links(doc: Doc, links: list[dict[str, Any]]) -> None:
     _set(doc, _LINKS, {"links": links})
 
 
-def _mentions(items: Iterable[Any]) -> list[Mention]:
+def _mentions(items: Iterable[Any]) -> list[Entity]:
     """From (start, end, type), or from dicts with those keys and perhaps an id."""
     fields = [_fields(item) for item in items]
     given = [name for name, *_ in fields if name]
@@ -127,7 +127,7 @@ def _mentions(items: Iterable[Any]) -> list[Mention]:
         repeated = next(name for name in given if given.count(name) > 1)
         raise PipelineError(f"doc._.standoff has the id {repeated!r} twice.")
     ids = fresh_ids("T", given)
-    return [Mention(name or next(ids), kind, start, end) for name, kind, start, end in fields]
+    return [Entity(name or next(ids), kind, start, end) for name, kind, start, end in fields]
 
 
 def _fields(item: Any) -> tuple[str, str, int, int]:

@@ -14,7 +14,7 @@ import srsly
 from spacy.language import Language
 from spacy.util import load_config
 
-from ..data.document import Annotation
+from ..data.document import Document
 from ..errors import JointEventsError
 from ..evaluation.counts import score_events
 from ..formats.files import read_text, write_text
@@ -23,12 +23,12 @@ from ..pipeline.running import annotate
 from .events.checkpoints import replace_folder
 
 
-def predict(nlp: Language, gold: Sequence[Annotation], *, given: bool) -> list[Annotation]:
+def predict(nlp: Language, gold: Sequence[Document], *, given: bool) -> list[Document]:
     """The pipeline's answers, from the texts alone or with their entities `given`."""
     return list(annotate(nlp, ((each.text, each.entities if given else None) for each in gold)))
 
 
-def evaluate_pipeline(nlp: Language, gold: Sequence[Annotation]) -> dict[str, Any]:
+def evaluate_pipeline(nlp: Language, gold: Sequence[Document]) -> dict[str, Any]:
     """The three tasks with entities given and, if there is a recogniser, from raw text."""
     conditions = {"entities_given": True}
     if "entity_recogniser" in nlp.pipe_factories.values():

@@ -7,10 +7,10 @@ from html import escape
 from importlib.resources import files
 from itertools import pairwise
 
-from ..data.document import Mention
+from ..data.document import Entity
 from ..evaluation.counts import Counts, Table
 from ..evaluation.mistakes import Mistake, Mistakes, mention_of
-from ..evaluation.normalise import Argument, Node, Target
+from ..evaluation.normalise import Node, NodeArgument, Target
 from ..text.offsets import Offsets
 
 _BREAK = re.compile(
@@ -18,7 +18,7 @@ _BREAK = re.compile(
 )
 _MOST_CONTEXT = 240
 
-Mark = tuple[Mention, str]
+Mark = tuple[Entity, str]
 
 
 def format_excerpt(text: str, marks: Sequence[Mark]) -> str:
@@ -36,7 +36,7 @@ def format_excerpt(text: str, marks: Sequence[Mark]) -> str:
     return f"{'…' * cut_before}{excerpt}{'…' * cut_after}"
 
 
-def _sentence(text: str, mention: Mention) -> Offsets:
+def _sentence(text: str, mention: Entity) -> Offsets:
     first, last = max(mention.start - _MOST_CONTEXT, 0), min(mention.end + _MOST_CONTEXT, len(text))
     before = [match.end() for match in _BREAK.finditer(text, first, mention.start + 1)]
     after = _BREAK.search(text, mention.end, last)
@@ -86,7 +86,7 @@ def _marks(node: Node, document: Mistakes, side: str) -> Iterator[Mark]:
 
 
 def _describe(
-    target: Target, document: Mistakes, differing: Sequence[Argument] = (), level: int = 1
+    target: Target, document: Mistakes, differing: Sequence[NodeArgument] = (), level: int = 1
 ) -> str:
     mention = mention_of(target, document.entities)
     kind = target.type if isinstance(target, Node) else mention.type

@@ -52,14 +52,14 @@ def to_shown_record(shown: object) -> Mapping[str, Any]:
         kind = type(shown).__name__
         raise JointEventsError(f"render takes Docs, Spans or records, and this is a {kind}.")
     doc = shown[:].doc
-    annotation = get_annotation(doc)
-    if annotation is None:
+    document = get_annotation(doc)
+    if document is None:
         raise PipelineError("This Doc has not been through a joint_event_extractor.")
-    annotation = replace(annotation, events=children_first(annotation.events))
+    document = replace(document, events=children_first(document.events))
     starts = (
         [(s.start_char, s.end_char) for s in doc.sents] if doc.has_annotation("SENT_START") else []
     )
-    record = to_record(Result(Source(doc._.doc_id or "", annotation.text), annotation, {}, starts))
+    record = to_record(Result(Source(doc._.doc_id or "", document.text), document, {}, starts))
     return _cut(record, shown.start_char, shown.end_char) if isinstance(shown, Span) else record
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_joint_events import JointEventsError
-from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.evaluation.counts import Counts, score_events
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_annotated, read_answer, read_gold
@@ -89,10 +89,10 @@ def test_other_schemas_count_a_repeated_filler_each_time(total):
 @given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), min_size=1, max_size=4))
 def test_arguments_pair_off_if_any_order_of_them_does(places):
     def annotation(starts):
-        sites = [Mention(f"T{n}", "Site", 2 * at, 2 * at + 1) for n, at in enumerate(starts)]
-        fillers = tuple(Filler("At", site.id) for site in sites)
-        event = EventRecord("E1", "Go", Mention("T9", "Go", 30, 31), fillers)
-        return Annotation("x " * 16, sites=sites, events=[event])
+        sites = [Entity(f"T{n}", "Site", 2 * at, 2 * at + 1) for n, at in enumerate(starts)]
+        fillers = tuple(Argument("At", site.id) for site in sites)
+        event = Event("E1", "Go", Entity("T9", "Go", 30, 31), fillers)
+        return Document("x " * 16, sites=sites, events=[event])
 
     gold, answer = zip(*places, strict=True)
 
@@ -106,12 +106,12 @@ def test_arguments_pair_off_if_any_order_of_them_does(places):
 
 def test_the_deepest_nesting_is_scored_and_deeper_is_refused():
     def annotation(depth):
-        trigger = Mention("T1", "Go", 0, 2)
-        events = [EventRecord("E0", "Go", trigger, ())]
+        trigger = Entity("T1", "Go", 0, 2)
+        events = [Event("E0", "Go", trigger, ())]
         for n in range(1, depth):
-            fillers = Filler("Theme", f"E{n - 1}"), Filler("Theme", f"E{n - 1}", 2)
-            events.append(EventRecord(f"E{n}", "Go", trigger, fillers))
-        return Annotation("go", events=events[::-1])
+            fillers = Argument("Theme", f"E{n - 1}"), Argument("Theme", f"E{n - 1}", 2)
+            events.append(Event(f"E{n}", "Go", trigger, fillers))
+        return Document("go", events=events[::-1])
 
     assert score_events([(annotation(100), annotation(100))]).total == Counts(100, 100, 100, 100)
     with pytest.raises(JointEventsError, match="limit of 100 levels"):

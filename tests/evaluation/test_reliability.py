@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
-from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.evaluation.reliability import (
     calibration_error,
     counts_from,
@@ -13,12 +13,12 @@ from spacy_joint_events.evaluation.reliability import (
 )
 
 TEXT = "expression of A"
-PROTEIN = Mention("T1", "Protein", 14, 15)
+PROTEIN = Entity("T1", "Protein", 14, 15)
 
 
 def annotation(kind, score=1.0):
-    event = EventRecord("E1", kind, Mention("T2", kind, 0, 10), (Filler("Theme", "T1"),), (), score)
-    return Annotation(TEXT, [PROTEIN], [], [event])
+    event = Event("E1", kind, Entity("T2", kind, 0, 10), (Argument("Theme", "T1"),), (), score)
+    return Document(TEXT, [PROTEIN], [], [event])
 
 
 def pair(score, is_right):

@@ -1,41 +1,41 @@
 from spacy_joint_events.data.conformity import breaches, restricted_to
-from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.data.induction import read_schema
 from spacy_joint_events.formats.files import text_files
 from spacy_joint_events.formats.standoff import read_gold
 
 
 def test_two_values_of_an_attribute_break_even_the_corpus_s_own_schema():
-    trigger = Mention("T1", "Strike", 0, 6)
+    trigger = Entity("T1", "Strike", 0, 6)
     events = [
-        EventRecord("E1", "Strike", trigger, (), ("Tense=Past", "Negation")),
-        EventRecord("E2", "Protest", trigger, ()),
-        EventRecord("E3", "Strike", trigger, (), ("Tense=Past", "Tense=Future")),
+        Event("E1", "Strike", trigger, (), ("Tense=Past", "Negation")),
+        Event("E2", "Protest", trigger, ()),
+        Event("E3", "Strike", trigger, (), ("Tense=Past", "Tense=Future")),
     ]
-    annotation = Annotation("strike", events=events)
-    assert list(breaches(read_schema([annotation]), annotation)) == [
+    document = Document("strike", events=events)
+    assert list(breaches(read_schema([document]), document)) == [
         ("E3", "an attribute takes one value, and its Tense has 2"),
     ]
 
 
 def test_a_larger_schemas_events_are_cut_down_to_ours():
-    firm, city = Mention("T1", "Firm", 0, 1), Mention("T2", "City", 1, 2)
+    firm, city = Entity("T1", "Firm", 0, 1), Entity("T2", "City", 1, 2)
 
     def event(name, kind, **targets):
-        fillers = tuple(Filler(role, target) for role, target in targets.items())
-        return EventRecord(name, kind, Mention(f"T{name}", kind, 2, 3), fillers)
+        fillers = tuple(Argument(role, target) for role, target in targets.items())
+        return Event(name, kind, Entity(f"T{name}", kind, 2, 3), fillers)
 
     closure = event("E1", "Close", Object="T1")
     forced = [event("E2", "Force", Object="E1"), event("E3", "Force", Object="E1", Agent="E2")]
-    schema = read_schema([Annotation("abc", [firm], events=[closure, *forced])])
+    schema = read_schema([Document("abc", [firm], events=[closure, *forced])])
     larger = [
         event("E5", "Force", Object="E4"),
         event("E1", "Close", Object="T1", Place="T2"),
         event("E2", "Force", Object="E1", Agent="E4"),
         event("E4", "Sell", Object="T1"),
     ]
-    kept = restricted_to(schema, Annotation("abc", [firm], [city], larger))
-    assert kept == Annotation("abc", [firm], [], [closure, forced[0]])
+    kept = restricted_to(schema, Document("abc", [firm], [city], larger))
+    assert kept == Document("abc", [firm], [], [closure, forced[0]])
 
 
 def test_the_2013_papers_keep_nearly_all_their_events_of_the_2009_types(corpora, bundled):

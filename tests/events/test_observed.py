@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spacy_joint_events.data.document import Mention
+from spacy_joint_events.data.document import Entity
 from spacy_joint_events.events.features.dependency_paths import Graph, Tree
 from spacy_joint_events.events.features.dictionaries import Entry, Lexicon
 from spacy_joint_events.events.features.observed import TokenTable
@@ -23,7 +23,7 @@ def parse_of(text, heads, labels):
 def sentence(text, heads=None, labels=None, proteins=()):
     length = len(text.split())
     parse = parse_of(text, heads or [0] * length, labels or "dep " * length)
-    entities = [Mention(f"T{i}", "Protein", *parse.tokens[i]) for i in proteins]
+    entities = [Entity(f"T{i}", "Protein", *parse.tokens[i]) for i in proteins]
     return split_sentences(text, entities, [parse], keep_all=True)[0]
 
 
@@ -89,12 +89,12 @@ def test_a_sentence_break_inside_an_entity_is_undone():
     text = "Fig . 1 binds"
     parse = parse_of(text, [0, 0, 3, 3], "ROOT punct nsubj ROOT")
     assert len(split_sentences(text, [], [parse], keep_all=True)) == 2
-    (whole,) = split_sentences(text, [Mention("T1", "Protein", 0, 7)], [parse])
+    (whole,) = split_sentences(text, [Entity("T1", "Protein", 0, 7)], [parse])
     assert whole.span == (0, 13) and 3 in whole.graphs[0].paths_from(0)
 
 
 def test_nested_entities_get_a_head_each():
     text = "IL-2 receptor"
-    inner, outer = Mention("T1", "Protein", 0, 4), Mention("T2", "Protein", 0, 13)
+    inner, outer = Entity("T1", "Protein", 0, 4), Entity("T2", "Protein", 0, 13)
     (only,) = split_sentences(text, [outer, inner], [parse_of(text, [1, 1], "nn ROOT")])
     assert only.entities == {0: inner, 1: outer}

@@ -9,7 +9,7 @@ import pytest
 from support.oracles import fully_grounded, objective
 from support.problems import sentence_of
 
-from spacy_joint_events.data.document import Mention
+from spacy_joint_events.data.document import Entity
 from spacy_joint_events.data.schema import MANY, Schema, Slot
 from spacy_joint_events.events.candidates import Candidates
 from spacy_joint_events.events.decoding.assembly import links_to_events
@@ -47,7 +47,7 @@ def random_problem(rng):
     """Token 7 is a second entity on token 0, and 8 is a clue on clue 3's word."""
     schema = random_schema(rng)
     sentence = sentence_of(7, {i: rng.choice(ENTITIES) for i in range(3)}).with_twins([0, 3])
-    sentence.entities[7] = Mention("T8", rng.choice(ENTITIES), 0, 1)
+    sentence.entities[7] = Entity("T8", rng.choice(ENTITIES), 0, 1)
     clues = [3, 4, 5, 8]
     arguments = {i: [j for j in range(9) if j != i and rng.random() < 0.6] for i in clues}
     types = rng.choice([None, {i: set(rng.sample(EVENTS, 2)) for i in clues}])

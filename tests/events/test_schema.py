@@ -5,7 +5,7 @@ import spacy
 from support.toy import toy_examples
 
 from spacy_joint_events.data.conformity import with_sites_of
-from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.data.induction import read_schema
 from spacy_joint_events.data.schema import Schema, Slot
 from spacy_joint_events.formats.files import text_files
@@ -36,14 +36,14 @@ def test_the_schema_is_read_off_the_corpus():
 
 
 def test_a_role_may_take_given_entities_and_sites_of_several_types():
-    trigger = Mention("T0", "Close", 0, 1)
+    trigger = Entity("T0", "Close", 0, 1)
     kinds = ["Firm", "Firm", "Town", "Town", "City"]
-    mentions = [Mention(f"T{n}", kind, n, n + 1) for n, kind in enumerate(kinds, 1)]
+    mentions = [Entity(f"T{n}", kind, n, n + 1) for n, kind in enumerate(kinds, 1)]
     events = [
-        EventRecord(f"E{n}", "Close", trigger, (Filler("Object", "T1"), Filler("Place", f"T{n}")))
+        Event(f"E{n}", "Close", trigger, (Argument("Object", "T1"), Argument("Place", f"T{n}")))
         for n in range(2, 6)
     ]
-    observed = read_schema([Annotation("x" * 6, mentions[:2], mentions[2:], events)])
+    observed = read_schema([Document("x" * 6, mentions[:2], mentions[2:], events)])
     place = Slot(("Firm",), site_types=("Town", "City"), owner="Object")
     assert observed.slots == {"Close": {"Object": Slot(("Firm",), least=1), "Place": place}}
 

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_joint_events import InputError
-from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.formats.standoff import (
     format_entities,
     format_events,
@@ -15,12 +15,12 @@ A2 = (
     "T3\tBinding 6 11\tbinds\nT4\tEntity 20 24\ttail\n"
     "E1\tBinding:T3 Theme:T1 Theme2:T2 Site2:T4\nM1\tNegation E1\n"
 )
-FILLERS = Filler("Theme", "T1"), Filler("Theme", "T2", 2), Filler("Site", "T4", 2)
-EXPECTED = Annotation(
+FILLERS = Argument("Theme", "T1"), Argument("Theme", "T2", 2), Argument("Site", "T4", 2)
+EXPECTED = Document(
     TEXT,
-    entities=[Mention("T1", "Protein", 0, 5), Mention("T2", "Protein", 16, 19)],
-    sites=[Mention("T4", "Entity", 20, 24)],
-    events=[EventRecord("E1", "Binding", Mention("T3", "Binding", 6, 11), FILLERS, ("Negation",))],
+    entities=[Entity("T1", "Protein", 0, 5), Entity("T2", "Protein", 16, 19)],
+    sites=[Entity("T4", "Entity", 20, 24)],
+    events=[Event("E1", "Binding", Entity("T3", "Binding", 6, 11), FILLERS, ("Negation",))],
     equivalences=[],
 )
 
@@ -105,8 +105,8 @@ def test_the_quotes_tell_whether_offsets_count_the_cr(read, a1, text):
 
 
 def test_a_span_over_a_line_break_is_written_on_one_line(read):
-    annotation = Annotation("p53\r\ntail", [Mention("T1", "Protein", 0, 9)])
-    assert read(annotation.text, format_entities(annotation), "").entities == annotation.entities
+    document = Document("p53\r\ntail", [Entity("T1", "Protein", 0, 9)])
+    assert read(document.text, format_entities(document), "").entities == document.entities
 
 
 def test_devel_has_the_published_number_of_events(devel):
@@ -133,8 +133,8 @@ def test_nesting_has_a_limit(read, depth, refused):
 
 
 def test_windows_1252_is_read_and_damaged_utf8_is_not(read, tmp_path):
-    annotation = read("“5 µM” p53", "T1\tDose 1 5\t5 µM", "", "cp1252")
-    assert annotation.text == "“5 µM” p53"
+    document = read("“5 µM” p53", "T1\tDose 1 5\t5 µM", "", "cp1252")
+    assert document.text == "“5 µM” p53"
     (tmp_path / "cut.txt").write_bytes("TNF-α\nIL-1β".encode()[:-1])
     with pytest.raises(InputError, match=r"cut\.txt:2: byte 0xce is not UTF-8"):
         read_document(tmp_path / "cut.txt")
@@ -147,8 +147,8 @@ def test_offsets_that_fit_two_places_are_refused(read):
 
 
 def test_a_quote_may_have_its_line_break_or_other_accents(read):
-    annotation = read("a Me\u0301ni\nT cell", "T1\tX 2 14\tMéni\nT cell\nT2\tX 0 1\ta", "")
-    assert [(entity.start, entity.end) for entity in annotation.entities] == [(2, 14), (0, 1)]
+    document = read("a Me\u0301ni\nT cell", "T1\tX 2 14\tMéni\nT cell\nT2\tX 0 1\ta", "")
+    assert [(entity.start, entity.end) for entity in document.entities] == [(2, 14), (0, 1)]
 
 
 @pytest.mark.parametrize(
@@ -162,9 +162,9 @@ def test_a_quote_may_have_its_line_break_or_other_accents(read):
     ],
 )
 def test_a_number_after_a_role_is_a_repeat_or_a_part_of_its_name(read, arguments, roles, written):
-    annotation = read(a2=f"Tb\tPact 6 11\nEfirst\tPact:Tb {arguments}\nA1\tConfidence Efirst High")
-    assert [(filler.role, filler.number) for filler in annotation.events[0].arguments] == roles
-    assert format_events(annotation).splitlines()[1:] == [
+    document = read(a2=f"Tb\tPact 6 11\nEfirst\tPact:Tb {arguments}\nA1\tConfidence Efirst High")
+    assert [(filler.role, filler.number) for filler in document.events[0].arguments] == roles
+    assert format_events(document).splitlines()[1:] == [
         f"Efirst\tPact:Tb {written}",
         "A1\tConfidence Efirst High",
     ]

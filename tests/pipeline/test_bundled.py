@@ -9,7 +9,7 @@ from support.validity import assert_valid_answer
 
 import spacy_joint_events
 from spacy_joint_events import Event, PipelineError
-from spacy_joint_events.data.document import Mention
+from spacy_joint_events.data.document import Entity
 from spacy_joint_events.formats.standoff import format_entities, format_events
 from spacy_joint_events.pipeline.loading import PRETRAINED
 from spacy_joint_events.pipeline.running import annotate
@@ -240,10 +240,10 @@ def test_a_sentence_past_the_bounds_gets_a_valid_answer_marked_inexact(bundled):
     clause = "XYZ1 induces expression and binding of XYZ2 and "
     text = clause * 60 + "so on."
     starts = [n * len(clause) + offset for n in range(60) for offset in (0, 39)]
-    entities = [Mention(f"T{n}", "Protein", at, at + 4) for n, at in enumerate(starts, 1)]
-    (annotation,) = annotate(bundled, [(text, entities)])
-    assert annotation.inexact == [(0, len(text))] and annotation.events
-    assert_valid_answer(format_entities(annotation), format_events(annotation))
+    entities = [Entity(f"T{n}", "Protein", at, at + 4) for n, at in enumerate(starts, 1)]
+    (document,) = annotate(bundled, [(text, entities)])
+    assert document.inexact == [(0, len(text))] and document.events
+    assert_valid_answer(format_entities(document), format_events(document))
 
 
 def test_it_is_small_and_has_a_card():

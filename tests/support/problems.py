@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from spacy_joint_events.data.document import Mention
+from spacy_joint_events.data.document import Entity
 from spacy_joint_events.data.schema import Schema, Slot
 from spacy_joint_events.events.candidates import Candidates
 from spacy_joint_events.events.features.dependency_paths import Tree
@@ -33,7 +33,7 @@ def sentence_of(length, entities):
         words=[chr(ord("a") + i % 26) for i in range(length)],
         tags=["X"] * length,
         trees=[Tree([0] * length, ["dep"] * length)],
-        entities={i: Mention(f"T{i + 1}", kind, 2 * i, 2 * i + 1) for i, kind in entities.items()},
+        entities={i: Entity(f"T{i + 1}", kind, 2 * i, 2 * i + 1) for i, kind in entities.items()},
     )
 
 

@@ -5,7 +5,7 @@ import random
 import spacy
 from spacy.tokens import Doc
 
-from spacy_joint_events.data.document import Annotation, EventRecord, Filler, Mention
+from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.pipeline.storage import set_annotation, set_standoff
 from spacy_joint_events.training.corpora.examples import example_of
 
@@ -38,7 +38,7 @@ def toy_doc(vocab, seed, pattern):
               deps=[*labels.split(), "punct"], tags=["X"] * (len(words) + 1))  # fmt: skip
 
     def mention(token, kind):
-        return Mention(f"T{token + 1}", kind, doc[token].idx, doc[token].idx + len(doc[token]))
+        return Entity(f"T{token + 1}", kind, doc[token].idx, doc[token].idx + len(doc[token]))
 
     entities = [mention(i, "Firm") for i, word in enumerate(words) if word in FIRMS]
     sites = [mention(i, "City") for i, word in enumerate(words) if word == "Oslo"]
@@ -46,21 +46,21 @@ def toy_doc(vocab, seed, pattern):
     records = []
     for n, (kind, trigger, arguments, modifications) in enumerate(events, 1):
         fillers = tuple(
-            Filler(
+            Argument(
                 role, event_ids.get(j, f"T{j + 1}"), [r for r, _ in arguments[: k + 1]].count(role)
             )
             for k, (role, j) in enumerate(arguments)
         )
-        records.append(EventRecord(f"E{n}", kind, mention(trigger, kind), fillers, modifications))
+        records.append(Event(f"E{n}", kind, mention(trigger, kind), fillers, modifications))
     set_standoff(doc, entities)
-    return doc, Annotation(doc.text, entities, sites, records)
+    return doc, Document(doc.text, entities, sites, records)
 
 
 def toy_examples(vocab, count=30, first_seed=0):
     examples = []
     for seed in range(first_seed, first_seed + count):
-        doc, annotation = toy_doc(vocab, seed, PATTERNS[seed % len(PATTERNS)])
-        set_annotation(doc, annotation)
+        doc, document = toy_doc(vocab, seed, PATTERNS[seed % len(PATTERNS)])
+        set_annotation(doc, document)
         examples.append(example_of(doc))
     return examples
 

@@ -13,7 +13,7 @@ from ...biology.identity import Sense, group
 from ...biology.signs import REGULATIONS, process_name
 from ...data.nested import Entity, Event, read_sentences
 from ...text.characters import one_line
-from ..store.contents import Mention
+from ..store.contents import StoredMention
 
 _SITE = "Entity"
 _OF_SITES = ("Site", "CSite", "ToLoc", "AtLoc", "FromLoc")
@@ -27,8 +27,8 @@ class Paper:
     """
 
     record: Mapping[str, Any]
-    entities: Sequence[tuple[Sense, Sequence[Mention]]]
-    events: Sequence[tuple[Mapping[str, Any], Mention]]
+    entities: Sequence[tuple[Sense, Sequence[StoredMention]]]
+    events: Sequence[tuple[Mapping[str, Any], StoredMention]]
     places: Sequence[tuple[int, int, int]]
 
     @classmethod
@@ -61,7 +61,7 @@ class Paper:
         return cls(record, entities, claims, [(e.start, e.end, n) for e, n in numbers.items()])
 
 
-def _mention(item: Entity | Event) -> Mention:
+def _mention(item: Entity | Event) -> StoredMention:
     return item.id, item.start, item.end, item.text
 
 
@@ -86,7 +86,7 @@ _UNKNOWN: Mapping[str, Any] = {
 def with_arguments(paper: Paper, arguments: Sequence[Item]) -> Paper:
     """The extractor's other entities stay for the events' sake, with no mentions to list."""
     text = paper.record["text"]
-    entities: list[tuple[Sense, Sequence[Mention]]] = []
+    entities: list[tuple[Sense, Sequence[StoredMention]]] = []
     for item in arguments:
         mentions = [(item.id, start, end, text[start:end]) for start, end in item.mentions]
         entities.append((Sense.of(mentions[0][3], "", ()), mentions))
@@ -127,7 +127,7 @@ def with_predicates(paper: Paper, predicates: Sequence[Item]) -> Paper:
             entities.append((Sense.of(str(name), "", ()), []))
         return places[name]
 
-    events: list[tuple[Mapping[str, Any], Mention]] = []
+    events: list[tuple[Mapping[str, Any], StoredMention]] = []
     for item in predicates:
         ((start, end),) = item.mentions
         claim = next((c for c, m in paper.events if m[1] < end and start < m[2]), _UNKNOWN)

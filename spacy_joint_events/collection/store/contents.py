@@ -16,7 +16,7 @@ LINKING, STORIES, FINDINGS = "linking", "stories", "findings"
 # An item, as the number of its document and its place in that.
 Member = tuple[int, int]
 # An item's id, and the start, end and text of one of its mentions.
-Mention = tuple[ItemId, int, int, str]
+StoredMention = tuple[ItemId, int, int, str]
 
 
 class Entry(NamedTuple):
@@ -108,7 +108,7 @@ class Store(Database):
         self,
         member: Member,
         cluster: int,
-        mentions: Sequence[Mention],
+        mentions: Sequence[StoredMention],
         *,
         claim: object = None,
         sense: int | None = None,

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice, product
 
-from ...data.document import Annotation, EventRecord, Filler, Mention, fresh_ids
+from ...data.document import Argument, Document, Entity, Event, fresh_ids
 from ..settings import MAX_EVENTS_PER_CLUE
 from .confidence import Calibration, Decoded, with_nested
 
 
-def annotate(text: str, entities: Sequence[Mention], sentences: Sequence[Decoded]) -> Annotation:
+def annotate(text: str, entities: Sequence[Entity], sentences: Sequence[Decoded]) -> Document:
     return Results(entities).annotate(text, sentences)
 
 
@@ -22,33 +22,33 @@ class Results:
 
     def __init__(
         self,
-        entities: Sequence[Mention],
+        entities: Sequence[Entity],
         calibration: Calibration | None = None,
         min_score: float = 0.0,
     ) -> None:
         self.evidence: dict[str, list[float]] = {}
         self._entities, self._calibration = entities, calibration
         self._min_score = min_score if calibration else 0.0
-        self._sites: list[Mention] = []
-        self._events: list[EventRecord] = []
+        self._sites: list[Entity] = []
+        self._events: list[Event] = []
         taken = [entity.id for entity in entities]
         self._mention_ids, self._event_ids = fresh_ids("T", taken), fresh_ids("E", taken)
 
-    def annotate(self, text: str, sentences: Sequence[Decoded]) -> Annotation:
+    def annotate(self, text: str, sentences: Sequence[Decoded]) -> Document:
         inexact = [each.candidates.sentence.span for each in sentences if not self._add(each)]
-        return Annotation(text, self._entities, self._sites, self._events, inexact=inexact)
+        return Document(text, self._entities, self._sites, self._events, inexact=inexact)
 
     def _add(self, decoded: Decoded) -> bool:
         """Add one event for each choice among the nested ones. False if the result is inexact."""
         candidates, sentence = decoded.candidates, decoded.candidates.sentence
         exact = decoded.exact and candidates.complete
-        mentions: dict[tuple[int, str], Mention] = {}
-        by_clue: dict[int, list[EventRecord]] = defaultdict(list)
+        mentions: dict[tuple[int, str], Entity] = {}
+        by_clue: dict[int, list[Event]] = defaultdict(list)
 
-        def mention(token: int, kind: str) -> Mention:
+        def mention(token: int, kind: str) -> Entity:
             key = sentence.host(token), kind
             if key not in mentions:
-                mentions[key] = Mention(next(self._mention_ids), kind, *sentence.tokens[token])
+                mentions[key] = Entity(next(self._mention_ids), kind, *sentence.tokens[token])
             return mentions[key]
 
         for found in decoded.events:
@@ -57,7 +57,7 @@ class Results:
                 exact = False
                 continue
             trigger = mention(found.clue, found.type)
-            options: list[Sequence[Mention | EventRecord]] = []
+            options: list[Sequence[Entity | Event]] = []
             for argument in found.arguments:
                 j = argument.token
                 if j in sentence.entities:
@@ -71,7 +71,7 @@ class Results:
             exact &= math.prod(map(len, options)) <= room
             own, calibration = decoded.evidence(found), self._calibration
             for targets in islice(product(*options), room):
-                nested = [target for target in targets if isinstance(target, EventRecord)]
+                nested = [target for target in targets if isinstance(target, Event)]
                 evidence = with_nested(own, [self.evidence[each.id] for each in nested])
                 score = (
                     calibration.probability(evidence) if calibration else decoded.raw_score(found)
@@ -80,11 +80,11 @@ class Results:
                 if score >= self._min_score:
                     name = next(self._event_ids)
                     fillers = tuple(
-                        Filler(argument.role, target.id, argument.number)
+                        Argument(argument.role, target.id, argument.number)
                         for argument, target in zip(found.arguments, targets, strict=True)
                     )
                     siblings.append(
-                        EventRecord(name, found.type, trigger, fillers, found.modifications, score)
+                        Event(name, found.type, trigger, fillers, found.modifications, score)
                     )
                     self._events.append(siblings[-1])
                     self.evidence[name] = evidence

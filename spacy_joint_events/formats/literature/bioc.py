@@ -9,7 +9,7 @@ from typing import Any
 from lxml import etree
 
 from ...data.codec import FORMAT_VERSION, Record, Result, to_record
-from ...data.document import Mention, fresh_ids
+from ...data.document import Entity, fresh_ids
 from ...errors import InputError
 from ..sources import Citation, Deletion, Failure, Item
 from ..standoff.spans import Counting, Ruler, Unit
@@ -128,7 +128,7 @@ def _add_annotations(node: Node, pieces: list[Piece], draft: Draft) -> None:
             for each in split_ids(value)
         ]
         kind = infons.get("given_type") or infons.get("type", "")
-        mention = Mention(str(annotation.get("id") or ""), kind, *_place(annotation, pieces, draft))
+        mention = Entity(str(annotation.get("id") or ""), kind, *_place(annotation, pieces, draft))
         draft.add_entity(mention, dict.fromkeys(ids))
 
 

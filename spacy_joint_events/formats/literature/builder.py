@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ...data.document import Mention, fresh_ids
+from ...data.document import Entity, fresh_ids
 from ..files import encodable
 from ..sources import Citation, Section, Source
 
@@ -20,7 +20,7 @@ class Draft:
         self.text = ""
         self.sections: list[Section] = []
         self.unused: Counter[str] = Counter()
-        self._entities: list[tuple[Mention, list[str]]] = []
+        self._entities: list[tuple[Entity, list[str]]] = []
 
     def add_section(self, kind: str, text: str, label: str | None = None) -> None:
         """After a blank line, which ends a sentence for every reader of the text."""
@@ -43,7 +43,7 @@ class Draft:
             return False
         return not quote or _letters(quote) == _letters(self.text[start:end])
 
-    def add_entity(self, mention: Mention, db_ids: Iterable[str], quote: str | None = None) -> None:
+    def add_entity(self, mention: Entity, db_ids: Iterable[str], quote: str | None = None) -> None:
         """Its id may be empty."""
         if self.fits(mention.start, mention.end, quote):
             ids = [encodable(each) for each in db_ids if each.casefold() not in _NO_ID]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...data.codec import FORMAT_VERSION
-from ...data.document import Mention
+from ...data.document import Entity
 from ...errors import InputError, JointEventsError, check_version
 from ..files import encodable
 from ..records.item_records import field_of
@@ -137,7 +137,7 @@ def _add_entity(entity: Any, draft: Draft) -> None:
     if kind and start.isdecimal() and end.isdecimal():
         ids = _first(fields, _DB_ID_KEYS, [])
         ids = ids if isinstance(ids, list | tuple) else [ids]
-        mention = Mention(_spelled(_first(fields, ("id",), "")), kind, int(start), int(end))
+        mention = Entity(_spelled(_first(fields, ("id",), "")), kind, int(start), int(end))
         draft.add_entity(mention, map(_spelled, filter(None, ids)), str(fields.get("text") or ""))
     else:
         draft.unused["entities with no start, end or type"] += 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...data.document import Mention
+from ...data.document import Entity
 from ...errors import InputError
 from ..sources import Failure, Item
 from ..streams import Stream
@@ -77,4 +77,4 @@ def _add_line(draft: Draft, name: str, fields: list[str]) -> None:
     else:
         _, start, end, quote, kind, *rest = fields
         ids = split_ids(rest[0]) if rest else []
-        draft.add_entity(Mention("", kind, int(start), int(end)), ids, quote)
+        draft.add_entity(Entity("", kind, int(start), int(end)), ids, quote)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from string import digits
 
-from ...data.document import MAX_DEPTH, Annotation, EventRecord, Filler, Mention
+from ...data.document import MAX_DEPTH, Argument, Document, Entity, Event
 from ...errors import InputError
 from .lines import Kind, Line, Parsed
 
@@ -72,8 +72,8 @@ _NUMBERED_ROLES = {"Theme", "Cause", "Site", "CSite", "Participant", "Instrument
 
 
 def build_annotation(
-    text: str, lines: Sequence[Line], mentions: Mapping[str, Mention], given: Collection[str] | None
-) -> Annotation:
+    text: str, lines: Sequence[Line], mentions: Mapping[str, Entity], given: Collection[str] | None
+) -> Document:
     """Without the ids of the `given` entities, they are all the spans but triggers."""
     modifications = defaultdict(list)
     for line in lines:
@@ -81,7 +81,7 @@ def build_annotation(
             name, _, *value = line.fields
             modifications[line.references[0]].append(f"{name}={' '.join(value)}" if value else name)
     events = [
-        EventRecord(
+        Event(
             line.id,
             line.fields[0].partition(":")[0],
             mentions[line.references[0]],
@@ -93,7 +93,7 @@ def build_annotation(
     ]
     triggers = {event.trigger.id for event in events}
     given = mentions.keys() - triggers if given is None else given
-    return Annotation(
+    return Document(
         text,
         entities=[mention for name, mention in mentions.items() if name in given],
         sites=[m for name, m in mentions.items() if name not in given and name not in triggers],
@@ -127,7 +127,7 @@ def _is_equiv(line: Line, spans: Collection[str]) -> bool:
     )
 
 
-def _fillers(line: Line) -> tuple[Filler, ...]:
+def _fillers(line: Line) -> tuple[Argument, ...]:
     """`Party2` beside `Party` is a second one, while `Arg1` and `Arg2` are roles of their own."""
     names = [field.partition(":")[0] for field in line.fields[1:]]
     stems = _NUMBERED_ROLES.union(names)
@@ -140,5 +140,5 @@ def _fillers(line: Line) -> tuple[Filler, ...]:
         while number in taken[role]:
             number += 1
         taken[role].add(number)
-        fillers.append(Filler(role, target, number))
+        fillers.append(Argument(role, target, number))
     return tuple(fillers)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from ...data.document import Annotation
+from ...data.document import Document
 from ...errors import DocumentError, InputError
 from ..files import files_below
 from ..folders import ANNOTATION_SUFFIXES, find_texts, outside
 from .annotation import build_annotation, check_lines, count_unused
-from .file_sets import Document, event_files, given_ids, read_annotated
+from .file_sets import FileSet, event_files, given_ids, read_annotated
 from .lines import read_lines
 from .spans import fit_spans
 
@@ -23,13 +23,13 @@ class Corpus:
     """
 
     folder: Path
-    documents: dict[str, Document] = field(default_factory=dict)
+    documents: dict[str, FileSet] = field(default_factory=dict)
     problems: list[InputError] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     unused: Counter[str] = field(default_factory=Counter)
 
     @property
-    def annotations(self) -> list[Annotation]:
+    def annotations(self) -> list[Document]:
         return [document.annotation for document in self.documents.values()]
 
 
@@ -72,7 +72,7 @@ def _account_for(files: list[Path], corpus: Corpus, stems: set[Path]) -> None:
 class Answers:
     """`pairs` has (gold, answer) by name. An answer that is absent or has errors is empty."""
 
-    pairs: dict[str, tuple[Annotation, Annotation]] = field(default_factory=dict)
+    pairs: dict[str, tuple[Document, Document]] = field(default_factory=dict)
     problems: list[InputError] = field(default_factory=list)
     unanswered: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
@@ -85,7 +85,7 @@ def read_answers(corpus: Corpus, folder: Path) -> Answers:
     partners = _partners([*corpus.documents, *corpus.left_out], list(found))
     answers = Answers(without_gold=sorted(found.keys() - partners.values()))
     for name, gold in corpus.documents.items():
-        answer = Annotation(gold.annotation.text)
+        answer = Document(gold.annotation.text)
         if name not in partners:
             answers.unanswered.append(name)
         else:
@@ -119,7 +119,7 @@ def _ends(name: str) -> list[tuple[str, ...]]:
     return [parts[i:] for i in range(len(parts))]
 
 
-def read_answer(gold: Document, files: Sequence[Path]) -> Annotation:
+def read_answer(gold: FileSet, files: Sequence[Path]) -> Document:
     """On gold's text, however the answer counts offsets. A lone .a2 uses gold's entities."""
     parsed = read_lines(files)
     given = given_ids(files, parsed.lines)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from ...data.document import Annotation
+from ...data.document import Document
 from ...errors import DocumentError, InputError, UnannotatedError
 from ..files import companion, read_text
 from .annotation import build_annotation, check_lines
@@ -18,7 +18,7 @@ MAX_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Document:
+class FileSet:
     """`saved` is the text as its file has it, and `lines` is all that the `files` say.
 
     The annotation's offsets are in characters, however the files count theirs.
@@ -29,11 +29,11 @@ class Document:
     files: Sequence[Path]
     lines: Sequence[Line]
     counting: Counting
-    annotation: Annotation
+    annotation: Document
 
     @classmethod
-    def of_text(cls, text: str) -> "Document":
-        return cls(Path(), text, [], [], Counting(), Annotation(text))
+    def of_text(cls, text: str) -> "FileSet":
+        return cls(Path(), text, [], [], Counting(), Document(text))
 
     @cached_property
     def ruler(self) -> Ruler:
@@ -47,7 +47,7 @@ class Document:
         return {line.id: line for line in self.lines}
 
 
-def read_standoff(text_path: Path, files: Sequence[Path]) -> Document:
+def read_standoff(text_path: Path, files: Sequence[Path]) -> FileSet:
     """Raises one error that has all the problems."""
     saved = read_text(text_path, max_bytes=4 * MAX_CHARACTERS, keep_bom=True)
     if len(saved) > MAX_CHARACTERS:
@@ -59,9 +59,9 @@ def read_standoff(text_path: Path, files: Sequence[Path]) -> Document:
         raise DocumentError(problems)
     cr = fit.counting.cr
     text, mentions = Counting(cr=cr).counted(saved), fit.mentions(saved, cr=cr)
-    annotation = build_annotation(text, parsed.lines, mentions, given_ids(files, parsed.lines))
+    document = build_annotation(text, parsed.lines, mentions, given_ids(files, parsed.lines))
     lines = [fit.requoted(line, saved) for line in parsed.lines]
-    return Document(text_path, saved, files, lines, fit.counting, annotation)
+    return FileSet(text_path, saved, files, lines, fit.counting, document)
 
 
 def given_ids(files: Sequence[Path], lines: Sequence[Line]) -> set[str] | None:
@@ -83,7 +83,7 @@ def entity_files(text_path: Path) -> list[Path]:
     return list(filter(None, [companion(text_path, ".a1") or companion(text_path, ".ann")]))
 
 
-def read_annotated(text_path: Path) -> Document:
+def read_annotated(text_path: Path) -> FileSet:
     """A text that has to have its events."""
     if files := event_files(text_path):
         return read_standoff(text_path, files)
@@ -92,17 +92,17 @@ def read_annotated(text_path: Path) -> Document:
     raise UnannotatedError(text_path, cause)
 
 
-def read_gold(text_path: Path) -> Annotation:
+def read_gold(text_path: Path) -> Document:
     return read_annotated(text_path).annotation
 
 
-def read_document(text_path: Path, *, with_events: bool = True) -> Annotation:
+def read_document(text_path: Path, *, with_events: bool = True) -> Document:
     """A text with whatever annotation is beside it."""
     files = event_files(text_path) if with_events else []
     return read_standoff(text_path, files or entity_files(text_path)).annotation
 
 
-def read_given(text_path: Path, site_types: Collection[str]) -> tuple[Document, Counter[str]]:
+def read_given(text_path: Path, site_types: Collection[str]) -> tuple[FileSet, Counter[str]]:
     """The text's .a1 or .ann without its events, and counts of the lines that went with them.
 
     The extractor finds events anew, with their triggers and their sites of `site_types`.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import accumulate, product
 
-from ...data.document import Mention
+from ...data.document import Entity
 from ...errors import InputError
 from ...text.offsets import Offsets
 from ..files import BOM
@@ -104,11 +104,11 @@ class Fit:
         """With the quote that brat expects, where the file had none or had respaced it."""
         return replace(line, text=quote(saved, self.places[line])) if line in self.places else line
 
-    def mentions(self, saved: str, *, cr: bool) -> dict[str, Mention]:
+    def mentions(self, saved: str, *, cr: bool) -> dict[str, Entity]:
         """By id, in characters. A discontinuous span runs from its first one to its last."""
         ruler = Ruler(saved, Counting(cr=cr))
         return {
-            line.id: Mention(
+            line.id: Entity(
                 line.id, line.fields[0], *ruler.offsets(min(parts)[0], max(e for _, e in parts))
             )
             for line, parts in self.places.items()

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...data.document import Annotation, Mention, fresh_ids, split_modification
-from .file_sets import Document
+from ...data.document import Document, Entity, fresh_ids, split_modification
+from .file_sets import FileSet
 from .lines import Line, quote
 from .spans import Ruler
 
@@ -22,24 +22,24 @@ def format_lines(lines: Iterable[Line]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def format_entities(annotation: Annotation, *, split_at_line_ends: bool = False) -> str:
+def format_entities(document: Document, *, split_at_line_ends: bool = False) -> str:
     """The content of an .a1 file. brat takes a span over a line end only as a discontinuous one."""
-    return "".join(_span_lines(annotation, annotation.entities, None, split_at_line_ends))
+    return "".join(_span_lines(document, document.entities, None, split_at_line_ends))
 
 
 def format_events(
-    annotation: Annotation, source: Document | None = None, *, split_at_line_ends: bool = False
+    document: Document, source: FileSet | None = None, *, split_at_line_ends: bool = False
 ) -> str:
     """The content of an .a2 file, which counts offsets as `source` does and avoids its ids."""
-    lines = [f"*\tEquiv {' '.join(group)}\n" for group in annotation.equivalences]
-    mentions = [*annotation.triggers, *annotation.sites]
-    lines += _span_lines(annotation, mentions, source.ruler if source else None, split_at_line_ends)
-    for event in annotation.events:
+    lines = [f"*\tEquiv {' '.join(group)}\n" for group in document.equivalences]
+    mentions = [*document.triggers, *document.sites]
+    lines += _span_lines(document, mentions, source.ruler if source else None, split_at_line_ends)
+    for event in document.events:
         arguments = "".join(f" {each.numbered_role}:{each.target}" for each in event.arguments)
         lines.append(f"{event.id}\t{event.type}:{event.trigger.id}{arguments}\n")
     taken = source.line_of if source else {}
     flag_ids, value_ids = fresh_ids("M", taken), fresh_ids("A", taken)
-    for event in annotation.events:
+    for event in document.events:
         for kind, value in map(split_modification, event.modifications):
             name = next(value_ids if value else flag_ids)
             lines.append(f"{name}\t{kind} {event.id} {value}".rstrip() + "\n")
@@ -47,9 +47,9 @@ def format_events(
 
 
 def _span_lines(
-    annotation: Annotation, mentions: Iterable[Mention], ruler: Ruler | None, split: bool
+    document: Document, mentions: Iterable[Entity], ruler: Ruler | None, split: bool
 ) -> Iterator[str]:
-    text = annotation.text
+    text = document.text
     for mention in mentions:
         parts = [(mention.start, mention.end)]
         if split:
@@ -71,14 +71,14 @@ def format_standoff(result: "Result", *, for_brat: bool) -> tuple[str, str]:
     return entities, format_events(annotation, document, split_at_line_ends=for_brat)
 
 
-def _with_standoff_ids(annotation: Annotation) -> Annotation:
+def _with_standoff_ids(document: Document) -> Document:
     """Standoff wants a T before a span's id, and no space in a type."""
-    spans = [*annotation.entities, *annotation.sites, *annotation.triggers]
+    spans = [*document.entities, *document.sites, *document.triggers]
     fresh = fresh_ids("T", [span.id for span in spans])
-    names = {e.id: next(fresh) for e in annotation.entities if not re.fullmatch(r"T[0-9]+", e.id)}
+    names = {e.id: next(fresh) for e in document.entities if not re.fullmatch(r"T[0-9]+", e.id)}
     entities = [
         replace(entity, id=names.get(entity.id, entity.id), type=standoff_type(entity))
-        for entity in annotation.entities
+        for entity in document.entities
     ]
     events = [
         replace(
@@ -87,16 +87,16 @@ def _with_standoff_ids(annotation: Annotation) -> Annotation:
                 replace(f, target=names.get(f.target, f.target)) for f in event.arguments
             ),
         )
-        for event in annotation.events
+        for event in document.events
     ]
-    return replace(annotation, entities=entities, events=events)
+    return replace(document, entities=entities, events=events)
 
 
-def standoff_type(entity: Mention) -> str:
+def standoff_type(entity: Entity) -> str:
     return re.sub(r"[^\w-]", "_", entity.type) or "Unknown"
 
 
-def _reference_lines(result: "Result", renamed: Annotation) -> list[Line]:
+def _reference_lines(result: "Result", renamed: Document) -> list[Line]:
     """The entities' database ids. brat wants DATABASE:KEY."""
     lines, names = [], fresh_ids("N")
     given_types = {entity.id: entity.type for entity in result.source.entities or ()}

@@ -7,14 +7,14 @@ proteins, and two entities if they have one name.
 from collections.abc import Iterator, Mapping
 
 from ...alignment.documents.items import ARGUMENT, PREDICATE, GoldLinks, Link
-from ...data.document import Annotation
+from ...data.document import Document
 from ...formats.corpora.pairs import DocumentRecord, PairRecord
 from ...pipeline.aligner_input import event_items
 
 
-def derived_pairs(annotations: Mapping[str, Annotation]) -> Iterator[PairRecord]:
+def derived_pairs(annotations: Mapping[str, Document]) -> Iterator[PairRecord]:
     """Each abstract with the next one that has an event on one of the same proteins."""
-    items = {name: event_items(annotation) for name, annotation in annotations.items()}
+    items = {name: event_items(document) for name, document in annotations.items()}
     proteins = {
         n: {p for e in own.predicates for p in e.participants or ()} for n, own in items.items()
     }

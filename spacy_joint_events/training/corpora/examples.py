@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
-from ...data.document import Annotation
+from ...data.document import Document
 from ...errors import InputError, JointEventsError
 from ...formats.standoff import read_gold
 from ...pipeline.extractor import JointEventExtractor
@@ -32,12 +32,12 @@ def gold_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:
     return parsed_gold(nlp, map(read_gold, paths))
 
 
-def parsed_gold(nlp: Language, annotations: Iterable[Annotation]) -> Iterator[Doc]:
+def parsed_gold(nlp: Language, annotations: Iterable[Document]) -> Iterator[Doc]:
     """Parsed Docs that hold their gold events."""
     texts = ((make_doc(nlp, gold.text, gold.entities), gold) for gold in annotations)
     extractors = [name for name, pipe in nlp.pipeline if isinstance(pipe, JointEventExtractor)]
-    for doc, annotation in nlp.pipe(texts, as_tuples=True, disable=extractors):
-        set_annotation(doc, annotation)
+    for doc, document in nlp.pipe(texts, as_tuples=True, disable=extractors):
+        set_annotation(doc, document)
         yield doc
 
 

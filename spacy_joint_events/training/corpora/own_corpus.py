@@ -8,12 +8,12 @@ from pathlib import Path
 from spacy.language import Language
 
 from ...data.conformity import breaches, with_sites_of
-from ...data.document import Annotation, Mention
+from ...data.document import Document, Entity
 from ...data.induction import read_schema
 from ...data.schema import Schema
 from ...errors import InputError, JointEventsError, UnannotatedError
 from ...events.settings import MAX_EVENTS_PER_CLUE
-from ...formats.standoff import Document, read_corpus
+from ...formats.standoff import FileSet, read_corpus
 from ...formats.standoff.brat_config import find_config, read_config
 from ...pipeline.embedded import refuse_long_sentences
 
@@ -28,14 +28,14 @@ class OwnCorpus:
     A text that is `unannotated` is left out too, but is no error: it may be a README.
     """
 
-    documents: list[Document]
+    documents: list[FileSet]
     problems: list[InputError]
     unannotated: list[InputError]
     left_out: list[str]
     unused: Counter[str]
 
     @property
-    def annotations(self) -> list[Annotation]:
+    def annotations(self) -> list[Document]:
         return [document.annotation for document in self.documents]
 
     @classmethod
@@ -82,7 +82,7 @@ class OwnCorpus:
             raise JointEventsError(f"No event has an entity of type {unknown[0]} to --predict.")
 
 
-def _refuse_crowded_triggers(document: Document) -> None:
+def _refuse_crowded_triggers(document: FileSet) -> None:
     counts = Counter(event.trigger.id for event in document.annotation.events)
     for trigger, count in counts.most_common(1):
         if count > MAX_EVENTS_PER_CLUE:
@@ -90,7 +90,7 @@ def _refuse_crowded_triggers(document: Document) -> None:
             raise document.line_of[trigger].error(cause)
 
 
-def _trigger_types(annotations: Sequence[Annotation]) -> set[str]:
+def _trigger_types(annotations: Sequence[Document]) -> set[str]:
     """The event types, less any that also names entities that events take."""
     schema = read_schema(annotations)
     slots = [slot for roles in schema.slots.values() for slot in roles.values()]
@@ -98,16 +98,16 @@ def _trigger_types(annotations: Sequence[Annotation]) -> set[str]:
 
 
 def _sorted_out(
-    annotation: Annotation,
+    document: Document,
     trigger_types: Collection[str],
     predicted: Collection[str],
     unused: Counter[str],
-) -> Annotation:
-    fillers = {filler.target for event in annotation.events for filler in event.arguments}
-    site_ids = {mention.id for mention in annotation.sites}
-    entities: list[Mention] = []
-    sites: list[Mention] = []
-    for mention in [*annotation.entities, *annotation.sites]:
+) -> Document:
+    fillers = {filler.target for event in document.events for filler in event.arguments}
+    site_ids = {mention.id for mention in document.sites}
+    entities: list[Entity] = []
+    sites: list[Entity] = []
+    for mention in [*document.entities, *document.sites]:
         is_site = mention.type in predicted or mention.id in site_ids
         if mention.id in fillers:
             (sites if is_site else entities).append(mention)
@@ -118,4 +118,4 @@ def _sorted_out(
             sites.append(mention)  # The scorer's spans stop at these too.
         else:
             entities.append(mention)
-    return replace(annotation, entities=entities, sites=sites)
+    return replace(document, entities=entities, sites=sites)

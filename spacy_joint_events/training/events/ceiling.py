@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from spacy.language import Language
 
-from ...data.document import Annotation
+from ...data.document import Document
 from ...data.schema import Schema
 from ...errors import InputError
 from ...evaluation.counts import compare
 from ...evaluation.rules import Rules
-from ...events.joint_model import Document
+from ...events.joint_model import ParsedDocument
 from ...events.placement import Placement
 from ...events.reach import Obstacles, best_answer
 from ...pipeline.loading import find_extractor
@@ -45,7 +45,7 @@ def find_ceiling(corpus: OwnCorpus, schema: Schema, nlp: Language) -> Ceiling:
     for document, example in zip(corpus.documents, examples, strict=True):
         gold = document.annotation
         parses = [parse.read(example.predicted) for parse in knowledge.parses]
-        sentences = Document(gold, parses).sentences(schema)
+        sentences = ParsedDocument(gold, parses).sentences(schema)
         usual, twins = knowledge.one_word_mentions, model.settings.twins
         placement = Placement(gold, sentences, usual, twins=twins)
         comparison = compare(gold, best_answer(model, gold, placement.gold()), _EVERY_ARGUMENT)
@@ -60,7 +60,7 @@ def find_ceiling(corpus: OwnCorpus, schema: Schema, nlp: Language) -> Ceiling:
     return ceiling
 
 
-def _inside_tokens(gold: Annotation, tokens: Sequence[Offsets]) -> Iterator[str]:
+def _inside_tokens(gold: Document, tokens: Sequence[Offsets]) -> Iterator[str]:
     starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
     sorts = {"entities": [*gold.entities, *gold.sites], "triggers": gold.triggers}
     for sort, mentions in sorts.items():

@@ -16,7 +16,7 @@ from spacy.vocab import Vocab
 from thinc.api import Adam
 from tqdm import tqdm
 
-from ...data.document import Annotation
+from ...data.document import Document
 from ...formats.standoff import read_document
 from ...pipeline.blas import one_thread
 from ...pipeline.recogniser import EntityRecogniser
@@ -64,7 +64,7 @@ class Start:
 def fit_recogniser(
     recogniser: EntityRecogniser,
     start: Start,
-    annotations: Sequence[Annotation],
+    annotations: Sequence[Document],
     types: Sequence[str],
     seed: int,
 ) -> int:
@@ -101,20 +101,20 @@ def _initialize(ner: Any, start: Start, examples: list[Example], types: Sequence
 
 
 def _examples(
-    recogniser: EntityRecogniser, annotation: Annotation, types: Sequence[str]
+    recogniser: EntityRecogniser, document: Document, types: Sequence[str]
 ) -> Iterator[Example]:
     """On the very pieces and tokens that the component will see."""
-    for piece, tokens in recogniser.pieces(recogniser.inner.make_doc(annotation.text)):
+    for piece, tokens in recogniser.pieces(recogniser.inner.make_doc(document.text)):
         gold = piece.copy()
-        gold.set_ents(filter_spans(_spans(gold, tokens, annotation, types)))
+        gold.set_ents(filter_spans(_spans(gold, tokens, document, types)))
         yield Example(piece, gold)
 
 
 def _spans(
-    piece: Doc, tokens: Sequence[Offsets], annotation: Annotation, types: Sequence[str]
+    piece: Doc, tokens: Sequence[Offsets], document: Document, types: Sequence[str]
 ) -> Iterator[Span]:
     index = TokenIndex(tokens)
-    for entity in annotation.entities:
+    for entity in document.entities:
         if entity.type in types and tokens[0][0] <= entity.start < tokens[-1][1]:
             covered = index.overlapping(entity.start, entity.end)
             if covered and not any(piece[i].is_sent_start for i in covered[1:]):
@@ -124,13 +124,13 @@ def _spans(
 def entity_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:
     """A Doc for each line, so that no batch has to hold a whole paper."""
     for path in paths:
-        annotation = read_document(path)
+        document = read_document(path)
         offset = 0
-        for line in annotation.text.split("\n"):
+        for line in document.text.split("\n"):
             doc = nlp.make_doc(line)
             spans = [
                 doc.char_span(e.start - offset, e.end - offset, e.type, alignment_mode="expand")
-                for e in annotation.entities
+                for e in document.entities
                 if offset <= e.start and e.end <= offset + len(line)
             ]
             offset += len(line) + 1

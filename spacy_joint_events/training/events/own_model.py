@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.training import Example
 from tqdm import tqdm
 
-from ...data.document import Annotation
+from ...data.document import Document
 from ...data.schema import Schema
 from ...errors import InputError
 from ...pipeline.loading import find_extractor, load
@@ -66,7 +66,7 @@ class Run:
     seed: int
     report: Report
 
-    def fit_extractor(self, train: Sequence[Annotation], dev: Sequence[Annotation] | None) -> None:
+    def fit_extractor(self, train: Sequence[Document], dev: Sequence[Document] | None) -> None:
         """Keep the best epoch on dev. With no dev, find it on a held-out part, then use all."""
         examples = self._parsed(train)
         if dev is not None:
@@ -85,7 +85,7 @@ class Run:
         self._fit(examples, epochs, [])
         extractor.calibration = calibration
 
-    def fit_recogniser(self, train: Sequence[Annotation]) -> None:
+    def fit_recogniser(self, train: Sequence[Document]) -> None:
         if types := self.schema.entity_types:
             self.report("Training the entity recogniser")
             recogniser: Any = self.base.nlp.add_pipe("entity_recogniser", after=0)
@@ -107,7 +107,7 @@ class Run:
         else:
             replace_folder(output.resolve(), write)
 
-    def _parsed(self, annotations: Sequence[Annotation]) -> list[Example]:
+    def _parsed(self, annotations: Sequence[Document]) -> list[Example]:
         progress = tqdm(annotations, "Parsing", leave=False, disable=None)
         return list(map(example_of, parsed_gold(self.base.nlp, progress)))
 
