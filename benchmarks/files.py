@@ -22,7 +22,7 @@ from spacy_joint_events.evaluation.mistakes import find_mistakes
 from spacy_joint_events.formats.standoff import Corpus, format_lines, read_corpus, read_gold
 from spacy_joint_events.formats.standoff.lines import Kind
 from spacy_joint_events.pipeline.running import make_doc
-from spacy_joint_events.viewer.mistakes_page import format_page
+from spacy_joint_events.viewer.reports import mistakes_page
 
 PAPER = 60_000
 
@@ -74,7 +74,7 @@ def measure_all(path: Path) -> list[str]:
 def page_of_all_missed(gold: Document) -> str:
     pair = gold, Document(gold.text)
     table = score_events([pair])
-    return format_page(table, {"joined": find_mistakes(*pair, table.rules)}, [])
+    return mistakes_page(table, {"joined": find_mistakes(*pair, table.rules)}, [])
 
 
 if __name__ == "__main__":

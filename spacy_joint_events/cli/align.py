@@ -17,12 +17,13 @@ from ..alignment.documents.items import KINDS, Items
 from ..errors import InputError, JointEventsError
 from ..formats.corpora.pairs import BadPair, DocumentRecord, PairRecord, read_pairs
 from ..formats.files import write_text
+from ..formats.link_lines import Side, format_links
 from ..formats.records.item_records import item_record
 from ..formats.standoff import read_given, read_standoff
 from ..pipeline.doc_links import Alignment
 from ..pipeline.loading import NEWS_PIPELINE, find_aligner, find_extractor, load
 from ..pipeline.running import make_doc
-from ..viewer.alignment_page import format_links, format_page
+from ..viewer.reports import alignment_page
 from .common import complain, note
 
 
@@ -81,15 +82,9 @@ def _align_files(nlp: Language, paths: list[Path], html: bool) -> str:
     alignment = find_aligner(nlp).align(*docs)
     if not alignment.exact:
         note("warning: this pair is too large to prove the links the best: they are inexact")
-    source, target = (
-        (paths[0].name, docs[0].text, alignment.source),
-        (paths[1].name, docs[1].text, alignment.target),
-    )
-    return (
-        format_page(source, target, alignment)
-        if html
-        else format_links(source, target, alignment) + "\n"
-    )
+    source = Side(paths[0].name, docs[0].text, alignment.source)
+    target = Side(paths[1].name, docs[1].text, alignment.target)
+    return (alignment_page if html else format_links)(source, target, alignment)
 
 
 def _align_pairs(nlp: Language, path: Path, output: Path | None) -> None:

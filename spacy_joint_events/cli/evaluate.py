@@ -11,7 +11,7 @@ from ..evaluation.counts import Table, score_events
 from ..evaluation.mistakes import find_mistakes
 from ..formats.files import write_text
 from ..formats.standoff import Answers, read_answers, read_corpus
-from ..viewer.mistakes_page import format_page
+from ..viewer.reports import mistakes_page
 from .common import complain, format_counts, format_some, note
 
 
@@ -76,7 +76,7 @@ def evaluate(
     if html:
         mistakes = {name: find_mistakes(*pair, table.rules) for name, pair in answers.pairs.items()}
         html.parent.mkdir(parents=True, exist_ok=True)
-        write_text(html, format_page(table, mistakes, warnings))
+        write_text(html, mistakes_page(table, mistakes, warnings))
         note(f"Wrote {html}")
     if problems:
         raise typer.Exit(1)

@@ -9,13 +9,13 @@ from typing import Annotated, Any
 
 import typer
 
+from ..collection.overview import format_collection
 from ..collection.store.contents import Store
 from ..collection.store.database import only_store
 from ..errors import JointEventsError
 from ..formats.files import encodable
 from ..formats.graphs.corpus_edges import checked, read_checked, read_current
 from ..pipeline.loading import DEFAULT_PIPELINE, load
-from ..viewer.collection_page import format_collection
 from ..viewer.events_page import WIDTH, Options, format_fragment, format_page
 from ..viewer.rendering import to_shown_record
 from .common import Code, format_some, import_code, note, open_destination

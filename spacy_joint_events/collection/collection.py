@@ -13,10 +13,10 @@ from tqdm import tqdm
 from ..batch.extracting import Job
 from ..errors import InputError, JointEventsError
 from ..pipeline.loading import load
-from ..viewer.collection_page import LIMIT, format_collection
 from .findings.finding_linker import add_aliases
 from .incoming import Arrival, Incoming, from_python
 from .link_inputs import read_incoming
+from .overview import LIMIT, format_collection
 from .store.contents import FINDINGS, LINKING, STORY, Store
 from .store.database import WAIT, StoreError
 from .store.listing import Listing, Record
