@@ -19,7 +19,7 @@ from spacy.util import load_config
 
 from spacy_joint_events.evaluation.counts import score_events
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.formats.standoff import read_gold
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 from spacy_joint_events.pipeline.loading import find_extractor
 from spacy_joint_events.training.bundle import predict
 from spacy_joint_events.training.events.loop import train

@@ -18,7 +18,7 @@ from spacy_joint_events.evaluation.reliability import (
     reliability_bins,
 )
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.formats.standoff import read_gold
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 from spacy_joint_events.training.bundle import predict
 
 THRESHOLDS = [n / 20 for n in range(20)]

@@ -13,11 +13,9 @@ from pathlib import Path
 from subprocess import PIPE
 from tempfile import TemporaryDirectory
 
-from spacy_joint_events.data.codec import Record, Result, format_line, to_record
-from spacy_joint_events.data.document import children_first
-from spacy_joint_events.data.nested import read_sentences
-from spacy_joint_events.formats.sources import Source
-from spacy_joint_events.formats.standoff import read_corpus
+from spacy_joint_events.data.codec import Record, format_line, to_record
+from spacy_joint_events.data.nesting import by_sentence, children_first
+from spacy_joint_events.formats.standoff.corpus import read_corpus
 
 # Linux only. The peak that getrusage gives would start from this process's size.
 MEASURED = """
@@ -30,10 +28,9 @@ main()
 
 def gold_records(folder: Path) -> Iterator[Record]:
     for document in read_corpus(folder).documents.values():
-        gold = replace(document.annotation, events=children_first(document.annotation.events))
-        record = to_record(Result(Source("", gold.text), gold, {}))
-        sentences = [{"start": each.start, "end": each.end} for each in read_sentences(record)]
-        yield record | {"sentences": sentences}
+        sentences = [(each.start, each.end) for each in by_sentence(document)]
+        events = children_first(document.events)
+        yield to_record(replace(document, events=events, sentences=sentences))
 
 
 def lines(records: Sequence[Record], count: int) -> Iterator[str]:

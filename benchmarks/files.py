@@ -19,9 +19,11 @@ import spacy
 from spacy_joint_events.data.document import Document
 from spacy_joint_events.evaluation.counts import score_events
 from spacy_joint_events.evaluation.mistakes import find_mistakes
-from spacy_joint_events.formats.standoff import Corpus, format_lines, read_corpus, read_gold
+from spacy_joint_events.formats.standoff.corpus import Corpus, read_corpus
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 from spacy_joint_events.formats.standoff.lines import Kind
-from spacy_joint_events.pipeline.running import make_doc
+from spacy_joint_events.formats.standoff.writing import format_lines
+from spacy_joint_events.pipeline.adapter import to_doc
 from spacy_joint_events.viewer.reports import mistakes_page
 
 PAPER = 60_000
@@ -33,15 +35,17 @@ def write_joined(corpus: Corpus, characters: int, path: Path) -> None:
     for number, document in enumerate(cycle(corpus.documents.values())):
         if len(text) > characters:
             break
-        for line in document.lines:
+        for line in document.origin.lines:
             fields = [re.sub(r"\b([TE]\d+)$", rf"\1_{number}", field) for field in line.fields]
             if line.kind is Kind.SPAN:
                 before = len(text.encode())
                 mention = line.fragments[0]
-                fields[1:] = [str(before + len(document.saved[:at].encode())) for at in mention]
+                fields[1:] = [
+                    str(before + len(document.origin.saved[:at].encode())) for at in mention
+                ]
             name = line.id if line.id == "*" else f"{line.id}_{number}"
             lines.append(replace(line, id=name, fields=tuple(fields)))
-        text += document.saved
+        text += document.origin.saved
     path.write_bytes(text.replace("\n", "\r\n").encode())
     path.with_suffix(".ann").write_bytes(format_lines(lines).encode())
 
@@ -65,7 +69,7 @@ def measure_all(path: Path) -> list[str]:
         f"{len(gold.text):,}",
         f"{len(gold.events):,}",
         measure(lambda: read_gold(path)),
-        measure(lambda: nlp(make_doc(nlp, gold.text, gold.entities))),
+        measure(lambda: nlp(to_doc(nlp, gold))),
         measure(lambda: score_events([(gold, gold)])),
         measure(lambda: page_of_all_missed(gold)),
     ]

@@ -16,7 +16,8 @@ from export import gold_records
 from link_news import show
 
 from spacy_joint_events.alignment.documents.items import name_key
-from spacy_joint_events.data.nested import Entity, read_sentences
+from spacy_joint_events.data.codec import from_record
+from spacy_joint_events.data.document import Entity
 from spacy_joint_events.formats.records.jsonl import read_results
 
 
@@ -25,14 +26,17 @@ def run(*arguments):
 
 
 def events_of(record):
-    return [event for sentence in read_sentences(record) for event in sentence.events]
+    """Each event with what it states, apart from its trigger's words."""
+    document = from_record(record)
 
+    def derived(item):
+        if isinstance(item, Entity):
+            return name_key(document.quote(item))
+        arguments = document.arguments_of(item)
+        core = [f"{role} {derived(t)}" for role, t in arguments if role in ("Theme", "Cause")]
+        return f"{item.type.replace('Negative', 'Positive')}({', '.join(sorted(core))})"
 
-def derived(item):
-    if isinstance(item, Entity):
-        return name_key(item.text)
-    core = [f"{role} {derived(t)}" for role, t in item.arguments if role in ("Theme", "Cause")]
-    return f"{item.type.replace('Negative', 'Positive')}({', '.join(sorted(core))})"
+    return {event: derived(event) for event in document.events}
 
 
 def as_gold(found, gold):
@@ -41,7 +45,7 @@ def as_gold(found, gold):
     for is_strict in (True, False):
         for event in (each for each in found if each.id not in names):
             near = (each for each in free if each.start < event.end and event.start < each.end)
-            match = next((g for g in near if not is_strict or derived(g) == derived(event)), None)
+            match = next((g for g in near if not is_strict or gold[g] == found[event]), None)
             if match:
                 free.remove(match)
                 names[event.id] = match.id
@@ -61,7 +65,7 @@ def score(name, records, gold, folder):
         for m in cluster["mentions"]
         if cluster["kind"] == "predicate"
     }
-    show(name, {(n, e.id): derived(e) for n, truth in enumerate(truths) for e in truth}, found)
+    show(name, {(n, e.id): truth[e] for n, truth in enumerate(truths) for e in truth}, found)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ from spacy_joint_events.collection.findings.papers import Paper
 from spacy_joint_events.collection.store.contents import Entry, Store, to_json
 from spacy_joint_events.collection.store.listing import Listing
 from spacy_joint_events.collection.stories import story_linker
+from spacy_joint_events.data.codec import from_record
 
 SIZES, REAL, TIMED = (1_000, 10_000), 100, 40
 # The rows of the real articles, with :documents and :clusters added to their numbers.
@@ -107,7 +108,7 @@ def main(corpora, folder):
     records = list(gold_records(corpora / "bionlp-st-2009" / "original-data" / "devel"))
 
     def add_next(store):
-        add_paper(store, Entry(size := store.size()), Paper.of(paper(records, size)))
+        add_paper(store, Entry(size := store.size()), Paper.of(from_record(paper(records, size))))
 
     new = [paper(records, SIZES[1] + n) for n in range(len(records))]
     measure("findings", folder / "papers", add_next, new)

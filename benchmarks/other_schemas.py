@@ -16,7 +16,8 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spacy_joint_events.formats.standoff import FileSet, read_corpus
+from spacy_joint_events.data.document import Document
+from spacy_joint_events.formats.standoff.corpus import read_corpus
 
 COMMAND = [sys.executable, "-m", "spacy_joint_events"]
 # The corpus, and how many events to train on if not all.
@@ -28,23 +29,25 @@ RUNS = {
 }
 
 
-def split(folder: Path, events: int) -> tuple[list[FileSet], list[FileSet]]:
+def split(folder: Path, events: int) -> tuple[list[Document], list[Document]]:
     """The first articles that have so many events, and the rest. Sections stay together."""
     first, rest = [], []
     documents = read_corpus(folder).documents.values()
-    for _, article in groupby(documents, key=lambda each: each.path.stem.split("-")[:2]):
+    for _, article in groupby(
+        documents, key=lambda each: Path(each.origin.path).stem.split("-")[:2]
+    ):
         (first if count_events(first) < events else rest).extend(article)
     return first, rest
 
 
-def count_events(documents: list[FileSet]) -> int:
-    return sum(len(document.annotation.events) for document in documents)
+def count_events(documents: list[Document]) -> int:
+    return sum(len(document.events) for document in documents)
 
 
-def copied(documents: list[FileSet], folder: Path) -> Path:
+def copied(documents: list[Document], folder: Path) -> Path:
     folder.mkdir()
     for document in documents:
-        for path in (document.path, *document.files):
+        for path in (Path(document.origin.path), *document.origin.files):
             shutil.copy(path, folder)
     return folder
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import spacy_joint_events
 from spacy_joint_events.evaluation.counts import score_events
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.formats.standoff import read_gold
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 from spacy_joint_events.training.bundle import predict
 from spacy_joint_events.training.corpora.examples import hold_out
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 
 class JointEventsError(ValueError):
     """Something that the user can fix. The message says how."""
@@ -73,3 +75,14 @@ def check_version(found: int, supported: int, subject: str) -> None:
             f"{subject} has format {found}, and this release reads up to {supported}. "
             "Run: pip install --upgrade spacy-joint-events"
         )
+
+
+def describe_invalid(error: ValidationError) -> str:
+    """The first of pydantic's findings, in one line."""
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"]))
+    if first["type"] == "missing":
+        return f"it lacks {place}"
+    if first["type"] == "value_error":
+        return str(first["ctx"]["error"])
+    return f"{place or 'it'} is {first['input']!r:.40}. {first['msg']}"

@@ -6,7 +6,7 @@ from hypothesis import settings
 
 import spacy_joint_events
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.formats.standoff import read_gold
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from ..data.document import Document
 from ..errors import JointEventsError, import_extra
-from ..formats.sources import Source
 from .executors import Promise, WorkerDied
 from .extracting import Extracted, Extractor, Job, Model
 
@@ -45,7 +45,7 @@ class Cluster:
             self._look()
         return 8 * max(1, len(self._workers or ()))
 
-    def submit(self, sources: Sequence[Source]) -> Promise:
+    def submit(self, sources: Sequence[Document]) -> Promise:
         # Dask would search a list, and each dataclass in it, for tasks.
         return self._submit(_extract, self.model.fingerprint, _Opaque(sources))
 
@@ -94,7 +94,7 @@ class Cluster:
 
 
 class _Opaque:
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[Document]) -> None:
         self.sources = sources
 
 

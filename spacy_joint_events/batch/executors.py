@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol
 
+from ..data.document import Document
 from ..errors import JointEventsError
-from ..formats.sources import Source
 from .extracting import Extracted, Extractor, Model, failure
 from .shards import Shard
 
@@ -28,7 +28,7 @@ class Executor(Protocol):
     def capacity(self) -> int:
         """How many batches should be under way."""
 
-    def submit(self, sources: Sequence[Source]) -> Promise:
+    def submit(self, sources: Sequence[Document]) -> Promise:
         """Calling the promise waits for the outcomes, or raises WorkerDied."""
 
     def close(self) -> None: ...
@@ -42,7 +42,7 @@ class InProcess:
     def capacity(self) -> int:
         return 1
 
-    def submit(self, sources: Sequence[Source]) -> Promise:
+    def submit(self, sources: Sequence[Document]) -> Promise:
         return lambda: self._extractor(sources)
 
     def close(self) -> None:
@@ -53,7 +53,7 @@ def extract_batches(
     shards: Iterable[Shard], executor: Executor
 ) -> Iterator[tuple[Shard, Extracted, bool]]:
     """Each batch's outcomes in order, and whether it is its shard's last. Reading keeps pace."""
-    waiting: deque[tuple[Shard, list[Source], Promise, bool]] = deque()
+    waiting: deque[tuple[Shard, list[Document], Promise, bool]] = deque()
 
     def collect() -> tuple[Shard, Extracted, bool]:
         shard, batch, promise, is_last = waiting.popleft()
@@ -73,7 +73,7 @@ def extract_batches(
         yield collect()
 
 
-def _retry(batch: list[Source], executor: Executor) -> Extracted:
+def _retry(batch: list[Document], executor: Executor) -> Extracted:
     """Whole, in case the batch was not to blame, and then singly, to find the document that was."""
     try:
         return executor.submit(batch)()

@@ -10,15 +10,15 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..data.codec import Result, to_record
+from ..data.document import Document, Failure
 from ..data.schema import Schema
 from ..errors import InputError, JointEventsError, PipelineError
-from ..formats.sources import Failure, Source
+from ..events.features import dictionaries, observed
+from ..formats.standoff.file_sets import standoff_of
+from ..learning import hashing
+from ..pipeline.adapter import from_doc, to_doc
 from ..pipeline.doc_bins import pack
 from ..pipeline.loading import describe, find_extractor, fingerprint, import_code, load
-from ..pipeline.recogniser import linked_ids
-from ..pipeline.running import annotation_of, forget_words, make_doc, sentence_offsets
-from ..pipeline.storage import set_breaks
 
 # Tokenizers cache nothing inside a memory zone. So the first texts' words, which are mostly
 # the common ones, are kept for good.
@@ -49,7 +49,7 @@ class Model:
 class Extracted:
     """An outcome for each source."""
 
-    outcomes: list[Result | Failure] = field(default_factory=list)
+    outcomes: list[Document | Failure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -70,10 +70,10 @@ class Extractor:
         import_code(job.code)
         return cls(load(job.model), job)
 
-    def __call__(self, sources: Sequence[Source]) -> Extracted:
+    def __call__(self, sources: Sequence[Document]) -> Extracted:
         zone = self._nlp.memory_zone() if self._read >= _CHARACTERS_BEFORE_ZONES else nullcontext()
         if self._read - self._forgotten > _CHARACTERS_BETWEEN_FORGETTING:
-            forget_words()
+            _forget_words()
             self._forgotten = self._read
         self._read += sum(len(source.text) for source in sources)
         with warnings.catch_warnings(record=True) as caught, zone:
@@ -82,7 +82,7 @@ class Extractor:
             outcomes = self._outcomes(sources)
         return Extracted(outcomes, list(dict.fromkeys(str(each.message) for each in caught)))
 
-    def _outcomes(self, sources: Sequence[Source]) -> list[Result | Failure]:
+    def _outcomes(self, sources: Sequence[Document]) -> list[Document | Failure]:
         try:
             docs = self._nlp.pipe(map(self._doc, sources))
             return [self._result(*pair) for pair in zip(sources, docs, strict=True)]
@@ -93,36 +93,35 @@ class Extractor:
                 return [_failure(sources[0], error)]
         return [outcome for source in sources for outcome in self._outcomes([source])]
 
-    def _doc(self, source: Source) -> Doc:
+    def _doc(self, source: Document) -> Doc:
         if (length := len(source.text)) > (limit := self._nlp.max_length):
             raise InputError("", f"{length:,} characters, and the limit is {limit:,}: split it")
         # A standoff file's lines are written back as they are, so its types change only on request.
-        types = self._given_types if source.standoff else self._types
-        entities = source.entities and [
-            replace(entity, type=types.get(entity.type.casefold(), entity.type))
-            for entity in source.entities
-        ]
-        doc = make_doc(self._nlp, source.text, entities)
-        set_breaks(doc, (section.start for section in source.sections))
-        return doc
+        types = self._given_types if standoff_of(source) else self._types
+        entities = [replace(e, type=types.get(e.type.casefold(), e.type)) for e in source.entities]
+        return to_doc(self._nlp, replace(source, entities=entities))
 
-    def _result(self, source: Source, doc: Doc) -> Result:
-        annotation = annotation_of(doc)
-        db_ids = linked_ids(doc, annotation.entities)
-        result = Result(source, annotation, self.model.name, sentence_offsets(doc), db_ids)
-        if self._job.keeps_docs:
-            return replace(result, doc_bin=pack(doc, to_record(result)))
-        return result
+    def _result(self, source: Document, doc: Doc) -> Document:
+        document = replace(from_doc(doc, source), model=self.model.name)
+        return replace(document, doc_bin=pack(doc, document)) if self._job.keeps_docs else document
 
 
-def failure(source: Source, cause: str, line: int | None = None) -> Failure:
+def _forget_words() -> None:
+    """Empty the extractor's caches. They are bounded, but rare words fill them with 40 MB."""
+    for module in (dictionaries, observed, hashing):
+        for function in vars(module).values():
+            if hasattr(function, "cache_clear"):
+                function.cache_clear()
+
+
+def failure(source: Document, cause: str, line: int | None = None) -> Failure:
     """`line` is within the text, which says where it is only if the text is a file."""
-    if source.standoff:
-        return Failure(InputError(source.path, cause, line))
-    return Failure(InputError(source.path, cause, source.line), source.id)
+    if standoff_of(source):
+        return Failure(InputError(source.origin.path, cause, line))
+    return Failure(InputError(source.origin.path, cause, source.origin.line), source.id)
 
 
-def _failure(source: Source, error: Exception) -> Failure:
+def _failure(source: Document, error: Exception) -> Failure:
     if isinstance(error, InputError):
         return failure(source, error.cause, error.line)
     return failure(source, f"the pipeline raised {type(error).__name__}: {error}")

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ..data.document import Failure
 from ..data.schema import Schema
 from ..errors import InputError
 from ..formats.files import replacing
 from ..formats.records.jsonl import UNFINISHED
-from ..formats.sources import Failure
 from . import tally
 from .inputs import Input
 from .layout import FAILURES, JOINED, SHARD_SUFFIXES, Format, shard_name

@@ -14,8 +14,8 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any
 
+from ..data.document import Document
 from ..errors import JointEventsError
-from ..formats.sources import Source
 from .executors import Promise, WorkerDied
 from .extracting import Extractor, Job, Model
 
@@ -40,10 +40,10 @@ class Processes:
         # Enough to keep them busy behind a slow batch, and while a shard is written or read.
         return 8 * len(self._workers)
 
-    def submit(self, sources: Sequence[Source]) -> Promise:
+    def submit(self, sources: Sequence[Document]) -> Promise:
         return self._threads.submit(self._run, sources).result
 
-    def _run(self, sources: Sequence[Source]) -> Any:
+    def _run(self, sources: Sequence[Document]) -> Any:
         worker = self._idle.get()
         try:
             return worker.extract(sources)
@@ -82,12 +82,12 @@ class _Worker:
                 return model
         raise JointEventsError(f"Workers die as they load the model: {', '.join(self._deaths)}")
 
-    def extract(self, sources: Sequence[Source]) -> Any:
+    def extract(self, sources: Sequence[Document]) -> Any:
         if self._process is None:
             self.start()
         return self._ask(sources)
 
-    def _ask(self, sources: Sequence[Source] | None) -> Any:
+    def _ask(self, sources: Sequence[Document] | None) -> Any:
         try:
             self._pipe.send(sources)
             answer = self._pipe.recv()

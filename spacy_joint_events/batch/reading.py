@@ -2,12 +2,12 @@
 
 import sys
 import tarfile
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from ..data.document import Document, Failure, Origin, Outcome
 from ..errors import InputError
 from ..formats.files import decode, encodable
 from ..formats.kinds import UNKNOWN, Kind, kind_of, suffix_of
@@ -17,10 +17,7 @@ from ..formats.literature.json_documents import SITE_TYPE
 from ..formats.literature.json_files import read_json, read_jsonl
 from ..formats.literature.pubmed import read_pubmed
 from ..formats.literature.pubtator import read_pubtator
-from ..formats.sources import Failure, Item, Source
-from ..formats.standoff import FileSet, read_given, read_standoff
-from ..formats.standoff.file_sets import MAX_CHARACTERS
-from ..formats.standoff.lines import Kind as LineKind
+from ..formats.standoff.file_sets import MAX_CHARACTERS, FileSet, read_given, read_standoff
 from ..formats.streams import GZIP, READ_ERRORS, Stream, open_stream, read_error
 from ..pipeline.doc_bins import read_doc_bin
 from .inputs import DATA_SUFFIXES, STDIN, Input, find_inputs
@@ -28,8 +25,8 @@ from .inputs import DATA_SUFFIXES, STDIN, Input, find_inputs
 _MAX_DOC_BIN_BYTES = 2**31
 
 
-def read_sources(paths: Iterable[Path | str], *, raw: bool = False) -> Iterator[Item]:
-    """All that `extract` would read: each Source, Deletion and Failure, in order. `-` is stdin."""
+def read_sources(paths: Iterable[Path | str], *, raw: bool = False) -> Iterator[Outcome]:
+    """All that `extract` would read, in order. `-` is standard input."""
     reader = Reader(raw=raw)
     for each in find_inputs(map(Path, paths)):
         yield from reader.read(each)
@@ -42,19 +39,21 @@ class Reader:
         self._raw, self._site_types = raw, site_types
         self.position = 0
 
-    def read(self, source: Input) -> Iterator[Item]:
+    def read(self, source: Input) -> Iterator[Outcome]:
         """It never raises: what goes wrong is a Failure among the items."""
         start = self.position
         path = "stdin" if source.path == STDIN else str(source.path)
         for item in _guarded(self._read(source, path), path):
-            if self._raw and isinstance(item, Source):
-                item = replace(item, entities=None, db_ids={})
+            if self._raw and isinstance(item, Document):
+                item = replace(item, entities=(), is_raw=True)
             yield item
         self.position = start + source.size
 
-    def _read(self, source: Input, path: str) -> Iterator[Item]:
+    def _read(self, source: Input, path: str) -> Iterator[Outcome]:
         if source.text is not None:
-            yield Source(source.name, source.text, standoff=FileSet.of_text(source.text))
+            yield Document(
+                source.text, id=source.name, is_raw=True, origin=FileSet(saved=source.text)
+            )
             return
         if source.path == STDIN:
             yield from _read_stream(open_stream(sys.stdin.buffer, path), source.name)
@@ -68,27 +67,13 @@ class Reader:
                 self.position = start + (file.tell() if source.size else 0)
                 yield item
 
-    def _read_standoff(self, source: Input) -> Source:
-        if self._raw:
-            document, replaced = read_standoff(source.path, []), Counter[str]()
-        else:
-            document, replaced = read_given(source.path, self._site_types)
-        db_ids = defaultdict(list)
-        for line in document.lines:
-            if line.kind is LineKind.NORMALISATION:
-                db_ids[line.references[0]].append(line.fields[2])
-        return Source(
-            encodable(source.name),
-            document.annotation.text,
-            document.annotation.entities if document.files else None,
-            dict(db_ids),
-            unused=replaced,
-            path=str(source.path),
-            standoff=document,
-        )
+    def _read_standoff(self, source: Input) -> Document:
+        path = source.path
+        document = read_standoff(path, []) if self._raw else read_given(path, self._site_types)
+        return replace(document, id=encodable(source.name))
 
 
-def _guarded(items: Iterator[Item], path: str) -> Iterator[Item]:
+def _guarded(items: Iterator[Outcome], path: str) -> Iterator[Outcome]:
     try:
         yield from items
     except InputError as error:
@@ -100,7 +85,7 @@ def _guarded(items: Iterator[Item], path: str) -> Iterator[Item]:
         yield Failure(InputError(path, f"reading it raised {type(error).__name__}: {error}"))
 
 
-def _read_stream(stream: Stream, name: str) -> Iterator[Item]:
+def _read_stream(stream: Stream, name: str) -> Iterator[Outcome]:
     match kind := kind_of(stream):
         case Kind.PUBMED:
             yield from read_pubmed(stream)
@@ -120,7 +105,7 @@ def _read_stream(stream: Stream, name: str) -> Iterator[Item]:
             yield from _read_tar(stream)
         case Kind.TEXT if suffix_of(stream.path) not in DATA_SUFFIXES:
             text = decode(stream.whole(4 * MAX_CHARACTERS), stream.path)
-            yield Source(encodable(name), text, path=stream.path)
+            yield Document(text, id=encodable(name), is_raw=True, origin=Origin(path=stream.path))
         case _:
             # A cut archive is the likelier cause, and reading on tells.
             stream.skip_rest()
@@ -128,7 +113,7 @@ def _read_stream(stream: Stream, name: str) -> Iterator[Item]:
             raise InputError(stream.path, cause if stream.head else "the file is empty")
 
 
-def _read_tar(stream: Stream) -> Iterator[Item]:
+def _read_tar(stream: Stream) -> Iterator[Outcome]:
     """PMC's bulk packages. Their images and PDFs are passed over, and nothing is unpacked."""
     with tarfile.open(fileobj=stream, mode="r|") as archive:
         while member := archive.next():
@@ -143,7 +128,7 @@ def _read_tar(stream: Stream) -> Iterator[Item]:
     stream.skip_rest()
 
 
-def _read_member(file: IO[bytes], path: str, name: str) -> Iterator[Item]:
+def _read_member(file: IO[bytes], path: str, name: str) -> Iterator[Outcome]:
     """As in a folder, plain text has to be a .txt."""
     stream = open_stream(file, path)
     kind = kind_of(stream)

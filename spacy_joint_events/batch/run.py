@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from ..data.codec import Result
-from ..formats.sources import Failure, Source
+from ..data.document import Document, Failure, Outcome
 from .executors import Executor, extract_batches
 from .inputs import Input
 from .reading import Reader
 from .shards import Group, Shard, groups, shards
 from .state import Receipt
-from .tally import Outcome, Tally
+from .tally import Tally
 
 
 class Output(Protocol):
@@ -76,12 +75,12 @@ def run(
                 else:
                     yield shard
 
-    done: list[Result | Failure] = []
+    done: list[Document | Failure] = []
     for shard, batch, is_last in extract_batches(unfinished(), executor):
         note_deaths()
         for message in [*batch.warnings, *_inexact(batch.outcomes)]:
             observer.warning(message)
-        sources = sum(isinstance(item, Source) for item in shard.items)
+        sources = sum(isinstance(item, Document) for item in shard.items)
         share = len(batch.outcomes) / sources if sources else 1
         observer.advance(len(batch.outcomes), share * shard.size)
         done += batch.outcomes
@@ -89,7 +88,7 @@ def run(
             done.reverse()
             account(
                 *output.write(
-                    shard, [done.pop() if isinstance(i, Source) else i for i in shard.items]
+                    shard, [done.pop() if isinstance(i, Document) else i for i in shard.items]
                 )
             )
     executor.close()
@@ -99,8 +98,8 @@ def run(
     return total
 
 
-def _inexact(outcomes: Sequence[Result | Failure]) -> Iterator[str]:
+def _inexact(outcomes: Sequence[Document | Failure]) -> Iterator[str]:
     for result in outcomes:
-        if isinstance(result, Result):
-            for start, end in result.annotation.inexact:
-                yield f"{result.source.id}: the events of characters {start}-{end} are inexact"
+        if isinstance(result, Document):
+            for start, end in result.inexact:
+                yield f"{result.id}: the events of characters {start}-{end} are inexact"

@@ -1,11 +1,14 @@
 """Cutting the input into shards, and those into batches, the same way in every run."""
 
 import hashlib
+from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from ..data.document import Document, Outcome
 from ..formats.kinds import Kind
-from ..formats.sources import Item, Source
+from ..formats.standoff.annotation import database_ids
+from ..formats.standoff.file_sets import standoff_of
 from .inputs import Input
 from .layout import shard_name
 from .reading import Reader
@@ -45,7 +48,7 @@ class Shard:
     group: Group
     part: int = 0
     first: int = 0
-    items: list[Item] = field(default_factory=list)
+    items: list[Outcome] = field(default_factory=list)
     size: int = 0
     is_last: bool = False
     # Of its documents' files, in formats that have one for each.
@@ -59,11 +62,11 @@ class Shard:
         """Of all that decides its output, or that of its first items."""
         return _digest([*map(_content, self.items[:length]), *self.stems[:length]])
 
-    def batches(self) -> list[list[Source]]:
-        batches: list[list[Source]] = [[]]
+    def batches(self) -> list[list[Document]]:
+        batches: list[list[Document]] = [[]]
         characters = 0
         for source in self.items:
-            if isinstance(source, Source):
+            if isinstance(source, Document):
                 if _is_full(len(batches[-1]), characters, BATCH_SIZE):
                     batches.append([])
                     characters = 0
@@ -95,7 +98,7 @@ def shards(group: Group, reader: Reader, shard_size: int) -> Iterator[Shard]:
                 shard = Shard(group, shard.part + 1, shard.first + len(shard.items))
                 characters, position = 0, reader.position
             shard.items.append(item)
-            characters += len(item.text) if isinstance(item, Source) else 0
+            characters += len(item.text) if isinstance(item, Document) else 0
     yield replace(shard, size=reader.position - position, is_last=True)
 
 
@@ -103,11 +106,24 @@ def _is_full(length: int, characters: int, size: int) -> bool:
     return length >= size or characters >= max(size, BATCH_SIZE) * _CHARACTERS_EACH
 
 
-def _content(item: Item) -> object:
-    if not isinstance(item, Source):
+# Receipts hold digests of an entity in this spelling, so it has to stay.
+_Mention = namedtuple("Mention", "id type start end")  # type: ignore[name-match]
+
+
+def _content(item: Outcome) -> object:
+    if not isinstance(item, Document):
         return item
-    own = item.standoff and (item.standoff.saved, [*map(str, item.standoff.lines)])
-    return item.id, item.text, item.entities, item.db_ids, item.sections, item.citation, own
+    files = standoff_of(item)
+    own = files and (files.saved, [*map(str, files.lines)])
+    entities = (
+        None if item.is_raw else [_Mention(e.id, e.type, e.start, e.end) for e in item.entities]
+    )
+    ids = (
+        database_ids(files.lines)
+        if files
+        else {e.id: [*e.db_ids] for e in item.entities if e.db_ids}
+    )
+    return item.id, item.text, entities, ids, item.sections, item.citation, own
 
 
 def _digest(values: Iterable[object]) -> str:

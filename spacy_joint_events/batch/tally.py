@@ -4,16 +4,15 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from ..data.codec import Result
+from ..data.document import Deletion, Document, Failure, Outcome
 from ..data.schema import Schema
 from ..formats.files import companion
-from ..formats.sources import Deletion, Failure
-from ..formats.standoff import FileSet, count_unused
+from ..formats.standoff.annotation import count_unused, database_ids
+from ..formats.standoff.file_sets import FileSet, standoff_of
 from .layout import Format
-
-Outcome = Result | Deletion | Failure
 
 
 @dataclass
@@ -45,33 +44,31 @@ def count(outcomes: Iterable[Outcome], schema: Schema, format: Format | None) ->
             if format in (Format.a2, Format.brat, Format.pubannotation):
                 tally.left_out["unwritten"]["deletions"] += 1
         else:
-            source, annotation = outcome.source, outcome.annotation
-            tally.counts.update(documents=1, events=len(annotation.events))
+            tally.counts.update(documents=1, events=len(outcome.events))
             if schema.entity_types:
-                unknown = (
-                    entity.type for entity in annotation.entities if entity.type not in known
-                )
+                unknown = (entity.type for entity in outcome.entities if entity.type not in known)
                 tally.left_out["unknown_types"].update(unknown)
-            tally.left_out["replaced" if source.standoff else "unused"].update(source.unused)
-            if source.standoff:
-                _count_standoff(tally, source.standoff, schema, format)
+            files = standoff_of(outcome)
+            tally.left_out["replaced" if files else "unused"].update(outcome.origin.unused)
+            if files and files.files:
+                _count_standoff(tally, outcome, files, schema, format)
     return tally
 
 
-def _count_standoff(tally: Tally, document: FileSet, schema: Schema, format: Format | None) -> None:
+def _count_standoff(
+    tally: Tally, document: Document, files: FileSet, schema: Schema, format: Format | None
+) -> None:
     if format not in (None, Format.a2, Format.brat):
-        unwritten = count_unused(document.lines)
-        unwritten["equivalences"] = len(document.annotation.equivalences)
+        unwritten = count_unused(files.lines)
+        unwritten["equivalences"] = len(document.equivalences)
         # Those of entities are their database ids.
-        entities = {entity.id for entity in document.annotation.entities}
-        unwritten["normalisations"] -= sum(
-            line.id[0] == "N" and line.references[0] in entities for line in document.lines
-        )
+        ids = database_ids(files.lines)
+        unwritten["normalisations"] -= sum(len(ids.get(e.id, ())) for e in document.entities)
         tally.left_out["unwritten"].update(+unwritten)
-    if schema.entity_types and not document.annotation.entities:
-        tally.left_out["without_entities"].update(map(str, document.files))
-    ann = companion(document.path, ".ann") if document.files else None
-    if ann and ann not in document.files and ann.stat().st_size:
+    if schema.entity_types and not document.entities:
+        tally.left_out["without_entities"].update(map(str, files.files))
+    ann = companion(Path(files.path), ".ann")
+    if ann and ann not in files.files and ann.stat().st_size:
         tally.left_out["passed_over"][str(ann)] += 1
 
 

@@ -10,20 +10,20 @@ from urllib.parse import quote
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..data.codec import Result, format_line, to_record
+from ..data.codec import format_line, to_record
+from ..data.document import Deletion, Document, Failure, Outcome
 from ..data.schema import Schema
 from ..errors import InputError
 from ..formats.files import BOM, companion, read_text, replacing
 from ..formats.literature import bioc
 from ..formats.literature.pubannotation import to_pubannotation
 from ..formats.records import parquet
-from ..formats.sources import Deletion, Failure, Source
 from ..formats.standoff.brat_config import CONFIG_NAME, Usage, format_config
+from ..formats.standoff.file_sets import standoff_of
 from ..formats.standoff.writing import format_standoff, standoff_type
 from ..pipeline.doc_bins import pack
 from .layout import SHARD_PATTERN, SHARD_SUFFIXES, Format, is_output
 from .shards import Shard
-from .tally import Outcome
 
 _LONGEST_STEM = 200
 _WOULD_REPLACE = "this would be replaced: choose another folder"
@@ -42,17 +42,19 @@ class DocumentWriter:
         self._seen.execute("CREATE TABLE seen (stem BLOB PRIMARY KEY, times INTEGER)")
 
     def prepare(self, shard: Shard) -> None:
-        shard.stems = [self._stem(item) if isinstance(item, Source) else "" for item in shard.items]
+        shard.stems = [
+            self._stem(item) if isinstance(item, Document) else "" for item in shard.items
+        ]
         for item in shard.items:
-            if isinstance(item, Source) and item.standoff:
-                self._usage.add(item.standoff.lines)
-            elif isinstance(item, Source):
-                self._usage.entities.update(map(standoff_type, item.entities or ()))
+            if isinstance(item, Document) and (own := standoff_of(item)):
+                self._usage.add(own.lines)
+            elif isinstance(item, Document):
+                self._usage.entities.update(map(standoff_type, item.entities))
 
-    def _stem(self, source: Source) -> str:
+    def _stem(self, source: Document) -> str:
         """An id may hold anything, and may come again: the second of 12 is 12~2."""
         stem = source.id
-        if not source.standoff:
+        if not standoff_of(source):
             stem = quote(stem, safe="").replace("~", "%7E")
             stem = "%2E" + stem[1:] if stem.startswith(".") else stem
             if len(stem) > _LONGEST_STEM:
@@ -67,7 +69,7 @@ class DocumentWriter:
         """A document that would replace someone's annotation becomes a Failure in `outcomes`."""
         paths: list[Path] = []
         for n, (stem, result) in enumerate(zip(shard.stems, outcomes, strict=True)):
-            if not isinstance(result, Result):
+            if not isinstance(result, Document):
                 continue
             try:
                 files = self._files(stem, result)
@@ -82,7 +84,7 @@ class DocumentWriter:
             paths += files
         return paths
 
-    def _files(self, stem: str, result: Result) -> dict[Path, str | None]:
+    def _files(self, stem: str, result: Document) -> dict[Path, str | None]:
         """The content of each, or None if it is there already."""
 
         def target(suffix: str) -> Path:
@@ -92,9 +94,9 @@ class DocumentWriter:
             earlier = read_text(target(".json")) if target(".json").exists() else ""
             if earlier and '"format_version"' not in earlier:
                 raise InputError(target(".json"), _WOULD_REPLACE)
-            return {target(".json"): format_line(to_pubannotation(to_record(result)))}
-        document = result.source.standoff
-        has_a1 = document and any(file.suffix.lower() == ".a1" for file in document.files)
+            return {target(".json"): format_line(to_pubannotation(result))}
+        own = standoff_of(result)
+        has_a1 = own and any(file.suffix.lower() == ".a1" for file in own.files)
         entities, events = format_standoff(result, for_brat=self._format is Format.brat)
         if self._format is Format.brat:
             files = {".ann": entities + events}
@@ -103,10 +105,10 @@ class DocumentWriter:
             # The .a2 means nothing without the entities that it was made with.
             if not has_a1 or target(".a1").exists():
                 files[".a1"] = entities
-        if not document:
-            files[".txt"] = result.source.text
+        if not own:
+            files[".txt"] = result.text
         elif self._format is Format.brat:
-            files[".txt"] = document.counting.counted(document.saved)
+            files[".txt"] = own.counting.counted(own.saved)
 
         # Annotation that lies beside a text may be gold, or corrected by hand.
         existing: dict[Path, str | None] = {}
@@ -119,7 +121,7 @@ class DocumentWriter:
             for suffix, content in list(files.items()):
                 path = companion(target(suffix), suffix)
                 # A power cut may leave our files empty. A text file's empty .ann has a meaning.
-                if path and (document or path.stat().st_size):
+                if path and (own or path.stat().st_size):
                     if read_text(path) != content.removeprefix(BOM):
                         raise InputError(path, _WOULD_REPLACE)
                     existing[path] = None
@@ -187,9 +189,9 @@ def shard_files(folder: Path) -> list[Path]:
     return [path for each in folders for path in each.glob(SHARD_PATTERN) if is_output(path)]
 
 
-def _doc_bin(results: Collection[Result | Deletion]) -> bytes:
+def _doc_bin(results: Collection[Document | Deletion]) -> bytes:
     docs, vocab = DocBin(store_user_data=True), Vocab()
     for each in results:
-        data = each.doc_bin if isinstance(each, Result) else pack(Doc(vocab), to_record(each))
+        data = each.doc_bin if isinstance(each, Document) else pack(Doc(vocab), each)
         docs.merge(DocBin(store_user_data=True).from_bytes(data))
     return docs.to_bytes()

@@ -7,7 +7,7 @@ their order, and the first of them starts a word.
 import re
 from collections.abc import Iterator, Sequence
 
-from ..data.nested import Entity
+from ..data.document import Document, Entity
 from ..text.characters import plain_word
 
 _OPENING = re.compile(r"\s*[(\[]\s*")
@@ -17,21 +17,22 @@ _BEFORE_BRACKET = re.compile(r"([^()\[\].,;:]+?)\s*[(\[]\s*$")
 _REACH = 120
 
 
-def other_names(text: str, entities: Sequence[Entity]) -> Iterator[tuple[Entity, str]]:
+def other_names(document: Document, entities: Sequence[Entity]) -> Iterator[tuple[Entity, str]]:
     """Each entity with a name that stands in brackets after it, or before its own brackets."""
+    text, quote = document.text, document.quote
     starting = {entity.start: entity for entity in entities}
     for entity in entities:
         opening = _OPENING.match(text, entity.end)
         inner = starting.get(opening.end()) if opening else None
         if inner and inner.type == entity.type and _CLOSING.match(text, inner.end):
             # As in "CD40 ligand (CD154)". With no space it may be a part, or a modification.
-            if text[entity.end].isspace() or _spells(entity.text, inner.text):
-                yield entity, inner.text
-        elif (short := _IN_BRACKETS.match(text, entity.end)) and _spells(entity.text, short[1]):
+            if text[entity.end].isspace() or _spells(quote(entity), quote(inner)):
+                yield entity, quote(inner)
+        elif (short := _IN_BRACKETS.match(text, entity.end)) and _spells(quote(entity), short[1]):
             yield entity, short[1]
         elif _CLOSING.match(text, entity.end):
             before = _BEFORE_BRACKET.search(text[max(entity.start - _REACH, 0) : entity.start])
-            if before and (long := _long_form(before[1], entity.text)):
+            if before and (long := _long_form(before[1], quote(entity))):
                 yield entity, long
 
 

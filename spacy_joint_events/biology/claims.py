@@ -6,7 +6,7 @@ A shape is [kind, [[role, filler], ...]], where a filler is an entity's number o
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from ..data.nested import Entity, Event
+from ..data.document import Document, Entity, Event
 from .signs import REGULATIONS, VERBS, process_name
 
 Shape = Any
@@ -15,10 +15,10 @@ SIGNED, UNSIGNED = "effect", "regulation"
 _NOUNS = {1: "increase", -1: "decrease", 0: "regulation"}
 
 
-def claim_of(event: Event, numbers: Mapping[Entity, int]) -> dict[str, Any]:
+def claim_of(document: Document, event: Event, numbers: Mapping[Entity, int]) -> dict[str, Any]:
     """`numbers` has the entities that count. Sites and places are not among them."""
-    shape, sign = _shape(event, numbers)
-    events = [part for part in event.parts() if isinstance(part, Event)]
+    shape, sign = _shape(document, event, numbers)
+    events = [part for part in document.parts_of(event) if isinstance(part, Event)]
     return {
         "shape": shape,
         "sign": sign,
@@ -28,15 +28,15 @@ def claim_of(event: Event, numbers: Mapping[Entity, int]) -> dict[str, Any]:
     }
 
 
-def _shape(event: Event, numbers: Mapping[Entity, int]) -> tuple[Shape, int]:
+def _shape(document: Document, event: Event, numbers: Mapping[Entity, int]) -> tuple[Shape, int]:
     """The signs of a chain of regulations are multiplied, and left out of the shape."""
     kind = process_name(event.type)
     sign, fillers = REGULATIONS.get(kind, 0), []
-    for role, target in event.arguments:
+    for role, target in document.arguments_of(event):
         if isinstance(target, Entity):
             fillers += [[role, numbers[target]]] if target in numbers else []
             continue
-        inner, inner_sign = _shape(target, numbers)
+        inner, inner_sign = _shape(document, target, numbers)
         is_regulation = inner[0] in (SIGNED, UNSIGNED)
         if kind in REGULATIONS and is_regulation and [r for r, _ in inner[1]] == ["Theme"]:
             sign, inner = sign * inner_sign, inner[1][0][1]

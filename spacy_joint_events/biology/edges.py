@@ -1,11 +1,12 @@
 """Events as signed edges between entities. docs/reference/export.md has the rules."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from ..data.nested import Entity, Event, read_sentences
+from ..data.document import Document, Entity, Event
+from ..data.nesting import Sentence, by_sentence
 from ..text.characters import one_line
 from .identifiers import standard_ids
 from .signs import AT_WORK, BINDING, BINDS, DEGRADATION, REGULATIONS, VERBS, process_name
@@ -69,52 +70,53 @@ class _Path:
     site: str
 
 
-def find_edges(record: Mapping[str, Any]) -> list[Edge]:
-    return edges_and_unused(record)[0]
+def find_edges(document: Document) -> list[Edge]:
+    return edges_and_unused(document)[0]
 
 
-def edges_and_unused(record: Mapping[str, Any]) -> tuple[list[Edge], int]:
+def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
     """The edges, and the number of events that are part of none.
 
     Of the events that give one edge between the same two mentions, the best one counts.
     """
     best: dict[Edge, Edge] = {}
-    used: set[Event] = set()
-    for sentence in read_sentences(record) if record["events"] else ():
-        words = record["text"][sentence.start : sentence.end]
+    used: set[str] = set()
+    for sentence in by_sentence(document) if document.events else ():
         for event in sentence.events:
-            for edge, events in _edges(event, str(record["id"]), words):
-                used.update(events)
+            for edge, events in _edges(event, sentence):
+                used.update(each.id for each in events)
                 claim = edge._replace(score=0, event="", subject_event="")
                 if claim not in best or best[claim].score < edge.score:
                     best[claim] = edge
-    return list(best.values()), len(record["events"] or ()) - len(used)
+    return list(best.values()), len(document.events) - len(used)
 
 
-def _edges(event: Event, document: str, sentence: str) -> Iterator[_Derived]:
+def _edges(event: Event, sentence: Sentence) -> Iterator[_Derived]:
+    document = sentence.document
+
     def edge(subject: _Path, relation: str, target: _Path, sign: int, process: str) -> _Derived:
         events = [*subject.events, *target.events]
         return Edge(
-            subject=_node(subject),
+            subject=_node(document, subject),
             relation=relation,
-            object=_node(target),
+            object=_node(document, target),
             sign=sign,
             process=process,
-            location=_location(target.events[-1]),
+            location=_location(document, target.events[-1]),
             subject_event=_tidy(subject.events[1].type) if subject.events[1:] else "",
             negated=any(each.negated for each in events),
             speculated=any(each.speculated for each in events),
             score=min(each.score for each in events),
-            document=_tidy(document),
+            document=_tidy(document.id),
             event=_tidy(event.id),
-            sentence=_tidy(sentence),
+            sentence=_tidy(sentence.text),
         ), events
 
     if process_name(event.type) == BINDING:
-        partners = [path for path in _paths(event, "Theme") if len(path.events) == 1]
+        partners = [path for path in _paths(document, event, "Theme") if len(path.events) == 1]
         for first, second in combinations(sorted(partners, key=lambda p: p.entity.start), 2):
             yield edge(first, BINDS, second, 0, "")
-    for cause, theme in product(_paths(event, "Cause"), _paths(event, "Theme")):
+    for cause, theme in product(_paths(document, event, "Cause"), _paths(document, event, "Theme")):
         if cause.entity is not theme.entity:
             direction, process = _effect(theme.events)
             direction *= _strength(cause.events[1:])
@@ -123,26 +125,28 @@ def _edges(event: Event, document: str, sentence: str) -> Iterator[_Derived]:
             yield edge(cause, relation, theme, sign, process)
 
 
-def _paths(event: Event, role: str) -> Iterator[_Path]:
+def _paths(document: Document, event: Event, role: str) -> Iterator[_Path]:
     """Through the arguments with this role, and from there on through themes."""
-    for place, (name, target) in enumerate(event.arguments):
+    for place, (name, target) in enumerate(document.arguments_of(event)):
         if name == role:
-            site = _site(event, place)
+            site = _site(document, event, place)
             below = (
-                [_Path((), target, "")] if isinstance(target, Entity) else _paths(target, "Theme")
+                [_Path((), target, "")]
+                if isinstance(target, Entity)
+                else _paths(document, target, "Theme")
             )
             for path in below:
                 yield replace(path, events=(event, *path.events), site=path.site or site)
 
 
-def _site(event: Event, place: int) -> str:
+def _site(document: Document, event: Event, place: int) -> str:
     """A site follows its argument, before the next one with that role."""
-    role = event.arguments[place][0]
-    for name, target in event.arguments[place + 1 :]:
+    role = event.arguments[place].role
+    for name, target in document.arguments_of(event)[place + 1 :]:
         if name == role:
             break
         if name == _SITE_ROLES[role]:
-            return target.text
+            return document.quote(target)
     return ""
 
 
@@ -165,15 +169,15 @@ def _strength(events: Sequence[Event]) -> int:
     return strength
 
 
-def _location(event: Event) -> str:
-    places = {role: target.text for role, target in event.arguments}
+def _location(document: Document, event: Event) -> str:
+    places = {role: document.quote(target) for role, target in document.arguments_of(event)}
     return _tidy(places.get("ToLoc") or places.get("AtLoc") or "")
 
 
-def _node(path: _Path) -> Node:
+def _node(document: Document, path: _Path) -> Node:
     entity = path.entity
     ids = tuple(map(_tidy, standard_ids(entity)))
-    name, kind, site = map(_tidy, [entity.text, entity.type, path.site])
+    name, kind, site = map(_tidy, [document.quote(entity), entity.type, path.site])
     return Node(name, kind, ids, site, entity.start, entity.end)
 
 

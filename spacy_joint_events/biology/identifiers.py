@@ -2,7 +2,7 @@
 
 import re
 
-from ..data.nested import Entity
+from ..data.document import Entity
 
 _PREFIXES = {
     spelling: prefix

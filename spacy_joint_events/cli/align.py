@@ -19,10 +19,10 @@ from ..formats.corpora.pairs import BadPair, DocumentRecord, PairRecord, read_pa
 from ..formats.files import write_text
 from ..formats.link_lines import Side, format_links
 from ..formats.records.item_records import item_record
-from ..formats.standoff import read_given, read_standoff
+from ..formats.standoff.file_sets import read_given, read_standoff
+from ..pipeline.adapter import to_doc
 from ..pipeline.doc_links import Alignment
 from ..pipeline.loading import NEWS_PIPELINE, find_aligner, find_extractor, load
-from ..pipeline.running import make_doc
 from ..viewer.reports import alignment_page
 from .common import complain, note
 
@@ -69,12 +69,11 @@ def align(
 def _read(nlp: Language, path: Path) -> Doc:
     """An extractor starts from the entities of an .a1 or .ann beside the text."""
     if "joint_event_extractor" in nlp.pipe_factories.values():
-        document, _ = read_given(path, find_extractor(nlp).knowledge.schema.site_types)
+        document = read_given(path, find_extractor(nlp).knowledge.schema.site_types)
     else:
         document = read_standoff(path, [])
-    text, entities = document.annotation.text, document.annotation.entities
-    check_length(text)
-    return make_doc(nlp, text, entities if document.files else None)
+    check_length(document.text)
+    return to_doc(nlp, document)
 
 
 def _align_files(nlp: Language, paths: list[Path], html: bool) -> str:

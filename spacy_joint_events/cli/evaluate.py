@@ -10,7 +10,7 @@ import typer
 from ..evaluation.counts import Table, score_events
 from ..evaluation.mistakes import find_mistakes
 from ..formats.files import write_text
-from ..formats.standoff import Answers, read_answers, read_corpus
+from ..formats.standoff.corpus import Answers, read_answers, read_corpus
 from ..viewer.reports import mistakes_page
 from .common import complain, format_counts, format_some, note
 

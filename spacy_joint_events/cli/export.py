@@ -10,14 +10,14 @@ from typing import Annotated
 
 import typer
 
-from ..biology.edges import Edge
+from ..biology.edges import UNUSED_EVENTS, Edge, edge_from_row, edges_and_unused
 from ..collection.findings.finding_linker import add_paper
 from ..collection.findings.merged_edges import merged_edges
 from ..collection.findings.papers import Paper
 from ..collection.store.contents import LINKING, STORIES, Entry, Store
 from ..collection.store.database import is_store, only_store
+from ..data.codec import from_record, to_record
 from ..errors import InputError
-from ..formats.graphs.corpus_edges import checked, read_current, read_edges
 from ..formats.graphs.edge_tables import (
     COLUMNS,
     MERGED_COLUMNS,
@@ -29,6 +29,7 @@ from ..formats.graphs.edge_tables import (
 )
 from ..formats.graphs.graphml import write_graphml
 from ..formats.graphs.indra import write_indra
+from ..formats.records.versions import read_current
 from .common import format_counts, note, open_destination
 
 
@@ -109,8 +110,7 @@ def export(
     if merge or any(map(is_store, inputs)):
         edges, columns = _merged(inputs, is_wanted, counts, all_versions), MERGED_COLUMNS
     else:
-        found = read_edges(inputs, counts, all_versions=all_versions)
-        edges, columns = filter(is_wanted, found), COLUMNS
+        edges, columns = filter(is_wanted, _edges(inputs, counts, all_versions)), COLUMNS
     key = by_id if nodes is Nodes.ids else by_name
     with open_destination(output, inputs) as file:
         # A bad input should fail before a header is printed.
@@ -136,6 +136,12 @@ def export(
         note(f"warning: this format can't state these edges: {format_counts(left_out)}")
 
 
+def _edges(inputs: Sequence[Path], counts: Counter[str], all_versions: bool) -> Iterator[Edge]:
+    for rows, unused in read_current(inputs, edges_and_unused, counts, all_versions=all_versions):
+        counts[UNUSED_EVENTS] += unused
+        yield from map(edge_from_row, rows)
+
+
 def _merged(
     inputs: Sequence[Path],
     is_wanted: Callable[[Edge], bool],
@@ -147,11 +153,10 @@ def _merged(
     with closing(Store(path)) as store:
         if path is None:
             with store.writing():
-                papers = read_current(inputs, checked, counts, all_versions=all_versions)
-                for number, record in enumerate(papers):
-                    add_paper(
-                        store, Entry(number, date=str(record.get("date") or "")), Paper.of(record)
-                    )
+                records = read_current(inputs, to_record, counts, all_versions=all_versions)
+                for number, document in enumerate(map(from_record, records)):
+                    entry = Entry(number, date=document.citation.date or "")
+                    add_paper(store, entry, Paper.of(document))
         else:
             with store.reading():
                 if store.settings().get(LINKING) == STORIES:

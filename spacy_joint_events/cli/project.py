@@ -17,7 +17,7 @@ from ..data.induction import read_schema
 from ..errors import InputError, JointEventsError
 from ..formats.files import text_files
 from ..formats.folders import find_texts
-from ..formats.standoff import read_gold
+from ..formats.standoff.file_sets import read_gold
 from ..pipeline.loading import load
 from ..training.bundle import ACCURATE, evaluate_pipeline, trained_pipelines
 from ..training.corpora.examples import hold_out, parsed_gold

@@ -16,7 +16,7 @@ from ..alignment.scoring import Tallies, paired_bootstrap, summarise
 from ..formats.corpora.lexical import read_framenet, read_wordnet
 from ..formats.corpora.pairs import PairRecord, pair_record, read_gold_pairs
 from ..formats.files import text_files
-from ..formats.standoff import read_gold
+from ..formats.standoff.file_sets import read_gold
 from ..pipeline.aligner_knowledge import Resources
 from ..pipeline.loading import NEWS_BASE, NEWS_PIPELINE, PRETRAINED, find_aligner, load
 from ..training.aligner import experiments as evaluation

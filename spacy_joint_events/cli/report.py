@@ -12,13 +12,14 @@ from ..batch.inputs import Input
 from ..batch.layout import Format
 from ..batch.shards import Group, Shard
 from ..batch.state import Receipt
-from ..batch.tally import Outcome, Tally, count, error_lines
-from ..data.codec import Result, format_line, to_record
+from ..batch.tally import Tally, count, error_lines
+from ..data.codec import format_line, to_record
+from ..data.document import Deletion, Document, Failure, Outcome
 from ..data.schema import Schema
 from ..formats.literature import bioc
 from ..formats.literature.pubannotation import to_pubannotation
 from ..formats.records.outline import format_outline
-from ..formats.sources import Deletion, Failure
+from ..formats.standoff.file_sets import standoff_of
 from ..formats.standoff.writing import format_standoff
 from .common import format_counts, format_some, note
 
@@ -122,7 +123,7 @@ class Printer:
         if self._format is Format.bioc:
             print(bioc.FOOTER, end="")
 
-    def _text(self, result: Result | Deletion) -> str:
+    def _text(self, result: Document | Deletion) -> str:
         if self._format is Format.jsonl:
             return format_line(to_record(result))
         if self._format is Format.bioc:
@@ -130,13 +131,13 @@ class Printer:
         if isinstance(result, Deletion):
             return "" if self._format else f"{_heading(result.id)}Deleted.\n\n"
         if self._format is Format.pubannotation:
-            return format_line(to_pubannotation(to_record(result)))
-        source = result.source
-        heading = _heading(source.id) if self._headings or not source.standoff else ""
+            return format_line(to_pubannotation(result))
+        own = standoff_of(result)
+        heading = _heading(result.id) if self._headings or not own else ""
         if self._format is None:
-            return heading + format_outline(result.annotation) + ("\n\n" if heading else "\n")
+            return heading + format_outline(result) + ("\n\n" if heading else "\n")
         entities, events = format_standoff(result, for_brat=self._format is Format.brat)
-        has_entities = self._format is Format.a2 and source.standoff and source.standoff.files
+        has_entities = self._format is Format.a2 and own and own.files
         return heading + (events if has_entities else entities + events)
 
 

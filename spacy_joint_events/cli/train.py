@@ -75,7 +75,7 @@ def report_breaches(corpus: OwnCorpus, schema: Schema) -> int:
 
 
 def summarise(folder: Path, corpus: OwnCorpus) -> str:
-    annotations = corpus.annotations
+    annotations = corpus.documents
     counts = {
         "documents": len(annotations),
         "entities": sum(len(each.entities) + len(each.sites) for each in annotations),
@@ -127,7 +127,7 @@ def check(
     print(summarise(folder, corpus), end="\n\n")
     print(f"Schema from {source or 'the corpus'}: {count_types(chosen)}", end="\n\n")
     print(_describe(chosen))
-    if any(annotation.events for annotation in corpus.annotations):
+    if any(document.events for document in corpus.documents):
         _print_ceiling(find_ceiling(corpus, chosen, nlp), None if everything else _EXAMPLES)
     else:
         print("There are no events to train on.")
@@ -193,8 +193,8 @@ def train(
     with warnings.catch_warnings():
         # Each such type has been reported, with its line.
         warnings.filterwarnings("ignore", "The extractor learns nothing of")
-        run.fit_extractor(corpus.annotations, held_out.annotations if held_out else None)
-    run.fit_recogniser(corpus.annotations)
+        run.fit_extractor(corpus.documents, held_out.documents if held_out else None)
+    run.fit_recogniser(corpus.documents)
     run.save(output)
     problems = len(corpus.problems) + breaches + (len(held_out.problems) if held_out else 0)
     note(f"Wrote {output}" + (f", despite the errors above: {problems}" if problems else ""))
@@ -205,16 +205,20 @@ def train(
 def _read(folder: Path, nlp: Language, predict: list[str] | None) -> OwnCorpus:
     corpus = read_reporting(folder, nlp, predict)
     note(summarise(folder, corpus))
-    if not any(annotation.events for annotation in corpus.annotations):
+    if not any(annotation.events for annotation in corpus.documents):
         raise InputError(folder, "no document that can be used has an event")
     return corpus
 
 
 def _apart_from(dev: OwnCorpus, train: OwnCorpus) -> OwnCorpus:
     """DEV may be a folder inside TRAIN."""
-    paths = {document.path.resolve() for document in dev.documents}
-    rest = [document for document in train.documents if document.path.resolve() not in paths]
-    if not any(document.annotation.events for document in rest):
+    paths = {Path(document.origin.path).resolve() for document in dev.documents}
+    rest = [
+        document
+        for document in train.documents
+        if Path(document.origin.path).resolve() not in paths
+    ]
+    if not any(document.events for document in rest):
         note("warning: DEV is TRAIN itself, so its scores say nothing of new texts")
         return train
     if shared := len(train.documents) - len(rest):

@@ -1,23 +1,26 @@
 """`joint-events view`"""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ..collection.overview import format_collection
 from ..collection.store.contents import Store
 from ..collection.store.database import only_store
+from ..data.codec import from_record, to_record
+from ..data.document import Document
 from ..errors import JointEventsError
 from ..formats.files import encodable
-from ..formats.graphs.corpus_edges import checked, read_checked, read_current
+from ..formats.records.jsonl import read_documents
+from ..formats.records.versions import read_current
+from ..pipeline.adapter import from_doc
 from ..pipeline.loading import DEFAULT_PIPELINE, load
 from ..viewer.events_page import WIDTH, Options, format_fragment, format_page
-from ..viewer.rendering import to_shown_record
 from .common import Code, format_some, import_code, note, open_destination
 
 
@@ -55,24 +58,24 @@ def view(
         return
     if text is not None:
         import_code(code)
-        records = [to_shown_record(load(model)(encodable(text)))]
+        documents = [from_doc(load(model)(encodable(text)))]
     else:
-        records = list(islice(_records(inputs or [], ids), limit + 1))
-    if len(records) > limit:
+        documents = list(islice(_documents(inputs or [], ids), limit + 1))
+    if len(documents) > limit:
         note(f"warning: only the first {limit:,} documents are shown. Use --limit or --id")
-    page = format_page(format_fragment(records[:limit], Options(width, min_score, context)))
+    page = format_page(format_fragment(documents[:limit], Options(width, min_score, context)))
     with open_destination(output, inputs or []) as file:
         file.write(page)
     if output:
-        note(f"Wrote {output}: documents {len(records[:limit]):,}")
+        note(f"Wrote {output}: documents {len(documents[:limit]):,}")
 
 
-def _records(paths: Sequence[Path], ids: Sequence[str] | None) -> Iterator[Mapping[str, Any]]:
+def _documents(paths: Sequence[Path], ids: Sequence[str] | None) -> Iterator[Document]:
     """With no ids, reading stops at the limit, so later versions can't be known."""
     if not ids:
-        return read_checked(paths)
+        return (each for each in read_documents(paths) if isinstance(each, Document))
     wanted = set(ids)
-    found = list(read_current(paths, lambda r: str(r["id"]) in wanted and checked(r), Counter()))
-    if missing := sorted(wanted - {str(record["id"]) for record in found}):
+    found = list(read_current(paths, lambda d: d.id in wanted and to_record(d), Counter()))
+    if missing := sorted(wanted - {record["id"] for record in found}):
         raise JointEventsError(f"No current document has the id {format_some(missing)}.")
-    return iter(found)
+    return map(from_record, found)

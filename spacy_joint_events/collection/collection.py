@@ -14,13 +14,13 @@ from ..batch.extracting import Job
 from ..errors import InputError, JointEventsError
 from ..pipeline.loading import load
 from .findings.finding_linker import add_aliases
-from .incoming import Arrival, Incoming, from_python
+from .incoming import Incoming, Submission, from_python
 from .link_inputs import read_incoming
 from .overview import LIMIT, format_collection
 from .store.contents import FINDINGS, LINKING, STORY, Store
 from .store.database import WAIT, StoreError
 from .store.listing import Listing, Record
-from .updates import FAILED, Intake, MisfitError
+from .updates import FAILED, MisfitError, Updater
 
 
 class Collection:
@@ -42,14 +42,14 @@ class Collection:
         self._store = Store(None if path is None else Path(path), wait=wait)
         job = Job("", entity_types=tuple((entity_types or {}).items()))
         try:
-            self._intake = Intake(self._store, nlp, job)
+            self._updater = Updater(self._store, nlp, job)
         except BaseException:
             self.close()
             raise
 
     def add(self, document: Mapping[str, Any] | Doc | str, **fields: Any) -> str:
         """Returns "added", "replaced", "unchanged" or "outdated". `fields` are `id` and `date`."""
-        return self._intake.take(from_python(document, fields))
+        return self._updater.take(from_python(document, fields))
 
     def add_files(
         self,
@@ -63,12 +63,12 @@ class Collection:
         `beforehand` is called once the first document has shown that the store is the right one.
         """
         incoming = (
-            each.raw() if raw and isinstance(each, Arrival) else each
+            each.raw() if raw and isinstance(each, Submission) else each
             for each in read_incoming(map(Path, paths))
         )
         first = [*islice(incoming, 1)]
-        if first and isinstance(first[0], Arrival):
-            self._intake.check(first[0])
+        if first and isinstance(first[0], Submission):
+            self._updater.check(first[0])
         if beforehand:
             beforehand()
         progress = tqdm(
@@ -78,11 +78,13 @@ class Collection:
 
     def _take(self, incoming: Incoming, on_error: Callable[[InputError], object] | None) -> str:
         try:
-            return self._intake.take(incoming)
+            return self._updater.take(incoming)
         except InputError as error:
             fault = error
-            if isinstance(error, MisfitError) and isinstance(incoming, Arrival):
-                fault = InputError(incoming.source.path, error.cause, incoming.source.line)
+            if isinstance(error, MisfitError) and isinstance(incoming, Submission):
+                fault = InputError(
+                    incoming.document.origin.path, error.cause, incoming.document.origin.line
+                )
             if on_error is None or isinstance(fault, StoreError):
                 raise fault from None
             on_error(fault)
@@ -99,7 +101,7 @@ class Collection:
 
     def remove(self, id: str | int) -> bool:
         """Whether there was such a document."""
-        return self._intake.remove(id)
+        return self._updater.remove(id)
 
     def clusters(self, doc: str | int | None = None) -> list[Record]:
         """All of them, or those that one document has a mention in."""

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from ..batch.inputs import Input, find_inputs
 from ..batch.reading import Reader
+from ..data.document import Document, Failure
 from ..errors import InputError
 from ..formats.kinds import Kind
 from ..formats.records.jsonl import REMEDY, read_results
-from ..formats.sources import Failure, Source
+from ..formats.standoff.file_sets import standoff_of
 from ..formats.standoff.lines import Kind as LineKind
-from .incoming import Arrival, Incoming, from_record
+from .incoming import Incoming, Submission, from_record
 
 _OF_BIOMEDICINE = (Kind.PUBMED, Kind.JATS, Kind.BIOC, Kind.PUBTATOR)
 _FOUND_ANEW = (
@@ -55,11 +56,11 @@ def _from_tables(folder: Path) -> Iterator[Incoming]:
 
 def _from_input(given: Input) -> Iterator[Incoming]:
     for item in Reader(raw=False).read(given):
-        if not isinstance(item, Source):
+        if not isinstance(item, Document):
             yield item
             continue
-        if item.standoff and item.unused.get(LineKind.EVENT.value):
+        if standoff_of(item) and item.origin.unused.get(LineKind.EVENT.value):
             warnings.warn(_FOUND_ANEW, stacklevel=1)
-        arrival = Arrival.of(item, is_biomedical=given.kind in _OF_BIOMEDICINE)
+        submission = Submission.of(item, is_biomedical=given.kind in _OF_BIOMEDICINE)
         by_place = re.fullmatch(rf"stdin|{re.escape(given.name)}:\d+", item.id)
-        yield replace(arrival, is_nameless=bool(by_place) and "id" not in item.fields)
+        yield replace(submission, is_nameless=bool(by_place) and "id" not in item.origin.fields)

@@ -13,14 +13,13 @@ from ..alignment.document_pair import check_length
 from ..alignment.documents.items import ARGUMENT, PREDICATE
 from ..alignment.link_model import LinkModel
 from ..batch.extracting import Extractor, Job
-from ..data.codec import to_record
+from ..data.document import Document, Failure
 from ..errors import PipelineError
-from ..formats.sources import Failure
 from ..pipeline.aligner import LINKING_FILE
 from ..pipeline.loading import NEWS_PIPELINE, PRETRAINED, describe, find_aligner
 from .findings.finding_linker import add_paper, remove_paper
 from .findings.papers import Paper, with_arguments, with_predicates
-from .incoming import Arrival
+from .incoming import Submission
 from .store.contents import FINDINGS, LINKING, STORIES, Entry, Store, to_json
 from .stories.removal import remove_article
 from .stories.story_linker import Stories
@@ -44,9 +43,8 @@ def _named(model: Mapping[str, Any]) -> str:
     return f"{model.get('name')} {model.get('version')}"
 
 
-def settings_of(record: Mapping[str, Any]) -> dict[str, str]:
-    """What a record of `extract` tells of its model."""
-    model = record.get("model")
+def settings_of(model: object) -> dict[str, str]:
+    """What the `model` of an extracted document tells."""
     return {"pipeline": _named(model)} if isinstance(model, Mapping) and model else {}
 
 
@@ -67,11 +65,15 @@ class NewsLinker:
             _THRESHOLDS: to_json(model.thresholds),
         }
 
-    def prepare(self, arrival: Arrival) -> Insert:
-        check_length(arrival.source.text)
-        is_parsed = arrival.doc is not None and arrival.doc.has_annotation("DEP")
-        doc = arrival.doc if arrival.doc and is_parsed else self._nlp(arrival.source.text)
-        document = self._aligner.document(doc, arrival.items(PREDICATE), arrival.items(ARGUMENT))
+    def prepare(self, submission: Submission) -> Insert:
+        check_length(submission.document.text)
+        is_parsed = submission.doc is not None and submission.doc.has_annotation("DEP")
+        doc = (
+            submission.doc if submission.doc and is_parsed else self._nlp(submission.document.text)
+        )
+        document = self._aligner.document(
+            doc, submission.items(PREDICATE), submission.items(ARGUMENT)
+        )
 
         def insert(entry: Entry, replaced: int | None) -> None:
             self._store.claim(self.settings)
@@ -94,18 +96,17 @@ class PaperLinker:
             model = self.extractor.model
             self.settings |= {"pipeline": _named(model.name), "fingerprint": model.fingerprint}
 
-    def prepare(self, arrival: Arrival) -> Insert:
-        record = arrival.record if arrival.is_extracted else self._extract(arrival)
-        kept = {name: record.get(name) for name in ("sentences", "entities", "events")}
-        paper = Paper.of({"id": arrival.id, "text": arrival.source.text, **kept})
-        if (arguments := arrival.items(ARGUMENT)) is not None:
+    def prepare(self, submission: Submission) -> Insert:
+        document = submission.extracted() if submission.is_extracted else self._extract(submission)
+        paper = Paper.of(document)
+        if (arguments := submission.items(ARGUMENT)) is not None:
             paper = with_arguments(paper, arguments)
-        if (predicates := arrival.items(PREDICATE)) is not None:
+        if (predicates := submission.items(PREDICATE)) is not None:
             paper = with_predicates(paper, predicates)
 
         def insert(entry: Entry, replaced: int | None) -> None:
             self._store.claim(self.settings)
-            self._store.claim(settings_of(record))
+            self._store.claim(settings_of(document.model))
             if replaced is None:
                 add_paper(self._store, entry, paper)
             else:
@@ -113,12 +114,12 @@ class PaperLinker:
 
         return insert
 
-    def _extract(self, arrival: Arrival) -> Mapping[str, Any]:
+    def _extract(self, submission: Submission) -> Document:
         assert self.extractor is not None
-        extracted = self.extractor([arrival.source])
+        extracted = self.extractor([submission.document])
         for message in extracted.warnings:
             warnings.warn(message, stacklevel=2)
         (outcome,) = extracted.outcomes
         if isinstance(outcome, Failure):
             raise outcome.error
-        return to_record(outcome)
+        return outcome

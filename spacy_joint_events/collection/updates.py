@@ -4,10 +4,10 @@ from spacy.language import Language
 
 from ..batch.extracting import Job
 from ..biology.subjects import is_biology
+from ..data.document import Deletion, Failure
 from ..errors import InputError, JointEventsError, PipelineError
-from ..formats.sources import Deletion, Failure
 from ..pipeline.loading import DEFAULT_PIPELINE, NEWS_PIPELINE, load
-from .incoming import Arrival, Incoming
+from .incoming import Incoming, Submission
 from .linkers import NewsLinker, PaperLinker, remove, settings_of
 from .store.contents import FINDINGS, LINKING, STORIES, Entry, Store
 from .store.database import StoreError
@@ -20,7 +20,7 @@ class MisfitError(StoreError):
     """A document that is for another model than the store's."""
 
 
-class Intake:
+class Updater:
     """With no `nlp`, it is the bundled one that the store or its first document calls for."""
 
     def __init__(self, store: Store, nlp: Language | None, job: Job) -> None:
@@ -48,7 +48,9 @@ class Intake:
         except (InputError, PipelineError):
             raise
         except JointEventsError as error:
-            raise InputError(incoming.source.path, str(error), incoming.source.line) from None
+            raise InputError(
+                incoming.document.origin.path, str(error), incoming.document.origin.line
+            ) from None
 
     def remove(self, name: str | int, version: int | None = None) -> bool:
         store = self._store
@@ -59,51 +61,55 @@ class Intake:
             remove(store, number)
         return True
 
-    def check(self, arrival: Arrival) -> None:
+    def check(self, submission: Submission) -> None:
         """Refuse the store if it is of another model than this document calls for."""
         with self._store.reading():
-            linking = self._checked_linking(arrival)
+            linking = self._checked_linking(submission)
         if linking:
-            self._linker(arrival, linking)
+            self._linker(submission, linking)
 
-    def _checked_linking(self, arrival: Arrival) -> str | None:
+    def _checked_linking(self, submission: Submission) -> str | None:
         """What the store links, unless it is new. A document that doesn't fit it is refused."""
         store = self._store
         linking = store.settings().get(LINKING)
-        wanted = settings_of(arrival.record) if arrival.is_extracted and linking == FINDINGS else {}
+        wanted = (
+            settings_of(submission.record.get("model"))
+            if submission.is_extracted and linking == FINDINGS
+            else {}
+        )
         if not self._is_chosen and (
-            arrival.is_biomedical or (arrival.has_items and linking == FINDINGS)
+            submission.is_biomedical or (submission.has_items and linking == FINDINGS)
         ):
-            wanted[LINKING] = _called_for(arrival)
+            wanted[LINKING] = _called_for(submission)
         try:
             store.check(wanted)
         except StoreError as error:
             raise MisfitError(error.path, error.cause) from None
         return linking
 
-    def _add(self, arrival: Arrival) -> str:
+    def _add(self, submission: Submission) -> str:
         store = self._store
         with store.reading():
-            linking = self._checked_linking(arrival)
-            if arrival.is_nameless and self._has_namesake(arrival):
-                arrival = arrival.named_by_text()
-            entry = arrival.entry(self._job.entity_types)
+            linking = self._checked_linking(submission)
+            if submission.is_nameless and self._has_namesake(submission):
+                submission = submission.named_by_text()
+            entry = submission.entry(self._job.entity_types)
             if (outcome := self._outcome(entry)) in (UNCHANGED, OUTDATED):
                 return outcome
-        insert = self._linker(arrival, linking or _called_for(arrival)).prepare(arrival)
+        insert = self._linker(submission, linking or _called_for(submission)).prepare(submission)
         with store.writing():
             # Another process may have added it meanwhile.
             if (outcome := self._outcome(entry)) in (ADDED, REPLACED):
                 insert(entry, store.number_of(entry.id))
         return outcome
 
-    def _has_namesake(self, arrival: Arrival) -> bool:
+    def _has_namesake(self, submission: Submission) -> bool:
         """Whether its made-up id is another text's, as that of line 1 of yesterday's feed."""
         store = self._store
-        if store.number_of(arrival.named_by_text().id) is not None:
+        if store.number_of(submission.named_by_text().id) is not None:
             return True
-        number = store.number_of(arrival.id)
-        return number is not None and store.text(number) != arrival.source.text
+        number = store.number_of(submission.id)
+        return number is not None and store.text(number) != submission.document.text
 
     def _outcome(self, entry: Entry) -> str:
         if (number := self._store.number_of(entry.id)) is None:
@@ -112,14 +118,14 @@ class Intake:
             return UNCHANGED
         return OUTDATED if entry.is_older_than(known) else REPLACED
 
-    def _linker(self, arrival: Arrival, linking: str) -> NewsLinker | PaperLinker:
+    def _linker(self, submission: Submission, linking: str) -> NewsLinker | PaperLinker:
         if self.linker is None:
-            if arrival.is_extracted:
+            if submission.is_extracted:
                 return PaperLinker(self._store, None, self._job)
             self._use(load(DEFAULT_PIPELINE if linking == FINDINGS else NEWS_PIPELINE))
         assert self.linker is not None
         return self.linker
 
 
-def _called_for(arrival: Arrival) -> str:
-    return FINDINGS if arrival.is_biomedical or is_biology(arrival.source.text) else STORIES
+def _called_for(submission: Submission) -> str:
+    return FINDINGS if submission.is_biomedical or is_biology(submission.document.text) else STORIES

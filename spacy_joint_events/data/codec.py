@@ -1,13 +1,27 @@
 """A document as its JSON record, and back. docs/reference/formats.md has the fields."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ..formats.sources import Deletion, Source
+from pydantic import BaseModel, Field, ValidationError
+
+from ..errors import JointEventsError, describe_invalid
 from ..text.offsets import Offsets
-from .document import NEGATION, SPECULATION, Document, Entity, Event, split_modification
+from .document import (
+    NEGATION,
+    SPECULATION,
+    Argument,
+    Citation,
+    Deletion,
+    Document,
+    Entity,
+    Event,
+    Section,
+    fresh_ids,
+    split_modification,
+)
+from .nesting import MAX_DEPTH
 
 FORMAT_VERSION = 1
 
@@ -17,44 +31,21 @@ Record = dict[str, Any]
 _LINE_ENDS = {chr(code): f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
-@dataclass(frozen=True)
-class Result:
-    """What a pipeline made of a source. `db_ids` are its linker's, by entity id.
-
-    `doc_bin` has the Doc itself, if that was asked for.
-    """
-
-    source: Source
-    annotation: Document
-    model: Mapping[str, str]
-    sentences: Sequence[Offsets] = ()
-    db_ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    doc_bin: bytes = b""
-
-    def all_db_ids(self, entity: str) -> list[str]:
-        return list(
-            dict.fromkeys([*self.source.db_ids.get(entity, ()), *self.db_ids.get(entity, ())])
-        )
-
-
-def to_record(result: Result | Deletion) -> Record:
-    if isinstance(result, Deletion):
-        return {"format_version": FORMAT_VERSION, **_present(result), "deleted": True}
-    source, document = result.source, result.annotation
-    record = {
+def to_record(document: Document | Deletion) -> Record:
+    if isinstance(document, Deletion):
+        return {"format_version": FORMAT_VERSION, **present(vars(document)), "deleted": True}
+    return {
         "format_version": FORMAT_VERSION,
-        "id": source.id,
-        **_present(source.citation),
-        "model": dict(result.model),
+        "id": document.id,
+        **present(vars(document.citation)),
+        "model": dict(document.model),
         "text": document.text,
-        "sections": [_present(section) for section in source.sections],
-        "sentences": _ranges(result.sentences),
-        "entities": _entities(result),
+        "sections": [present(vars(section)) for section in document.sections],
+        "sentences": _ranges(document.sentences),
+        "entities": [_entity(each, document) for each in [*document.entities, *document.sites]],
         "events": [_event(event, document) for event in document.events],
+        **_filled(inexact=_ranges(document.inexact)),
     }
-    if document.inexact:
-        record["inexact"] = _ranges(document.inexact)
-    return record
 
 
 def format_line(record: Mapping[str, Any]) -> str:
@@ -64,30 +55,30 @@ def format_line(record: Mapping[str, Any]) -> str:
     return line + "\n"
 
 
-def _present(fields: object) -> Record:
-    return {name: value for name, value in vars(fields).items() if value is not None}
+def present(fields: Mapping[str, Any]) -> Record:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def attribute_values(attributes: Sequence[str]) -> dict[str, str | bool]:
+    """By name. The value of a flag is true."""
+    return {name: value or True for name, value in map(split_modification, attributes)}
+
+
+def _filled(**fields: Any) -> Record:
+    return {name: value for name, value in fields.items() if value}
 
 
 def _ranges(offsets: Sequence[Offsets]) -> list[Record]:
     return [{"start": start, "end": end} for start, end in offsets]
 
 
-def _span(mention: Entity, document: Document) -> Record:
-    return {"start": mention.start, "end": mention.end, "text": document.quote(mention)}
+def _span(span: Entity, document: Document) -> Record:
+    return {"start": span.start, "end": span.end, "text": document.quote(span)}
 
 
-def _entities(result: Result) -> list[Record]:
-    source, document = result.source, result.annotation
-    given_types = {entity.id: entity.type for entity in source.entities or ()}
-    records = []
-    for mention in [*document.entities, *document.sites]:
-        record = {"id": mention.id, "type": mention.type, **_span(mention, document)}
-        if given_types.get(mention.id, mention.type) != mention.type:
-            record["given_type"] = given_types[mention.id]
-        if ids := result.all_db_ids(mention.id):
-            record["db_ids"] = ids
-        records.append(record)
-    return records
+def _entity(entity: Entity, document: Document) -> Record:
+    optional = _filled(given_type=entity.given_type, db_ids=list(entity.db_ids))
+    return {"id": entity.id, "type": entity.type, **_span(entity, document), **optional}
 
 
 def _event(event: Event, document: Document) -> Record:
@@ -95,18 +86,113 @@ def _event(event: Event, document: Document) -> Record:
         "id": event.id,
         "type": event.type,
         "trigger": _span(event.trigger, document),
-        "arguments": [{"role": f.role, "target": f.target} for f in event.arguments],
-        "negated": NEGATION in event.modifications,
-        "speculated": SPECULATION in event.modifications,
-        **_attributes(event),
+        "arguments": [{"role": each.role, "target": each.target} for each in event.arguments],
+        "negated": event.negated,
+        "speculated": event.speculated,
+        **_filled(attributes=attribute_values(event.attributes)),
         "score": event.score,
     }
 
 
-def _attributes(event: Event) -> Record:
-    """Those of another schema than the shared task's, if the event has any."""
-    others = (
-        split_modification(m) for m in event.modifications if m not in (NEGATION, SPECULATION)
+# The fields of a record, for checking. A table's export may have null for an empty one.
+class _Fields(BaseModel, coerce_numbers_to_str=True, defer_build=True):
+    pass
+
+
+class _SpanFields(_Fields):
+    start: int
+    end: int
+
+
+class _EntityFields(_SpanFields):
+    id: str
+    type: str
+    db_ids: tuple[str, ...] | None = None
+    given_type: str | None = None
+
+
+class _ArgumentFields(_Fields):
+    role: str
+    target: str
+
+
+class _EventFields(_Fields):
+    id: str
+    type: str
+    trigger: _SpanFields
+    arguments: list[_ArgumentFields]
+    negated: bool | None = None
+    speculated: bool | None = None
+    attributes: dict[str, Any] | None = None
+    score: float = Field(1, ge=0, le=1)
+
+
+class _DocumentFields(_Fields):
+    id: Any = None
+    version: Any = None
+    date: Any = None
+    revised: Any = None
+    model: Any = None
+    text: str
+    sections: list[Section] | None = None
+    sentences: list[_SpanFields] | None = None
+    entities: list[_EntityFields]
+    events: list[_EventFields] | None
+    inexact: list[_SpanFields] | None = None
+
+
+def from_record(record: Mapping[str, Any]) -> Document:
+    """A record doesn't tell sites from other entities, so all are `entities`."""
+    try:
+        return _document(_DocumentFields.model_validate(record))
+    except ValueError as error:
+        cause = describe_invalid(error) if isinstance(error, ValidationError) else error
+        raise JointEventsError(
+            f"the record of {record.get('id')!r} is malformed: {cause}"
+        ) from None
+
+
+def _document(fields: _DocumentFields) -> Document:
+    events = fields.events or []
+    for span in [*fields.entities, *(event.trigger for event in events)]:
+        if not 0 <= span.start < span.end <= len(fields.text):
+            raise ValueError(f"{span.start}-{span.end} is not a span of its text")
+    dates = (str(date) if date else None for date in (fields.date, fields.revised))
+    return Document(
+        fields.text,
+        [
+            Entity(e.id, e.type, e.start, e.end, e.db_ids or (), e.given_type or "")
+            for e in fields.entities
+        ],
+        events=list(_events(events, [entity.id for entity in fields.entities])),
+        inexact=[(each.start, each.end) for each in fields.inexact or ()],
+        id="" if fields.id is None else str(fields.id),
+        citation=Citation(fields.version, *dates),
+        sections=fields.sections or (),
+        sentences=[(each.start, each.end) for each in fields.sentences or ()],
+        model=fields.model if isinstance(fields.model, Mapping) else {},
     )
-    attributes = {name: value or True for name, value in others}
-    return {"attributes": attributes} if attributes else {}
+
+
+def _events(events: Sequence[_EventFields], entity_ids: Sequence[str]) -> Iterator[Event]:
+    depths = dict.fromkeys(entity_ids, 0)
+    names = fresh_ids("T", [*depths, *(event.id for event in events)])
+    triggers: dict[tuple[str, int, int], Entity] = {}
+    for event in events:
+        if missing := [each.target for each in event.arguments if each.target not in depths]:
+            raise ValueError(f"{event.id} takes {missing[0]}, which is no entity or earlier event")
+        if event.id in depths:
+            raise ValueError(f"it has the id {event.id} twice")
+        depths[event.id] = 1 + max((depths[each.target] for each in event.arguments), default=0)
+        if depths[event.id] > MAX_DEPTH:
+            raise ValueError(f"{event.id} is nested more than {MAX_DEPTH} deep")
+        if (key := (event.type, event.trigger.start, event.trigger.end)) not in triggers:
+            triggers[key] = Entity(next(names), *key)
+        roles = [each.role for each in event.arguments]
+        arguments = tuple(
+            Argument(each.role, each.target, roles[: place + 1].count(each.role))
+            for place, each in enumerate(event.arguments)
+        )
+        values = {NEGATION: event.negated, SPECULATION: event.speculated} | (event.attributes or {})
+        flags = tuple(name if v is True else f"{name}={v}" for name, v in values.items() if v)
+        yield Event(event.id, event.type, triggers[key], arguments, flags, event.score)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from .document import Document, Event, children_first, split_modification
+from .document import Document, Event, split_modification
+from .nesting import children_first
 from .schema import Schema, Slot
 
 

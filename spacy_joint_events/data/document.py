@@ -1,28 +1,40 @@
-"""A text's entities and events, by character offset. Gold and predicted alike."""
+"""A text with its entities and events, by character offset. Gold and predicted alike.
 
+Every reader makes a `Document`, a pipeline fills it in, and everything after that takes it.
+"""
+
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from graphlib import TopologicalSorter
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from typing import Any
 
+from ..errors import InputError
 from ..text.offsets import Offsets
 
-# Events in the shared tasks' corpora nest five deep at most.
-MAX_DEPTH = 100
+# The attributes that have a flag of their own in events and records.
+NEGATION, SPECULATION = "Negation", "Speculation"
 
 
 @dataclass(frozen=True)
 class Entity:
+    """A span with a type. Sites and triggers are such spans too.
+
+    `given_type` is the input's type, where that was mapped to one of the model's.
+    """
+
     id: str
     type: str
     start: int
     end: int
+    db_ids: tuple[str, ...] = ()
+    given_type: str = ""
 
 
 @dataclass(frozen=True)
 class Argument:
-    """An argument, by the id of its target. `Theme2` is the role `Theme`, number 2."""
+    """`target` is the id of an entity or event. `Theme2` is the role `Theme`, number 2."""
 
     role: str
     target: str
@@ -46,66 +58,124 @@ class Event:
     modifications: tuple[str, ...] = ()
     score: float = 1.0
 
+    @property
+    def start(self) -> int:
+        return self.trigger.start
+
+    @property
+    def end(self) -> int:
+        return self.trigger.end
+
+    @property
+    def negated(self) -> bool:
+        return NEGATION in self.modifications
+
+    @property
+    def speculated(self) -> bool:
+        return SPECULATION in self.modifications
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The modifications of another schema than the shared task's."""
+        return tuple(each for each in self.modifications if each not in (NEGATION, SPECULATION))
+
+
+@dataclass(frozen=True)
+class Section:
+    """`type` is title, abstract, body, caption or the input's own word. `label` is a heading."""
+
+    type: str
+    start: int
+    end: int
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Citation:
+    """Dates are YYYY, YYYY-MM or YYYY-MM-DD: of publication, and of the record's last revision."""
+
+    version: int | None = None
+    date: str | None = None
+    revised: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """Where a document was read. `unused` counts what was left out, by a name for people to read.
+
+    `fields` is what a JSON record has for `link`.
+    """
+
+    path: str = "text"
+    line: int | None = None
+    unused: Counter[str] = field(default_factory=Counter)
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
 
 @dataclass(frozen=True)
 class Document:
-    """`entities` are the extractor's input (.a1), and `sites` the ones it finds (.a2).
-
-    `inexact` lists the sentences whose events are valid but perhaps not the optimum.
-    """
+    """`entities` are the extractor's input (.a1), and `sites` the ones it finds (.a2)."""
 
     text: str
     entities: Sequence[Entity] = ()
     sites: Sequence[Entity] = ()
     events: Sequence[Event] = ()
     equivalences: Sequence[Sequence[str]] = ()
+    # The sentences whose events are valid but perhaps not the optimum.
     inexact: Sequence[Offsets] = ()
+    id: str = ""
+    citation: Citation = Citation()
+    sections: Sequence[Section] = ()
+    sentences: Sequence[Offsets] = ()
+    # The name and version of the pipeline that filled it in.
+    model: Mapping[str, str] = field(default_factory=dict)
+    # The input says nothing of entities, so a pipeline is to find them.
+    is_raw: bool = field(default=False, compare=False)
+    origin: Origin = field(default_factory=Origin, compare=False, repr=False)
+    # A DocBin of its spaCy Doc, where the output is to have that.
+    doc_bin: bytes = field(default=b"", compare=False, repr=False)
 
     @property
     def triggers(self) -> list[Entity]:
         return list(dict.fromkeys(event.trigger for event in self.events))
 
-    def quote(self, mention: Entity) -> str:
-        return self.text[mention.start : mention.end]
+    @cached_property
+    def by_id(self) -> dict[str, Entity | Event]:
+        """All that an argument can point at."""
+        targets: list[Entity | Event] = [*self.triggers, *self.entities, *self.sites, *self.events]
+        return {target.id: target for target in targets}
 
-    def to_record(self) -> dict[str, Any]:
-        """Plain data, which is all that survives in a Doc. The Doc has the text."""
-        return {
-            "entities": [dict(vars(mention)) for mention in self.entities],
-            "sites": [dict(vars(mention)) for mention in self.sites],
-            "events": [
-                {
-                    **vars(event),
-                    "trigger": dict(vars(event.trigger)),
-                    "arguments": [dict(vars(filler)) for filler in event.arguments],
-                }
-                for event in self.events
-            ],
-            "equivalences": [list(group) for group in self.equivalences],
-            "inexact": [list(sentence) for sentence in self.inexact],
-        }
+    def arguments_of(self, event: Event) -> list[tuple[str, Entity | Event]]:
+        return [(argument.role, self.by_id[argument.target]) for argument in event.arguments]
 
-    @classmethod
-    def from_record(cls, record: Mapping[str, Any], text: str) -> "Document":
-        events = [
-            Event(
-                event["id"],
-                event["type"],
-                Entity(**event["trigger"]),
-                tuple(Argument(**filler) for filler in event["arguments"]),
-                tuple(event["modifications"]),
-                event["score"],
-            )
-            for event in record["events"]
-        ]
-        return cls(
-            text,
-            [Entity(**mention) for mention in record["entities"]],
-            [Entity(**mention) for mention in record["sites"]],
-            events,
-            [tuple(group) for group in record["equivalences"]],
-            [(start, end) for start, end in record["inexact"]],
-        )
+    def parts_of(self, event: Event) -> list[Entity | Event]:
+        """The event and all that it contains, each once."""
+        found: list[Entity | Event] = [event]
+        for part in found:
+            if isinstance(part, Event):
+                found += dict.fromkeys(t for _, t in self.arguments_of(part) if t not in found)
+        return found
+
+    def quote(self, span: Entity | Event) -> str:
+        return self.text[span.start : span.end]
+
+
+@dataclass(frozen=True)
+class Deletion:
+    id: str
+    version: int | None = None
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A document that is left out, or the rest of a file. `id` is None where it isn't known."""
+
+    error: InputError
+    id: str | None = None
+
+
+# What comes of reading a document, and of extracting from it.
+Outcome = Document | Deletion | Failure
 
 
 def split_modification(modification: str) -> tuple[str, str]:
@@ -114,30 +184,8 @@ def split_modification(modification: str) -> tuple[str, str]:
     return name, value
 
 
-def children_first(events: Iterable[Event]) -> list[Event]:
-    """Each event after its arguments. Raises graphlib.CycleError if there is no such order."""
-    by_id = {event.id: event for event in events}
-    children = {
-        event.id: [filler.target for filler in event.arguments if filler.target in by_id]
-        for event in by_id.values()
-    }
-    return [by_id[name] for name in TopologicalSorter(children).static_order()]
-
-
-def nesting_depths(events: Iterable[Event]) -> dict[str, int]:
-    """By id: 1 for an event that contains no other, 2 for one that contains such events, ..."""
-    depths: dict[str, int] = {}
-    for event in children_first(events):
-        depths[event.id] = 1 + max((depths.get(f.target, 0) for f in event.arguments), default=0)
-    return depths
-
-
 def fresh_ids(prefix: str, taken: Iterable[str] = ()) -> Iterator[str]:
     """T5, T6, ... after the highest number that is taken."""
     suffixes = [name.removeprefix(prefix) for name in taken if name.startswith(prefix)]
     last = max((int(suffix) for suffix in suffixes if suffix.isdecimal()), default=0)
     return (f"{prefix}{number}" for number in count(last + 1))
-
-
-NEGATION = "Negation"
-SPECULATION = "Speculation"

@@ -6,14 +6,8 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 from string import digits
 
-from ..data.document import (
-    MAX_DEPTH,
-    Document,
-    Entity,
-    Event,
-    children_first,
-    nesting_depths,
-)
+from ..data.document import Document, Entity, Event
+from ..data.nesting import MAX_DEPTH, children_first, nesting_depths
 from ..errors import JointEventsError
 from .rules import PROTEIN, ROLES, SITE, SITE_TYPE, THEME, Rules
 

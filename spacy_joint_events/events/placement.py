@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from ..data.document import Document, Entity, children_first
+from ..data.document import Document, Entity
+from ..data.nesting import children_first
 from ..text.characters import plain_word
 from ..text.offsets import TokenIndex
 from .features.dictionaries import stem

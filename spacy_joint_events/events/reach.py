@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..data.conformity import breaches
-from ..data.document import Document, Event, children_first
+from ..data.document import Document, Event
+from ..data.nesting import children_first
 from ..text.offsets import TokenIndex
 from .candidates import Candidates, find_candidates
 from .decoding.assembly import links_to_events

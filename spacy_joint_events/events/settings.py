@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from ..data.document import MAX_DEPTH
+from ..data.nesting import MAX_DEPTH
 from ..errors import InputError, JointEventsError
 from ..text.breaks import sentence_starts
 from ..text.offsets import Offsets

@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 from ..alignment.documents.article import Article
 from ..alignment.documents.items import Item, Items, name_key
 from ..alignment.documents.lexical_resources import WordVectors
-from ..data.document import Document, children_first
+from ..data.document import Document
+from ..data.nesting import children_first
 from ..text.characters import plain_word
 from ..text.parses import Parse
 from .docs import token_offsets

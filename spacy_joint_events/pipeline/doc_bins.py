@@ -1,44 +1,43 @@
 """Documents to and from spaCy's DocBin."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..data.document import Entity
+from ..data.codec import to_record
+from ..data.document import Deletion, Document, Entity, Failure, Outcome
 from ..errors import InputError, JointEventsError
-from ..formats.literature.builder import Draft
+from ..formats.literature.builder import DocumentBuilder
 from ..formats.literature.json_documents import read_record
-from ..formats.sources import Failure, Item
 from .docs import span_of
 from .recogniser import all_spans, span_db_ids
 from .storage import get_annotation, get_source, get_standoff, set_source
 
 
-def pack(doc: Doc, record: Mapping[str, Any]) -> bytes:
+def pack(doc: Doc, document: Document | Deletion) -> bytes:
     """A DocBin of one Doc, with what its record has and a Doc has no place for."""
-    doc._.doc_id = record["id"]
-    for entity in record.get("entities", ()):
-        span = span_of(doc, Entity(entity["id"], entity["type"], entity["start"], entity["end"]))
-        if entity.get("db_ids") and any(
-            (e.start, e.end) == (span.start, span.end) for e in doc.ents
-        ):
+    doc._.doc_id = document.id
+    places = {(span.start, span.end) for span in doc.ents}
+    for entity in document.entities if isinstance(document, Document) else ():
+        span = span_of(doc, entity)
+        if entity.db_ids and (span.start, span.end) in places:
             for token in span:
-                token.ent_kb_id_ = entity["db_ids"][0]
-    fields = {name: value for name, value in record.items() if name not in ("text", "sentences")}
+                token.ent_kb_id_ = entity.db_ids[0]
+    fields = {k: v for k, v in to_record(document).items() if k not in ("text", "sentences")}
     # The events are on the Doc already.
     set_source(doc, {**fields, "events": []})
     return DocBin(store_user_data=True, docs=[doc]).to_bytes()
 
 
-def read_doc_bin(data: bytes, path: str, name: str) -> Iterator[Item]:
+def read_doc_bin(data: bytes, path: str, name: str) -> Iterator[Outcome]:
     """A Doc with no `doc._.doc_id` gets `name` and its number."""
     try:
         docs = DocBin().from_bytes(data).get_docs(Vocab())
         for number, doc in enumerate(docs, start=1):
             try:
-                yield read_record(_record(doc), f"{name}:{number}", Draft(path, None))
+                yield read_record(_record(doc), f"{name}:{number}", DocumentBuilder(path, None))
             except JointEventsError as error:
                 yield Failure(InputError(path, str(error)), f"{name}:{number}")
     except (KeyError, ValueError):

@@ -13,7 +13,7 @@ from ..formats.corpora.conllu import locate, read_conllu
 from ..text.offsets import entity_cuts, split_at
 from .docs import fill_ents, is_analysed, span_of, split_tokens, token_offsets, write_parse
 from .recogniser import why_misplaced
-from .storage import get_standoff, set_parse
+from .storage import entity_fields, get_standoff, set_parse
 
 
 class StandoffRealigner:
@@ -31,7 +31,7 @@ class StandoffRealigner:
         placeable = []
         for mention in mentions:
             if cause := why_misplaced(mention, text):
-                report["unplaced"].append({**vars(mention), "cause": cause})
+                report["unplaced"].append({**entity_fields(mention), "cause": cause})
                 warnings.warn(f"{self.name} could not place {mention.id}: {cause}.", stacklevel=2)
             else:
                 placeable.append(_trimmed(mention, text))
@@ -45,7 +45,7 @@ class StandoffRealigner:
             ]
         spans = [span_of(doc, mention) for mention in placeable]
         report["widened"] = [
-            {**vars(mention), "text": span.text}
+            {**entity_fields(mention), "text": span.text}
             for mention, span in zip(placeable, spans, strict=True)
             if (span.start_char, span.end_char) != (mention.start, mention.end)
         ]

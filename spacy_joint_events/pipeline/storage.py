@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..data.document import Document, Entity, fresh_ids
+from ..data.document import Argument, Document, Entity, Event, fresh_ids
 from ..errors import PipelineError, check_version
 from ..text.parses import Parse
 
@@ -41,15 +41,45 @@ def get_annotation_record(doc: Doc) -> Mapping[str, Any] | None:
 
 
 def get_annotation(doc: Doc) -> Document | None:
-    record = _get(doc, _ANNOTATION)
-    return None if record is None else Document.from_record(record, doc.text)
+    if (record := _get(doc, _ANNOTATION)) is None:
+        return None
+    return Document(
+        doc.text,
+        [Entity(**each) for each in record["entities"]],
+        [Entity(**each) for each in record["sites"]],
+        list(map(stored_event, record["events"])),
+        [tuple(group) for group in record["equivalences"]],
+        [(start, end) for start, end in record["inexact"]],
+    )
+
+
+def stored_event(fields: Mapping[str, Any]) -> Event:
+    arguments = tuple(Argument(**each) for each in fields["arguments"])
+    trigger, modifications = Entity(**fields["trigger"]), tuple(fields["modifications"])
+    return Event(fields["id"], fields["type"], trigger, arguments, modifications, fields["score"])
 
 
 def set_annotation(doc: Doc, document: Document | None) -> None:
     if document is None:
         doc.user_data.pop(_ANNOTATION, None)
-    else:
-        _set(doc, _ANNOTATION, document.to_record())
+        return
+    record = {
+        "entities": list(map(entity_fields, document.entities)),
+        "sites": list(map(entity_fields, document.sites)),
+        "events": [
+            vars(event)
+            | {"trigger": entity_fields(event.trigger)}
+            | {"arguments": [dict(vars(each)) for each in event.arguments]}
+            for event in document.events
+        ],
+        "equivalences": [list(group) for group in document.equivalences],
+        "inexact": [list(sentence) for sentence in document.inexact],
+    }
+    _set(doc, _ANNOTATION, record)
+
+
+def entity_fields(entity: Entity) -> dict[str, Any]:
+    return {"id": entity.id, "type": entity.type, "start": entity.start, "end": entity.end}
 
 
 def get_standoff(doc: Doc) -> list[Entity] | None:
@@ -58,7 +88,7 @@ def get_standoff(doc: Doc) -> list[Entity] | None:
 
 
 def set_standoff(doc: Doc, entities: Iterable[Entity]) -> None:
-    doc._.standoff = [dict(vars(entity)) for entity in entities]
+    doc._.standoff = list(map(entity_fields, entities))
 
 
 def get_recognised(doc: Doc) -> list[Entity] | None:

@@ -18,14 +18,17 @@ from ..data.document import Document
 from ..errors import JointEventsError
 from ..evaluation.counts import score_events
 from ..formats.files import read_text, write_text
+from ..pipeline.adapter import annotate
 from ..pipeline.loading import DEFAULT_PIPELINE, NEWS_PIPELINE, find_aligner, load
-from ..pipeline.running import annotate
 from .events.checkpoints import replace_folder
 
 
 def predict(nlp: Language, gold: Sequence[Document], *, given: bool) -> list[Document]:
     """The pipeline's answers, from the texts alone or with their entities `given`."""
-    return list(annotate(nlp, ((each.text, each.entities if given else None) for each in gold)))
+    inputs = (
+        Document(each.text, each.entities if given else (), is_raw=not given) for each in gold
+    )
+    return list(annotate(nlp, inputs))
 
 
 def evaluate_pipeline(nlp: Language, gold: Sequence[Document]) -> dict[str, Any]:

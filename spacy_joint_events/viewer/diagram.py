@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
-from ..data.nested import Entity, Event, Sentence
+from ..data.document import Entity, Event
+from ..data.nesting import Sentence
 from ..text.characters import one_line
 from .focus import Focus
 from .routing import ROLE_SIZE, Port, Stretch, route
@@ -21,14 +22,14 @@ Point = tuple[float, float]
 def format_diagram(
     text: str, sentence: Sentence, focus: Focus, colour: Callable[[str], str], width: int
 ) -> str:
-    wires = make_wires(sentence.events, focus.tags)
+    wires = make_wires(sentence, focus.tags)
     tags = list(dict.fromkeys(focus.tags.values()))
     rows = lay_rows(text, sentence.start, sentence.end, tags, width)
     right = max(map(row_end, rows))
     stretches = route(wires, right)
     frame = _Frame(rows, stretches)
 
-    shapes = [_format_tag(tag, frame.tops[tag.row], focus, colour) for tag in tags]
+    shapes = [_format_tag(text, tag, frame.tops[tag.row], focus, colour) for tag in tags]
     for row, top in zip(rows, frame.tops, strict=True):
         for run in runs(row):
             words = one_line(text[run.start : run.end])
@@ -108,23 +109,24 @@ def _box(kind: str, x: float, y: float, width: float, height: float, radius: flo
     )
 
 
-def _format_tag(tag: Tag, top: float, focus: Focus, colour: Callable[[str], str]) -> str:
+def _format_tag(text: str, tag: Tag, top: float, focus: Focus, colour: Callable[[str], str]) -> str:
     item = tag.item
     kind = "entity" if isinstance(item, Entity) else "event"
     if isinstance(item, Event):
         kind += " negated" * item.negated + " speculated" * item.speculated
     notes = item.db_ids if isinstance(item, Entity) else ()
+    title = " ".join([f"{item.type}: {text[item.start : item.end]}", *notes])
     span = tag.right - tag.left + 2
     shapes = [
-        f"<title>{escape(one_line(' '.join([f'{item.type}: {item.text}', *notes])))}</title>",
+        f"<title>{escape(one_line(title))}</title>",
         _box("box", tag.x - tag.width / 2, top, tag.width, _TAG_HEIGHT, 4),
         _box("span", tag.left - 1, top + _WORD_TOP, span, _WORD_BOTTOM - _WORD_TOP, 2),
         _box("underline", tag.left - 1, top + _WORD_BOTTOM - 2, span, 2, 1),
     ]
     widths = [text_width(text, TAG_SIZE) + PART_GAP for _, text in tag.parts]
     x = tag.x - (sum(widths) - PART_GAP) / 2
-    for (name, text), width in zip(tag.parts, widths, strict=True):
-        shapes.append(_text(name, text, x, top + 13, TAG_SIZE))
+    for (name, label), width in zip(tag.parts, widths, strict=True):
+        shapes.append(_text(name, label, x, top + 13, TAG_SIZE))
         x += width
     classes = f"tag {kind} {focus.of_tag(tag)}"
     return f'<g class="{classes}" color="{colour(item.type)}">{"".join(shapes)}</g>'

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from importlib.resources import files
 from itertools import groupby
-from typing import Any
 
-from ..data.nested import Entity, Event, Sentence, read_sentences
+from ..data.document import Document, Entity, Event
+from ..data.nesting import Sentence, by_sentence
 from ..text.characters import one_line
 from .diagram import format_diagram
 from .focus import Focus, focus_style
@@ -45,9 +45,11 @@ class Options:
         return escape(self.colors.get(kind) or _COLOURS.get(kind, spare))
 
 
-def format_fragment(records: Iterable[Mapping[str, Any]], options: Options) -> str:
+def format_fragment(documents: Iterable[Document], options: Options) -> str:
     writer = _Writer(options)
-    articles = "\n".join(map(writer.article, records)) or "<article><p>No documents.</p></article>"
+    articles = (
+        "\n".join(map(writer.article, documents)) or "<article><p>No documents.</p></article>"
+    )
     style = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
     html = (
         f'<div class="joint-events" style="max-width:{options.width + 80}px">'
@@ -70,20 +72,20 @@ class _Writer:
         self._options = options
         self.most_foci = 0
 
-    def article(self, record: Mapping[str, Any]) -> str:
-        sentences = [self._filtered(sentence) for sentence in read_sentences(record)]
+    def article(self, document: Document) -> str:
+        sentences = [self._filtered(sentence) for sentence in by_sentence(document)]
         blocks = []
         for eventful, group in groupby(sentences, lambda sentence: bool(sentence.events)):
             if eventful:
-                blocks += [self._figure(record["text"], sentence) for sentence in group]
+                blocks += [self._figure(document.text, sentence) for sentence in group]
             elif self._options.context:
-                blocks.append(f"<p>{''.join(self._prose(record['text'], list(group))).strip()}</p>")
-        heading = f"<h2>{escape(str(record['id']))}</h2>" if record.get("id") else ""
+                blocks.append(f"<p>{''.join(self._prose(document.text, list(group))).strip()}</p>")
+        heading = f"<h2>{escape(document.id)}</h2>" if document.id else ""
         return f"<article>{heading}{''.join(blocks) or '<p>No events.</p>'}</article>"
 
     def _filtered(self, sentence: Sentence) -> Sentence:
         good = (event for event in sentence.events if event.score >= self._options.min_score)
-        kept = {part for event in good for part in event.parts()}
+        kept = {part for event in good for part in sentence.document.parts_of(event)}
         return replace(sentence, events=[event for event in sentence.events if event in kept])
 
     def _figure(self, text: str, sentence: Sentence) -> str:
@@ -92,7 +94,7 @@ class _Writer:
         diagram = format_diagram(text, sentence, focus, self._options.colour, self._options.width)
         lines = [
             f'<li class="{focus.of_event(event)}"><small>{event.score:.2f}</small>'
-            f"{self._nest(event)}</li>"
+            f"{self._nest(sentence.document, event)}</li>"
             for event in focus.events
         ]
         events = f"<ul>{''.join(lines[:_MOST_OPEN])}</ul>"
@@ -102,13 +104,13 @@ class _Writer:
             )
         return f"<figure><div>{diagram}</div><figcaption>{events}</figcaption></figure>"
 
-    def _nest(self, item: Entity | Event) -> str:
+    def _nest(self, document: Document, item: Entity | Event) -> str:
         """An event as a box that holds its arguments."""
         if isinstance(item, Entity):
-            return f"<b>{escape(one_line(item.text))}</b>"
+            return f"<b>{escape(one_line(document.quote(item)))}</b>"
         parts = [f'<span class="{name}">{escape(text)}</span>' for name, text in label_parts(item)]
-        for role, target in item.arguments:
-            parts.append(f"<span><i>{escape(role)}</i> {self._nest(target)}</span>")
+        for role, target in document.arguments_of(item):
+            parts.append(f"<span><i>{escape(role)}</i> {self._nest(document, target)}</span>")
         classes = "nest" + " speculated" * item.speculated
         colour = self._options.colour(item.type)
         return f'<span class="{classes}" style="color:{colour}">{" ".join(parts)}</span>'
@@ -120,6 +122,6 @@ class _Writer:
             if entity.start >= at:
                 title = escape(" ".join([entity.type, *entity.db_ids]))
                 yield escape(text[at : entity.start])
-                yield f'<mark title="{title}">{escape(entity.text)}</mark>'
+                yield f'<mark title="{title}">{escape(text[entity.start : entity.end])}</mark>'
                 at = entity.end
         yield escape(text[at : sentences[-1].end])

@@ -6,7 +6,8 @@ The element that is pointed at has the class `onN`, and those that stay have `in
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ..data.nested import Event, Sentence, outermost
+from ..data.document import Event
+from ..data.nesting import Sentence, outermost
 from .tags import Tag, Wire, make_tags
 
 _MOST = 60
@@ -14,8 +15,9 @@ _MOST = 60
 
 class Focus:
     def __init__(self, sentence: Sentence) -> None:
+        document = sentence.document
         self.tags = make_tags(sentence)
-        self.events = sorted(outermost(sentence.events), key=lambda event: event.start)
+        self.events = outermost(sentence.events)
         self._classes: dict[object, dict[str, None]] = defaultdict(dict)
         groups: list[tuple[object, list[Event]]] = [(event, [event]) for event in self.events]
         for tag in dict.fromkeys(self.tags[event] for event in sentence.events):
@@ -23,8 +25,8 @@ class Focus:
         self.count = min(len(groups), _MOST)
         for number, (pointed, events) in enumerate(groups[:_MOST]):
             self._classes[pointed][f"on{number}"] = None
-            for part in (part for event in events for part in event.parts()):
-                arguments = part.arguments if isinstance(part, Event) else ()
+            for part in (part for event in events for part in document.parts_of(event)):
+                arguments = document.arguments_of(part) if isinstance(part, Event) else ()
                 arcs = [(self.tags[part], role, self.tags[target]) for role, target in arguments]
                 for element in [self.tags[part], *arcs]:
                     self._classes[element][f"in{number}"] = None

@@ -7,11 +7,11 @@ from typing import Any
 from spacy.tokens import Doc, Span
 from spacy.util import is_in_jupyter
 
-from ..data.codec import Result, to_record
-from ..data.document import children_first
-from ..errors import JointEventsError, PipelineError
-from ..formats.sources import Source
-from ..pipeline.storage import get_annotation
+from ..data.codec import from_record
+from ..data.document import Document, Entity
+from ..data.nesting import children_first
+from ..errors import JointEventsError
+from ..pipeline.adapter import from_doc
 from .events_page import WIDTH, Options, format_fragment, format_page
 
 Shown = Doc | Span | Mapping[str, Any]
@@ -34,8 +34,8 @@ def render(
     `colors` gives CSS colours by entity or event type.
     """
     shown = [docs] if isinstance(docs, Doc | Span | Mapping | str) else docs
-    records = (record for record in map(to_shown_record, shown) if not record.get("deleted"))
-    html = format_fragment(records, Options(width, min_score, context, colors or {}))
+    kept = (each for each in shown if not (isinstance(each, Mapping) and each.get("deleted")))
+    html = format_fragment(map(_document, kept), Options(width, min_score, context, colors or {}))
     if jupyter or (jupyter is None and not page and is_in_jupyter()):
         from IPython.display import HTML, display
 
@@ -45,39 +45,32 @@ def render(
     return format_page(html) if page else html
 
 
-def to_shown_record(shown: object) -> Mapping[str, Any]:
+def _document(shown: object) -> Document:
     if isinstance(shown, Mapping):
-        return shown
+        return from_record(shown)
     if not isinstance(shown, Doc | Span):
         kind = type(shown).__name__
         raise JointEventsError(f"render takes Docs, Spans or records, and this is a {kind}.")
-    doc = shown[:].doc
-    document = get_annotation(doc)
-    if document is None:
-        raise PipelineError("This Doc has not been through a joint_event_extractor.")
+    document = from_doc(shown[:].doc)
     document = replace(document, events=children_first(document.events))
-    starts = (
-        [(s.start_char, s.end_char) for s in doc.sents] if doc.has_annotation("SENT_START") else []
-    )
-    record = to_record(Result(Source(doc._.doc_id or "", document.text), document, {}, starts))
-    return _cut(record, shown.start_char, shown.end_char) if isinstance(shown, Span) else record
+    return _cut(document, shown.start_char, shown.end_char) if isinstance(shown, Span) else document
 
 
-def _cut(record: Mapping[str, Any], start: int, end: int) -> Mapping[str, Any]:
+def _cut(document: Document, start: int, end: int) -> Document:
     """A part of the text, with the entities and events that lie wholly in it."""
 
-    def inside(span: Mapping[str, Any]) -> bool:
-        return start <= span["start"] and span["end"] <= end
+    def moved(span: Entity) -> Entity:
+        return replace(span, start=span.start - start, end=span.end - start)
 
-    def moved(span: Mapping[str, Any]) -> dict[str, Any]:
-        return {**span, "start": max(span["start"] - start, 0), "end": span["end"] - start}
-
-    entities = [moved(entity) for entity in record["entities"] if inside(entity)]
-    kept, events = {entity["id"] for entity in entities}, []
-    for event in record["events"]:
-        if inside(event["trigger"]) and all(each["target"] in kept for each in event["arguments"]):
-            kept.add(event["id"])
-            events.append({**event, "trigger": moved(event["trigger"])})
-    sentences = [moved(s) for s in record["sentences"] if start < s["end"] and s["start"] < end]
-    text = record["text"][start:end]
-    return {"text": text, "sentences": sentences, "entities": entities, "events": events}
+    spans = [*document.entities, *document.sites]
+    entities = [moved(each) for each in spans if start <= each.start and each.end <= end]
+    kept, events = {entity.id for entity in entities}, []
+    for event in document.events:
+        is_inside = start <= event.start and event.end <= end
+        if is_inside and all(each.target in kept for each in event.arguments):
+            kept.add(event.id)
+            events.append(replace(event, trigger=moved(event.trigger)))
+    sentences = [
+        (max(a - start, 0), b - start) for a, b in document.sentences if start < b and a < end
+    ]
+    return Document(document.text[start:end], entities, events=events, sentences=sentences)

@@ -1,11 +1,11 @@
 """What a diagram shows: a tag over each entity and trigger, and wires between the tags."""
 
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from ..data.nested import Entity, Event, Sentence
+from ..data.document import Entity, Event
+from ..data.nesting import Sentence
 
 _EMS = {
     0.2: "'′",
@@ -85,10 +85,7 @@ def label_parts(item: Entity | Event) -> list[tuple[str, str]]:
     if isinstance(item, Entity):
         return parts
     flags = [("maybe", "maybe")] * item.speculated + [("not", "not")] * item.negated
-    others = [
-        name if value is True else f"{name}={value}" for name, value in item.attributes.items()
-    ]
-    return [*flags, *parts, *(("attribute", other) for other in others)]
+    return [*flags, *parts, *(("attribute", other) for other in item.attributes)]
 
 
 def make_tags(sentence: Sentence) -> dict[Entity | Event, Tag]:
@@ -100,10 +97,10 @@ def make_tags(sentence: Sentence) -> dict[Entity | Event, Tag]:
     return {item: tag for tag in tags.values() for item in tag.items}
 
 
-def make_wires(events: Iterable[Event], tags: dict[Entity | Event, Tag]) -> list[Wire]:
+def make_wires(sentence: Sentence, tags: dict[Entity | Event, Tag]) -> list[Wire]:
     wires: dict[object, Wire] = {}
-    for event in events:
-        for role, argument in event.arguments:
+    for event in sentence.events:
+        for role, argument in sentence.document.arguments_of(event):
             source, target = tags[event], tags[argument]
             key = source, role, argument.start < event.start
             wire = wires.setdefault(key, Wire(source, role))

@@ -7,7 +7,7 @@ from support.collections import SENTENCE
 from spacy_joint_events.batch import extracting
 from spacy_joint_events.batch.extracting import Extractor, Job
 from spacy_joint_events.data.codec import to_record
-from spacy_joint_events.formats.sources import Failure, Source
+from spacy_joint_events.data.document import Document, Failure, Origin
 from spacy_joint_events.pipeline.embedded import EmbeddedPipeline
 
 
@@ -19,7 +19,7 @@ def test_no_vocabulary_grows_and_the_events_stay_the_same(bundled, monkeypatch):
             (sum(1 for _ in nlp.vocab), len(list(nlp.vocab.strings))) for nlp in (bundled, *inner)
         ]
 
-    sources = [Source(str(n), f"{SENTENCE} Zq{n}xin binds Zq{n}yase.") for n in range(6)]
+    sources = [Document(f"{SENTENCE} Zq{n}xin binds Zq{n}yase.", is_raw=True) for n in range(6)]
     before = sizes()
     with monkeypatch.context() as patch:
         patch.setattr(extracting, "_CHARACTERS_BEFORE_ZONES", 0)
@@ -33,9 +33,12 @@ def test_no_vocabulary_grows_and_the_events_stay_the_same(bundled, monkeypatch):
 
 def test_a_text_past_a_limit_costs_only_itself(bundled):
     texts = ["x" * 1_000_001, SENTENCE, "so " * 5_001]
-    sources = [Source(str(n), text, path="in", line=n + 1) for n, text in enumerate(texts)]
+    sources = [
+        Document(text, id=str(n), is_raw=True, origin=Origin(path="in", line=n + 1))
+        for n, text in enumerate(texts)
+    ]
     long, good, endless = Extractor(bundled, Job("genia"))(sources).outcomes
-    assert not isinstance(good, Failure) and good.annotation.events
+    assert not isinstance(good, Failure) and good.events
     assert str(long.error).startswith("in:1: 1,000,001 characters")
     assert str(endless.error).startswith("in:3: a sentence of 5,001 tokens")
 
@@ -61,6 +64,6 @@ def test_the_ids_of_scispacys_linker_reach_the_record(bundled, monkeypatch):
         nlp.add_pipe(name, source=bundled)
     nlp.add_pipe("linker_of_two")
     monkeypatch.setattr(extracting, "fingerprint", lambda nlp: "")
-    (result,) = Extractor(nlp, Job("own"))([Source("a", SENTENCE)]).outcomes
+    (result,) = Extractor(nlp, Job("own"))([Document(SENTENCE, is_raw=True)]).outcomes
     found = {entity["text"]: entity["db_ids"] for entity in to_record(result)["entities"]}
     assert found == {"IL-10": ["C10"], "IL-2": ["C2"]}

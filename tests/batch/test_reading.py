@@ -17,8 +17,8 @@ from spacy.tokens import DocBin, Span
 from support.collections import PUBTATOR, SENTENCE, citation, deletion, pubmed, write
 
 from spacy_joint_events.batch.reading import read_sources
+from spacy_joint_events.data.document import Citation, Deletion, Document, Failure
 from spacy_joint_events.formats import streams
-from spacy_joint_events.formats.sources import Citation, Deletion, Failure, Source
 
 
 @pytest.fixture(autouse=True)
@@ -35,9 +35,7 @@ def sections(source):
 
 
 def entities(source):
-    return [
-        (e.type, source.text[e.start : e.end], source.db_ids.get(e.id)) for e in source.entities
-    ]
+    return [(e.type, source.text[e.start : e.end], list(e.db_ids) or None) for e in source.entities]
 
 
 def outline(items):
@@ -173,7 +171,11 @@ def test_json_as_other_tools_write_it():
     from_spacy, titled, alone, part = read("\n".join(map(json.dumps, records)))
     assert entities(from_spacy) == [("Gene", "CD40", ["958"]), ("Gene", "TRAF2", None)]
     assert entities(titled) == [("Gene", "TRAF2", None)]
-    assert (titled.unused, alone.text, part.id) == ({"titles beside a text": 1}, "Alone.", "9-0")
+    assert (titled.origin.unused, alone.text, part.id) == (
+        {"titles beside a text": 1},
+        "Alone.",
+        "9-0",
+    )
 
 
 def test_pubtator_keeps_its_offsets_and_counts_what_it_cannot_use():
@@ -181,7 +183,9 @@ def test_pubtator_keeps_its_offsets_and_counts_what_it_cannot_use():
     first, second = read(PUBTATOR.rstrip() + "\n" + more)
     assert [(e.start, e.end) for e in first.entities] == [(21, 26), (54, 58), (62, 66)]
     assert entities(first)[1] == ("Gene", "IL-2", ["3558", "16183"])
-    assert sorted(first.unused.values()) == [1, 1, 1] and first.unused["relations"] == 1
+    assert (
+        sorted(first.origin.unused.values()) == [1, 1, 1] and first.origin.unused["relations"] == 1
+    )
     assert (second.id, second.entities, len(second.sections)) == ("8", None, 1)
 
 
@@ -206,7 +210,7 @@ def test_bioc_json_in_any_wrapping_and_unit(wrap, length):
 def test_bioc_xml_with_sentences():
     (source,) = read(BIOC_XML)
     assert (source.text, entities(source)) == ("Café. IL-2 rose.", [("Gene", "IL-2", ["3558"])])
-    assert source.unused == {"relations": 1}
+    assert source.origin.unused == {"relations": 1}
 
 
 def test_a_bad_json_line_costs_only_itself():
@@ -225,7 +229,7 @@ def test_a_doc_bin_gives_its_entities_and_their_ids():
     data = DocBin(docs=[marked, plain], store_user_data=True).to_bytes()
     first, second = read(data)
     assert (first.id, entities(first)) == ("a", [("Gene", "IL-10", ["3586"])])
-    assert (second.id, second.text, second.entities) == ("input:2", "Nothing.", None)
+    assert (second.id, second.text, second.is_raw) == ("input:2", "Nothing.", True)
     assert outline(read(data[:-20])) == ["input: the DocBin is damaged or truncated"]
 
 
@@ -238,7 +242,9 @@ def test_name_compression_encoding_and_chunks_change_nothing(content, monkeypatc
 
     def same(data, name="a.dat"):
         items = read(data, name)
-        return [replace(i, path="a.dat") if isinstance(i, Source) else i for i in items] == expected
+        return [
+            replace(i, path="a.dat") if isinstance(i, Document) else i for i in items
+        ] == expected
 
     assert same(content, "a.txt") and same(gzip.compress(content.encode()), "a.gz")
     assert same(content.encode("utf-8-sig")) and same(content.encode("utf-16"))
@@ -307,7 +313,7 @@ def test_no_dtd_is_fetched_and_no_entity_expanded(tmp_path):
             declared = f'<!ENTITY f SYSTEM "{own}"><!ENTITY h SYSTEM "{url}entity">'
             doctype = f'<!DOCTYPE PubmedArticleSet SYSTEM "{dtd}" [{declared}]>'
             (source,) = read(pubmed(citation(1, "A &f;&h;&d; B"), doctype=doctype))
-            assert (source.text, list(source.unused.values())) == ("A B", [3])
+            assert (source.text, list(source.origin.unused.values())) == ("A B", [3])
         server.shutdown()
     assert asked == []
 
@@ -358,14 +364,14 @@ def test_a_failed_download_is_no_document():
 
 def test_raw_leaves_the_entities_out():
     (source,) = read_sources([write("a", PUBTATOR)], raw=True)
-    assert (source.entities, source.db_ids) == (None, {})
+    assert source.is_raw and not source.entities
 
 
 def test_the_samples_agree_with_each_other_and_with_the_bioc_library(corpora):
     bioc = pytest.importorskip("bioc", reason="needs bioc")
     samples = corpora.parent / "samples"
     everything = list(read_sources([samples]))
-    assert len(everything) == 18 and all(isinstance(item, Source) for item in everything)
+    assert len(everything) == 18 and all(isinstance(item, Document) for item in everything)
     for path in samples.glob("bioc/*.xml"):
         names = [path, path.with_suffix(".json"), samples / "pubtator" / f"{path.stem}.txt"]
         xml, as_json, pubtator = read_sources(names)

@@ -13,7 +13,7 @@ from support.validity import assert_valid_answer
 
 from spacy_joint_events.errors import InputError
 from spacy_joint_events.formats.records.jsonl import read_results
-from spacy_joint_events.formats.standoff import read_gold
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 
 ODD = {
     "id": "../<&>\n",

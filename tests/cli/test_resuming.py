@@ -105,10 +105,10 @@ def test_a_truncated_archive_is_recorded_and_can_be_mended(command, extracted, m
 
 def test_a_document_that_the_pipeline_fails_on_is_recorded_and_tried_again(command, monkeypatch):
     write("in.jsonl", numbered_lines(4))
-    make_doc = extracting.make_doc
+    to_doc = extracting.to_doc
     with monkeypatch.context() as patch:
         patch.setattr(
-            extracting, "make_doc", lambda n, t, e: 1 / ("IL-2" not in t) and make_doc(n, t, e)
+            extracting, "to_doc", lambda n, d: 1 / ("IL-2" not in d.text) and to_doc(n, d)
         )
         assert command(*CALL, "out").status == 1
     assert ids_in("out") == ["d0", "d1", "d3"]
@@ -165,10 +165,10 @@ def test_text_files_resume_and_end_as_one_file(command, extracted, monkeypatch):
     monkeypatch.setattr(extract, "SHARD_SIZE", 2)
     for name in "abc":
         write(f"in/{name}.txt", SENTENCE.replace("IL-2", f"IL-{ord(name)}"))
-    call, make_doc = ("extract", "in", "-o", "out", "--format", "jsonl"), extracting.make_doc
+    call, to_doc = ("extract", "in", "-o", "out", "--format", "jsonl"), extracting.to_doc
     with monkeypatch.context() as patch:
         patch.setattr(
-            extracting, "make_doc", lambda n, t, e: sys.exit(9) if "99" in t else make_doc(n, t, e)
+            extracting, "to_doc", lambda n, d: sys.exit(9) if "99" in d.text else to_doc(n, d)
         )
         assert command(*call).status == 9
     assert "--raw off" in command(*call, "--raw").err

@@ -28,16 +28,16 @@ import os, signal, time
 from pathlib import Path
 from spacy_joint_events.batch import extracting
 
-def trapped(nlp, text, entities, make_doc=extracting.make_doc, here=Path(__file__).parent):
-    if "IL-9." in text:
+def trapped(nlp, document, to_doc=extracting.to_doc, here=Path(__file__).parent):
+    if "IL-9." in document.text:
         if (here / "kill-once").exists():
             (here / "kill-once").unlink()
             os.kill(os.getpid(), signal.SIGKILL)
         while (here / "hang").exists():
             time.sleep(0.05)
-    return make_doc(nlp, text, entities)
+    return to_doc(nlp, document)
 
-extracting.make_doc = trapped
+extracting.to_doc = trapped
 """
 
 
@@ -52,7 +52,7 @@ def _without_torch(tmp_path, monkeypatch):
 @pytest.fixture
 def unbroken(command, monkeypatch):
     # The trap is imported here too, and must not outlive the test.
-    monkeypatch.setattr(extracting, "make_doc", extracting.make_doc)
+    monkeypatch.setattr(extracting, "to_doc", extracting.to_doc)
     write("in.jsonl", numbered_lines(16))
     write("trap.py", TRAP)
     assert command(*CALL, "unbroken").status == 0

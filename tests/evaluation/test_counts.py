@@ -10,7 +10,8 @@ from spacy_joint_events import JointEventsError
 from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.evaluation.counts import Counts, score_events
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.formats.standoff import read_annotated, read_answer, read_gold
+from spacy_joint_events.formats.standoff.corpus import read_answer
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 
 TEXT = "Ab (Cd) strongly blocks the binding of Ef to Gh."
 A1 = "T1 Protein 0 2\nT2 Protein 4 6\nT3 Protein 39 41\nT4 Protein 45 47\n"
@@ -125,7 +126,7 @@ def test_the_counts_are_the_official_tools(corpora, devel_folder, task):
         pytest.skip("needs the official counts: a folder named scoring beside the corpora")
     pairs = []
     for path in text_files(devel_folder):
-        gold, answer = read_annotated(path), scoring / "answers" / f"{path.stem}.a2"
-        pairs.append((gold.annotation, read_answer(gold, [answer])))
+        gold, answer = read_gold(path), scoring / "answers" / f"{path.stem}.a2"
+        pairs.append((gold, read_answer(gold, [answer])))
     rows = {kind: asdict(counts) for kind, counts in score_events(pairs, task=task).rows.items()}
     assert rows == json.loads((scoring / "expected.json").read_text())[f"task{task}"]

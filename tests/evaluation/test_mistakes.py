@@ -3,7 +3,8 @@ import pytest
 from spacy_joint_events.evaluation.counts import score_events
 from spacy_joint_events.evaluation.mistakes import find_mistakes
 from spacy_joint_events.evaluation.rules import Rules
-from spacy_joint_events.formats.standoff import read_answers, read_corpus, read_gold
+from spacy_joint_events.formats.standoff.corpus import read_answers, read_corpus
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 
 TEXT = "Ana did not see Bo hire Cy or Di today."
 GOLD = """T1 Person 0 3

@@ -2,7 +2,7 @@ from spacy_joint_events.data.conformity import breaches, restricted_to
 from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.data.induction import read_schema
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.formats.standoff import read_gold
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 
 
 def test_two_values_of_an_attribute_break_even_the_corpus_s_own_schema():

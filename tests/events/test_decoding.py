@@ -10,7 +10,7 @@ from spacy_joint_events.events.features.observed import TokenTable
 from spacy_joint_events.events.formulae.network import Network
 from spacy_joint_events.inference.cutting_planes import Limits, violations
 from spacy_joint_events.learning.weights import weights_of
-from spacy_joint_events.pipeline.running import make_doc
+from spacy_joint_events.pipeline.adapter import to_doc
 
 NETWORKS = {
     "CORE": Network.choose("CORE"),
@@ -83,7 +83,7 @@ def test_on_devel_the_optimum_is_that_of_the_fully_grounded_ilp(bundled, devel):
     decoder = model.decoder
     penalties = weights[: len(decoder.network.soft)].tolist()
     compared = 0
-    for doc in bundled.pipe(make_doc(bundled, gold.text, gold.entities) for gold in devel):
+    for doc in bundled.pipe(to_doc(bundled, gold) for gold in devel):
         sentences = extractor.document(doc).sentences(model.schema)
         for each in model.problems(TokenTable(sentences, model.lexicon)) if sentences else ():
             problem = each.candidates, each.scores(weights), penalties

@@ -15,7 +15,7 @@ from spacy_joint_events.events.decoding.offset_events import annotate
 from spacy_joint_events.events.links import GoldSentence, TokenArgument, TokenEvent, events_to_links
 from spacy_joint_events.events.predicates import World, event, event_type, role, site
 from spacy_joint_events.events.settings import MAX_EVENTS_PER_CLUE
-from spacy_joint_events.formats.standoff import format_entities, format_events
+from spacy_joint_events.formats.standoff.writing import format_entities, format_events
 
 
 def world_of(types, roles, entities, sites=(), schema=SCHEMA):

@@ -9,7 +9,7 @@ from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.data.induction import read_schema
 from spacy_joint_events.data.schema import Schema, Slot
 from spacy_joint_events.formats.files import text_files
-from spacy_joint_events.formats.standoff import read_gold
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 from spacy_joint_events.pipeline.storage import get_annotation
 
 

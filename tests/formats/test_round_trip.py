@@ -9,13 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_joint_events.formats.standoff import (
-    format_entities,
-    format_events,
-    format_lines,
-    read_annotated,
-    read_corpus,
-)
+from spacy_joint_events.formats.standoff.corpus import read_corpus
+from spacy_joint_events.formats.standoff.file_sets import read_gold
+from spacy_joint_events.formats.standoff.writing import format_entities, format_events, format_lines
 
 ALPHABETS = {"utf-8": "aα€𝛼\u0301", "utf-8-sig": "aα𝛼", "utf-16": "aα𝛼", "cp1252": "aµé"}
 
@@ -55,11 +51,11 @@ def test_any_encoding_and_way_of_counting(document, tab, random):
     with TemporaryDirectory() as folder:
         Path(folder, "a.txt").write_bytes(text.encode(encoding))
         Path(folder, "a.ann").write_bytes("\r\n\n".join(lines).replace("\t", tab).encode(encoding))
-        read = read_annotated(Path(folder, "a.txt"))
-    annotation = read.annotation
+        read = read_gold(Path(folder, "a.txt"))
+    annotation = read
     mentions = sorted([*annotation.entities, *annotation.triggers], key=lambda each: each.id)
     assert list(map(annotation.quote, mentions)) == words
-    assert format_lines(read.lines).splitlines() == lines
+    assert format_lines(read.origin.lines).splitlines() == lines
     # With every span as a site, all the offsets are converted back.
     as_answer = replace(annotation, entities=[], sites=annotation.entities)
     written = format_events(as_answer, read).replace("M2\t", "M1\t").replace("A2\t", "A1\t")
@@ -83,7 +79,7 @@ def test_the_public_corpora_keep_every_line(corpora, split):
     corpus = read_corpus(next(corpora.glob(f"bionlp-st-{split}")))
     assert corpus.documents and not corpus.problems
     for document in corpus.documents.values():
-        original = "".join(file.read_bytes().decode() for file in document.files)
-        assert words(format_lines(document.lines)) == words(original)
-        rebuilt = format_entities(document.annotation) + format_events(document.annotation)
+        original = "".join(file.read_bytes().decode() for file in document.origin.files)
+        assert words(format_lines(document.origin.lines)) == words(original)
+        rebuilt = format_entities(document) + format_events(document)
         assert contents(rebuilt) == contents(original)

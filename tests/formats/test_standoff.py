@@ -2,12 +2,9 @@ import pytest
 
 from spacy_joint_events import InputError
 from spacy_joint_events.data.document import Argument, Document, Entity, Event
-from spacy_joint_events.formats.standoff import (
-    format_entities,
-    format_events,
-    read_corpus,
-    read_document,
-)
+from spacy_joint_events.formats.standoff.corpus import read_corpus
+from spacy_joint_events.formats.standoff.file_sets import read_document
+from spacy_joint_events.formats.standoff.writing import format_entities, format_events
 
 TEXT = "TNF-α binds the p55 tail."
 A1 = "T1\tProtein 0 5\tTNF-α\nT2\tProtein 16 19\tp55\n"
@@ -191,7 +188,7 @@ def test_a_corpus_is_read_as_far_as_it_can_be(tmp_path):
         (tmp_path / name).write_bytes(content.encode())
     corpus = read_corpus(tmp_path)
     assert list(corpus.documents) == ["brat/v1.2 a", "empty", "task/1"]
-    brat, empty, task = corpus.annotations
+    brat, empty, task = corpus.documents.values()
     assert (task, brat.events, empty.events) == (EXPECTED, EXPECTED.events, [])
     assert [entity.id for entity in brat.entities] == ["T4", "T1", "T2"]
     places = [(problem.path.name, problem.line) for problem in corpus.problems]

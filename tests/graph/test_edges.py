@@ -7,13 +7,16 @@ from support.records import down, event, record, regulation, up
 from spacy_joint_events import JointEventsError
 from spacy_joint_events.biology.edges import find_edges
 from spacy_joint_events.biology.residues import parse_residue
-from spacy_joint_events.data.codec import Result, to_record
-from spacy_joint_events.data.document import children_first
-from spacy_joint_events.formats.sources import Source
+from spacy_joint_events.data.codec import from_record
+from spacy_joint_events.data.nesting import children_first
+
+
+def edges_of(record):
+    return find_edges(from_record(record))
 
 
 def claims(*arguments):
-    edges = find_edges(record(*arguments))
+    edges = edges_of(record(*arguments))
     return sorted((e.subject.name, e.relation, e.object.name, e.sign) for e in edges)
 
 
@@ -58,13 +61,13 @@ def test_more_degradation_is_less_of_the_object():
     ],
 )
 def test_a_cause_that_is_an_event_stands_for_its_theme(kind, sign):
-    [edge] = find_edges(record("X of A raises B", up("raises", "B", of(kind, "X", "A"))))
+    [edge] = edges_of(record("X of A raises B", up("raises", "B", of(kind, "X", "A"))))
     assert (edge.subject.name, edge.sign, edge.subject_event) == ("A", sign, kind)
 
 
 def test_a_binding_gives_each_pair_with_its_own_sites():
     arguments = ("Theme", "C"), ("Theme", "A"), ("Site", "tail"), ("Theme", "B"), ("Site", "head")
-    edges = find_edges(record("A tail binds B head and C", event("Binding", "binds", *arguments)))
+    edges = edges_of(record("A tail binds B head and C", event("Binding", "binds", *arguments)))
     assert [(e.subject.name, e.subject.site, e.object.name, e.object.site) for e in edges] == [
         ("A", "tail", "B", "head"),
         ("A", "tail", "C", ""),
@@ -76,7 +79,7 @@ def test_a_binding_gives_each_pair_with_its_own_sites():
 def test_sites_and_locations_come_up_through_the_nest():
     inner = event("Localization", "move", ("Theme", "B"), ("Site", "part"), ("ToLoc", "nuclei"))
     outer = event("Regulation", "rules", ("Theme", inner), ("Cause", "A"), ("CSite", "tail"))
-    [edge] = find_edges(record("A tail rules a move of B part to nuclei", outer))
+    [edge] = edges_of(record("A tail rules a move of B part to nuclei", outer))
     assert (edge.subject.site, edge.object.site, edge.location) == ("tail", "part", "nuclei")
 
 
@@ -100,7 +103,7 @@ def test_an_edge_needs_two_mentions():
 def test_a_flag_covers_the_edges_that_pass_through_its_event(flag, place):
     inner = up("induction", "B", "C", **{flag: place == "inner"})
     outer = down("blocks", inner, "A", **{flag: place == "outer"})
-    edges = find_edges(record("A blocks the induction of B by C", outer))
+    edges = edges_of(record("A blocks the induction of B by C", outer))
     assert {e.subject.name: (getattr(e, flag), e.sign) for e in edges} == {
         "A": (True, -1),
         "C": (place == "inner", 1),
@@ -112,22 +115,22 @@ def test_a_repeated_edge_keeps_its_best_chain_and_a_chain_its_lowest_score():
         down("blocks", up("induction", "B", cause, score=score), "A", score=0.8)
         for cause, score in [("C", 0.3), ("D", 0.6)]
     ]
-    edges = find_edges(record("A blocks the induction of B by C and D", *nests))
+    edges = edges_of(record("A blocks the induction of B by C and D", *nests))
     assert [(e.score, e.event) for e in edges if e.subject.name == "A"] == [(0.6, "E4")]
 
 
 def test_the_evidence_is_the_sentence():
     text = "Title\nAs in Fig. 2, A\traises B. So it goes."
     listed = [{"start": 0, "end": 5}, {"start": 6, "end": 31}, {"start": 32, "end": 43}]
-    [edge] = find_edges(record(text, up("raises", "B", "A\t"), sentences=listed))
+    [edge] = edges_of(record(text, up("raises", "B", "A\t"), sentences=listed))
     assert edge.sentence == "As in Fig. 2, A raises B."
-    [unlisted] = find_edges(record(text.replace("\n", ". "), up("raises", "B", "A\t")))
+    [unlisted] = edges_of(record(text.replace("\n", ". "), up("raises", "B", "A\t")))
     assert unlisted.sentence == edge.sentence
 
 
 def test_ids_get_one_spelling():
     ids = {"A": ["958", "NCBI Gene:958", "uniprotkb:P25942"], "B": ["D001943", "C0021758", "x:y"]}
-    [edge] = find_edges(record("A raises B", up("raises", "B", "A"), db_ids=ids))
+    [edge] = edges_of(record("A raises B", up("raises", "B", "A"), db_ids=ids))
     assert edge.subject.ids == ("NCBIGene:958", "UniProt:P25942")
     assert edge.object.ids == ("MESH:D001943", "UMLS:C0021758", "x:y")
 
@@ -146,7 +149,7 @@ def test_a_malformed_record_is_named(change, cause):
     broken = record("A raises B", up("raises", "B", "A"), id="77")
     broken["events"][0] |= change
     with pytest.raises(JointEventsError, match=f"'77' is malformed: .*{cause}"):
-        find_edges(broken)
+        edges_of(broken)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +176,7 @@ def test_every_plain_regulation_in_the_corpus_is_an_edge(devel):
     checked = 0
     for gold in devel:
         gold = replace(gold, events=children_first(gold.events))
-        edges = find_edges(to_record(Result(Source("1", gold.text), gold, {})))
+        edges = find_edges(gold)
         assert all(e.subject.name in e.sentence and e.object.name in e.sentence for e in edges)
         starts = {entity.id: entity.start for entity in gold.entities}
         for each in gold.events:

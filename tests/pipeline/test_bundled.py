@@ -9,10 +9,10 @@ from support.validity import assert_valid_answer
 
 import spacy_joint_events
 from spacy_joint_events import Event, PipelineError
-from spacy_joint_events.data.document import Entity
-from spacy_joint_events.formats.standoff import format_entities, format_events
+from spacy_joint_events.data.document import Document, Entity
+from spacy_joint_events.formats.standoff.writing import format_entities, format_events
+from spacy_joint_events.pipeline.adapter import annotate
 from spacy_joint_events.pipeline.loading import PRETRAINED
-from spacy_joint_events.pipeline.running import annotate
 from spacy_joint_events.training.bundle import evaluate_pipeline
 
 TEXT = (
@@ -241,7 +241,7 @@ def test_a_sentence_past_the_bounds_gets_a_valid_answer_marked_inexact(bundled):
     text = clause * 60 + "so on."
     starts = [n * len(clause) + offset for n in range(60) for offset in (0, 39)]
     entities = [Entity(f"T{n}", "Protein", at, at + 4) for n, at in enumerate(starts, 1)]
-    (document,) = annotate(bundled, [(text, entities)])
+    (document,) = annotate(bundled, [Document(text, entities)])
     assert document.inexact == [(0, len(text))] and document.events
     assert_valid_answer(format_entities(document), format_events(document))
 

@@ -14,9 +14,8 @@ import pytest
 from support.records import down, event, random_record, record, up
 
 from spacy_joint_events import render
-from spacy_joint_events.data.codec import Result, to_record
-from spacy_joint_events.data.document import children_first
-from spacy_joint_events.formats.sources import Source
+from spacy_joint_events.data.codec import to_record
+from spacy_joint_events.data.nesting import children_first
 from spacy_joint_events.viewer.events_page import format_page
 
 FLAGS = (
@@ -173,7 +172,7 @@ def test_text_stays_text_and_nothing_is_loaded(drawn):
 def test_the_busiest_abstracts_of_the_corpus(draw, devel):
     busiest = sorted(devel, key=lambda gold: len(gold.events))[-15:]
     golds = [replace(gold, events=children_first(gold.events)) for gold in busiest]
-    records = [to_record(Result(Source("", gold.text), gold, {})) for gold in golds]
+    records = [to_record(gold) for gold in golds]
     [figures] = draw([(records, 880)])["sections"]
     assert len(figures) > 50
     for figure in figures:

@@ -8,8 +8,11 @@ from functools import lru_cache
 from ...alignment.documents.items import ARGUMENT, PREDICATE
 from ...biology.claims import Shape, entities_in, renumbered
 from ...biology.identity import Sense, group, joined
+from ...data.codec import to_record
 from ..store.contents import Entry, Member, Store, to_json
 from .papers import Paper
+
+_STORED = ("id", "text", "sentences", "entities", "events")
 
 
 def add_sense(store: Store, sense: Sense) -> tuple[int, set[int]]:
@@ -75,7 +78,8 @@ def forget_unused(store: Store, senses: Iterable[int]) -> set[int]:
 
 
 def add_paper(store: Store, entry: Entry, paper: Paper) -> None:
-    number = store.add_document(entry, record=paper.record, places=paper.places)
+    record = {key: value for key, value in to_record(paper.document).items() if key in _STORED}
+    number = store.add_document(entry, record=record, places=paper.places)
     moved = set()
     for place, (sense, mentions) in enumerate(paper.entities):
         known, more = add_sense(store, sense)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from ...biology.edges import UNUSED_EVENTS, Edge, Node, edge_from_row, edges_and_unused
 from ...biology.signs import BINDS, leading_sign
+from ...data.codec import from_record
 from ...data.dates import date_order
 from ...formats.records.versions import first_sightings, scratch_database
 from ..store.contents import Store, to_json
@@ -51,7 +52,7 @@ def _rows(
     for number, date in store.execute("SELECT number, date FROM documents"):
         labels = store.labels(number)
         clusters = {(start, end): labels[n] for start, end, n in store.content(number, "places")}
-        edges, unused = edges_and_unused(store.content(number, "record"))
+        edges, unused = edges_and_unused(from_record(store.content(number, "record")))
         counts[UNUSED_EVENTS] += unused
         for edge in filter(is_wanted, edges):
             subject, target = (clusters[n.start, n.end] for n in (edge.subject, edge.object))

@@ -1,4 +1,4 @@
-"""A record of `extract` as the entities and claims that are linked."""
+"""An extracted document as the entities and claims that are linked."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,8 @@ from ...biology.claims import SIGNED, UNSIGNED, claim_of, entities_in, renumbere
 from ...biology.identifiers import standard_ids
 from ...biology.identity import Sense, group
 from ...biology.signs import REGULATIONS, process_name
-from ...data.nested import Entity, Event, read_sentences
+from ...data.document import Document, Entity, Event
+from ...data.nesting import by_sentence
 from ...text.characters import one_line
 from ..store.contents import StoredMention
 
@@ -23,55 +24,56 @@ _OF_SITES = ("Site", "CSite", "ToLoc", "AtLoc", "FromLoc")
 class Paper:
     """A claim's numbers are places in `entities`, each of which is a chain of mentions.
 
-    `places` has the start, end and place of each of the record's entities.
+    `places` has the start, end and place of each of the document's entities.
     """
 
-    record: Mapping[str, Any]
+    document: Document
     entities: Sequence[tuple[Sense, Sequence[StoredMention]]]
     events: Sequence[tuple[Mapping[str, Any], StoredMention]]
     places: Sequence[tuple[int, int, int]]
 
     @classmethod
-    def of(cls, record: Mapping[str, Any]) -> "Paper":
-        text, sentences = record["text"], read_sentences(record)
-        events = [event for sentence in sentences for event in sentence.events]
-        sites = _sites([e for s in sentences for e in s.entities], events)
+    def of(cls, document: Document) -> "Paper":
+        sentences, quote = by_sentence(document), document.quote
+        sites = _sites(document)
         mentions = sorted(
-            (e for s in sentences for e in s.entities if e not in sites),
+            (e for s in sentences for e in s.entities if e.id not in sites),
             key=lambda entity: (entity.start, entity.end),
         )
         others = defaultdict(list)
-        for entity, name in other_names(text, mentions):
+        for entity, name in other_names(document, mentions):
             others[entity].append(name)
-        senses = [Sense.of(e.text, e.type, standard_ids(e), others[e]) for e in mentions]
+        senses = [Sense.of(quote(e), e.type, standard_ids(e), others[e]) for e in mentions]
         chains = group(senses)
         numbers = {mentions[n]: place for place, chain in enumerate(chains) for n in chain}
         entities = [
-            (Sense.union(senses[n] for n in chain), [_mention(mentions[n]) for n in chain])
+            (
+                Sense.union(senses[n] for n in chain),
+                [_mention(document, mentions[n]) for n in chain],
+            )
             for chain in chains
         ]
         claims = [
             (
-                claim_of(event, numbers) | {"sentence": one_line(text[s.start : s.end]).strip()},
-                _mention(event),
+                claim_of(document, event, numbers) | {"sentence": one_line(s.text).strip()},
+                _mention(document, event),
             )
             for s in sentences
             for event in s.events
         ]
-        return cls(record, entities, claims, [(e.start, e.end, n) for e, n in numbers.items()])
+        return cls(document, entities, claims, [(e.start, e.end, n) for e, n in numbers.items()])
 
 
-def _mention(item: Entity | Event) -> StoredMention:
-    return item.id, item.start, item.end, item.text
+def _mention(document: Document, item: Entity | Event) -> StoredMention:
+    return item.id, item.start, item.end, document.quote(item)
 
 
-def _sites(entities: Sequence[Entity], events: Sequence[Event]) -> set[Entity | Event]:
-    """What only ever says where something happens."""
-    fillers = [(role, target) for event in events for role, target in event.arguments]
-    sites = {t for role, t in fillers if role in _OF_SITES} | {
-        e for e in entities if e.type == _SITE
-    }
-    return sites - {target for role, target in fillers if role not in _OF_SITES}
+def _sites(document: Document) -> set[str]:
+    """The ids of what only ever says where something happens."""
+    arguments = [argument for event in document.events for argument in event.arguments]
+    sites = {each.id for each in [*document.entities, *document.sites] if each.type == _SITE}
+    sites |= {each.target for each in arguments if each.role in _OF_SITES}
+    return sites - {each.target for each in arguments if each.role not in _OF_SITES}
 
 
 _UNKNOWN: Mapping[str, Any] = {
@@ -85,7 +87,7 @@ _UNKNOWN: Mapping[str, Any] = {
 
 def with_arguments(paper: Paper, arguments: Sequence[Item]) -> Paper:
     """The extractor's other entities stay for the events' sake, with no mentions to list."""
-    text = paper.record["text"]
+    text = paper.document.text
     entities: list[tuple[Sense, Sequence[StoredMention]]] = []
     for item in arguments:
         mentions = [(item.id, start, end, text[start:end]) for start, end in item.mentions]
@@ -106,7 +108,7 @@ def with_arguments(paper: Paper, arguments: Sequence[Item]) -> Paper:
         ({**claim, "shape": renumbered(claim["shape"], moved.__getitem__)}, mention)
         for claim, mention in paper.events
     ]
-    return Paper(paper.record, entities, events, [(a, b, moved[n]) for a, b, n in paper.places])
+    return Paper(paper.document, entities, events, [(a, b, moved[n]) for a, b, n in paper.places])
 
 
 def _with_roles(kind: str, participants: Sequence[int]) -> list[list[Any]]:
@@ -138,5 +140,5 @@ def with_predicates(paper: Paper, predicates: Sequence[Item]) -> Paper:
             parts = [place_of(name) for name in item.participants]
             if claim["shape"][0] != kind or {*entities_in(claim["shape"])} != {*parts}:
                 claim = {**claim, "shape": [kind, _with_roles(kind, parts)], "sign": sign}
-        events.append((claim, (item.id, start, end, paper.record["text"][start:end])))
+        events.append((claim, (item.id, start, end, paper.document.text[start:end])))
     return replace(paper, entities=entities, events=events)

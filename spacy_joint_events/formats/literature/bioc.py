@@ -1,4 +1,4 @@
-"""BioC documents. The XML is turned into the JSON's shape, so that one reader serves both."""
+"""BioC, read and written. The XML is read into the JSON's shape, so one reader serves both."""
 
 import re
 from collections import Counter
@@ -8,13 +8,12 @@ from typing import Any
 
 from lxml import etree
 
-from ...data.codec import FORMAT_VERSION, Record, Result, to_record
-from ...data.document import Entity, fresh_ids
+from ...data.codec import FORMAT_VERSION, attribute_values
+from ...data.document import Citation, Deletion, Document, Entity, Failure, Outcome, fresh_ids
 from ...errors import InputError
-from ..sources import Citation, Deletion, Failure, Item
 from ..standoff.spans import Counting, Ruler, Unit
 from ..streams import Stream
-from .builder import Draft, split_ids
+from .builder import DocumentBuilder, split_ids
 from .xml_records import Element, xml_records
 
 Node = Mapping[str, Any]
@@ -28,14 +27,14 @@ _ID_KEY = re.compile(
 _LONGEST_GAP = 100
 
 
-def read_bioc_xml(stream: Stream, name: str) -> Iterator[Item]:
+def read_bioc_xml(stream: Stream, name: str) -> Iterator[Outcome]:
     for found in xml_records(stream, ["document"]):
         if isinstance(found, Failure):
             yield found
             continue
         line, element = found
-        draft = Draft(stream.path, line)
-        yield read_bioc_document(_node(element, draft.unused), f"{name}:{line}", draft)
+        builder = DocumentBuilder(stream.path, line)
+        yield read_bioc_document(_node(element, builder.unused), f"{name}:{line}", builder)
 
 
 def _node(element: Element, unused: Counter[str]) -> Node:
@@ -55,7 +54,7 @@ def _node(element: Element, unused: Counter[str]) -> Node:
     return node
 
 
-def read_bioc_document(document: Node, name: str, draft: Draft) -> Item:
+def read_bioc_document(document: Node, name: str, builder: DocumentBuilder) -> Outcome:
     """`name` is for a document that has no id."""
     name = str(document.get("id") or "").strip() or name
     try:
@@ -66,15 +65,15 @@ def read_bioc_document(document: Node, name: str, draft: Draft) -> Item:
         if infons.get("deleted") == "true":
             return Deletion(name, version)
         pieces = [
-            piece for each in _all(document, "passages") for piece in _add_passage(each, draft)
+            piece for each in _all(document, "passages") for piece in _add_passage(each, builder)
         ]
-        _add_annotations(document, pieces, draft)
+        _add_annotations(document, pieces, builder)
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
         cause = f"not BioC: {'it lacks ' * isinstance(error, KeyError)}{error}"
-        return Failure(InputError(draft.path, cause, draft.line), name)
+        return Failure(InputError(builder.path, cause, builder.line), name)
     dates = (infons.get("date") or document.get("date"), infons.get("revised"))
     found = (re.match(r"\d{4}(?:-\d\d){0,2}(?!\d)", str(date)) for date in dates)
-    return draft.finish(name, Citation(version, *(date and date[0] for date in found)))
+    return builder.finish(name, Citation(version, *(date and date[0] for date in found)))
 
 
 def _all(node: Node, key: str) -> list[Node]:
@@ -90,32 +89,32 @@ def _infons(node: Node) -> dict[str, str]:
 Piece = tuple[int, int, int]
 
 
-def _add_passage(passage: Node, draft: Draft) -> list[Piece]:
+def _add_passage(passage: Node, builder: DocumentBuilder) -> list[Piece]:
     infons, sentences = _infons(passage), _all(passage, "sentences")
     parts = [passage] if passage.get("text") or not sentences else sentences
     text, pieces = "", []
-    start = len(draft.text)
+    start = len(builder.text)
     for part in parts:
         offset, own = int(part.get("offset") or 0), part.get("text") or ""
-        gap, before = offset - start - len(text), text or draft.text
+        gap, before = offset - start - len(text), text or builder.text
         if not 0 < gap <= _LONGEST_GAP:
             gap = int(bool(own and before) and not before[-1].isspace())
         if text:
             text += " " * gap
         else:
-            draft.text += "\n" * gap
+            builder.text += "\n" * gap
             start += gap
         pieces.append((offset, start + len(text), start + len(text) + len(own)))
         text += own
     kind = infons.get("type", "").lower() or "body"
-    draft.append(kind, text, infons.get("label") or infons.get("section_type"))
+    builder.append(kind, text, infons.get("label") or infons.get("section_type"))
     for node in [passage, *sentences]:
-        _add_annotations(node, pieces, draft)
+        _add_annotations(node, pieces, builder)
     return pieces
 
 
-def _add_annotations(node: Node, pieces: list[Piece], draft: Draft) -> None:
-    draft.unused["relations"] += len(_all(node, "relations"))
+def _add_annotations(node: Node, pieces: list[Piece], builder: DocumentBuilder) -> None:
+    builder.unused["relations"] += len(_all(node, "relations"))
     for annotation in _all(node, "annotations"):
         infons = _infons(annotation)
         # Our own output has these beside its entities, and they are found anew.
@@ -128,11 +127,13 @@ def _add_annotations(node: Node, pieces: list[Piece], draft: Draft) -> None:
             for each in split_ids(value)
         ]
         kind = infons.get("given_type") or infons.get("type", "")
-        mention = Entity(str(annotation.get("id") or ""), kind, *_place(annotation, pieces, draft))
-        draft.add_entity(mention, dict.fromkeys(ids))
+        mention = Entity(
+            str(annotation.get("id") or ""), kind, *_place(annotation, pieces, builder)
+        )
+        builder.add_entity(mention, dict.fromkeys(ids))
 
 
-def _place(annotation: Node, pieces: list[Piece], draft: Draft) -> tuple[int, int]:
+def _place(annotation: Node, pieces: list[Piece], builder: DocumentBuilder) -> tuple[int, int]:
     """Tools count characters, bytes or UTF-16 units, and the quote tells which. Empty if none."""
     try:
         spans = [(int(each["offset"]), int(each["length"])) for each in annotation["locations"]]
@@ -141,10 +142,10 @@ def _place(annotation: Node, pieces: list[Piece], draft: Draft) -> tuple[int, in
     except (KeyError, TypeError, ValueError):
         return 0, 0
     quote = annotation.get("text") if len(spans) == 1 else None
-    draft.unused["gaps in discontinuous spans"] += len(spans) - 1
+    builder.unused["gaps in discontinuous spans"] += len(spans) - 1
     for unit in Unit:
-        found = Ruler(draft.text[start:end], Counting(unit)).places(first - offset, last - offset)
-        if found and draft.fits(start + found[0], start + found[1], quote):
+        found = Ruler(builder.text[start:end], Counting(unit)).places(first - offset, last - offset)
+        if found and builder.fits(start + found[0], start + found[1], quote):
             return start + found[0], start + found[1]
     return 0, 0
 
@@ -159,68 +160,62 @@ FOOTER = "</collection>\n"
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def format_document(result: Result | Deletion) -> str:
-    record = to_record(result)
-    document = etree.Element("document")
-    _add(document, "id", record["id"])
-    model = {f"model_{key}": value for key, value in record.get("model", {}).items()}
-    keys = ("version", "date", "revised", "deleted")
-    _add_infons(document, {key: record.get(key) for key in keys} | model)
-    if isinstance(result, Deletion):
+def format_document(document: Document | Deletion) -> str:
+    """An event is a relation between its trigger and its arguments."""
+    root = etree.Element("document")
+    _add(root, "id", document.id)
+    if isinstance(document, Deletion):
+        _add_infons(root, {"version": document.version, "deleted": True})
         # The DTD wants a passage.
-        _add(_add(document, "passage"), "offset", 0)
+        _add(_add(root, "passage"), "offset", 0)
     else:
-        _add_content(document, record, {site.id for site in result.annotation.sites})
-    return etree.tostring(document, encoding="unicode", pretty_print=True)
+        model = {f"model_{key}": value for key, value in document.model.items()}
+        _add_infons(root, vars(document.citation) | model)
+        _add_content(root, document)
+    return etree.tostring(root, encoding="unicode", pretty_print=True)
 
 
-def _add_content(document: etree._Element, record: Record, sites: set[str]) -> None:
-    spans = [
-        {**entity, "part_of_event": "site" if entity["id"] in sites else None}
-        for entity in record["entities"]
-    ]
-    names = fresh_ids("T", [each["id"] for each in [*spans, *record["events"]]])
-    triggers: dict[tuple[str, int, int], str] = {}
-    for event in record["events"]:
-        if (key := _trigger_key(event)) not in triggers:
-            triggers[key] = next(names)
-            own = {"id": triggers[key], "type": event["type"], "part_of_event": "trigger"}
-            spans.append(event["trigger"] | own)
-    _add_passages(document, record, spans)
-    for event in record["events"]:
-        relation = _add(document, "relation", id=event["id"])
-        infons = {key: event[key] for key in ("type", "negated", "speculated", "score")}
-        _add_infons(relation, event.get("attributes", {}) | infons)
-        _add(relation, "node", refid=triggers[_trigger_key(event)], role="Trigger")
-        for argument in event["arguments"]:
-            _add(relation, "node", refid=argument["target"], role=argument["role"])
+def _add_content(root: etree._Element, document: Document) -> None:
+    parts = dict.fromkeys(document.entities) | dict.fromkeys(document.sites, "site")
+    names = fresh_ids("T", [*(span.id for span in parts), *(e.id for e in document.events)])
+    keys = dict.fromkeys((event.type, event.start, event.end) for event in document.events)
+    triggers = {key: Entity(next(names), *key) for key in keys}
+    _add_passages(root, document, parts | dict.fromkeys(triggers.values(), "trigger"))
+    for event in document.events:
+        relation = _add(root, "relation", id=event.id)
+        infons = {key: getattr(event, key) for key in ("type", "negated", "speculated", "score")}
+        _add_infons(relation, attribute_values(event.attributes) | infons)
+        trigger = triggers[event.type, event.start, event.end]
+        _add(relation, "node", refid=trigger.id, role="Trigger")
+        for argument in event.arguments:
+            _add(relation, "node", refid=argument.target, role=argument.role)
 
 
-def _trigger_key(event: Record) -> tuple[str, int, int]:
-    return event["type"], event["trigger"]["start"], event["trigger"]["end"]
+def _add_passages(root: etree._Element, document: Document, spans: dict[Entity, Any]) -> None:
+    """One from each section's start to the next, so that no text is lost between them.
 
-
-def _add_passages(document: etree._Element, record: Record, spans: list[Record]) -> None:
-    """One from each section's start to the next, so that no text is lost between them."""
-    text, sections = record["text"], {each["start"]: each for each in record["sections"]}
-    cuts = {at for at in sections if not any(s["start"] < at < s["end"] for s in spans)}
+    `spans` says of each what part of an event it is, if any.
+    """
+    text, sections = document.text, {each.start: each for each in document.sections}
+    cuts = {at for at in sections if not any(span.start < at < span.end for span in spans)}
     for start, end in pairwise([*sorted({0, *cuts}), len(text)]):
-        section, passage = sections.get(start, {}), _add(document, "passage")
-        own = [span for span in spans if start <= span["start"] < end]
-        if section:
-            end = max([start + len(text[start:end].rstrip()), *(span["end"] for span in own)])
-        _add_infons(passage, {key: section.get(key) for key in ("type", "label")})
+        passage, own = _add(root, "passage"), [span for span in spans if start <= span.start < end]
+        if section := sections.get(start):
+            end = max([start + len(text[start:end].rstrip()), *(span.end for span in own)])
+            _add_infons(passage, {"type": section.type, "label": section.label})
         _add(passage, "offset", start)
         _add(passage, "text", text[start:end])
         for span in own:
-            annotation = _add(passage, "annotation", id=span["id"])
-            infons = {key: span.get(key) for key in ("type", "given_type", "part_of_event")}
-            _add_infons(
-                annotation, infons | {"identifier": ";".join(span.get("db_ids", ())) or None}
-            )
-            length = span["end"] - span["start"]
-            _add(annotation, "location", offset=str(span["start"]), length=str(length))
-            _add(annotation, "text", span["text"])
+            annotation = _add(passage, "annotation", id=span.id)
+            infons = {
+                "type": span.type,
+                "given_type": span.given_type or None,
+                "part_of_event": spans[span],
+                "identifier": ";".join(span.db_ids) or None,
+            }
+            _add_infons(annotation, infons)
+            _add(annotation, "location", offset=str(span.start), length=str(span.end - span.start))
+            _add(annotation, "text", document.quote(span))
 
 
 def _add_infons(parent: etree._Element, infons: Mapping[str, Any]) -> None:

@@ -5,22 +5,22 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ...data.document import Entity, fresh_ids
+from ...data.document import Citation, Document, Entity, Origin, Section, fresh_ids
 from ..files import encodable
-from ..sources import Citation, Section, Source
 
 MISFITS = "entities whose offsets don't fit the text"
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _NO_ID = {"", "-", "-1", "none", "nil"}
 
 
-class Draft:
+class DocumentBuilder:
     def __init__(self, path: str, line: int | None) -> None:
         self.path, self.line = path, line
         self.text = ""
         self.sections: list[Section] = []
         self.unused: Counter[str] = Counter()
-        self._entities: list[tuple[Entity, list[str]]] = []
+        self.fields: dict[str, object] = {}
+        self._entities: list[Entity] = []
 
     def add_section(self, kind: str, text: str, label: str | None = None) -> None:
         """After a blank line, which ends a sentence for every reader of the text."""
@@ -43,32 +43,32 @@ class Draft:
             return False
         return not quote or _letters(quote) == _letters(self.text[start:end])
 
-    def add_entity(self, mention: Entity, db_ids: Iterable[str], quote: str | None = None) -> None:
+    def add_entity(self, entity: Entity, db_ids: Iterable[str], quote: str | None = None) -> None:
         """Its id may be empty."""
-        if self.fits(mention.start, mention.end, quote):
-            ids = [encodable(each) for each in db_ids if each.casefold() not in _NO_ID]
-            clean = replace(mention, id=encodable(mention.id), type=encodable(mention.type))
-            self._entities.append((clean, ids))
+        if self.fits(entity.start, entity.end, quote):
+            ids = tuple(encodable(each) for each in db_ids if each.casefold() not in _NO_ID)
+            name, kind = encodable(entity.id), encodable(entity.type)
+            self._entities.append(replace(entity, id=name, type=kind, db_ids=ids))
         else:
             self.unused[MISFITS] += 1
 
-    def finish(self, name: str, citation: Citation | None = None, *, given: bool = False) -> Source:
+    def finish(
+        self, name: str, citation: Citation | None = None, *, given: bool = False
+    ) -> Document:
         """Unless they are `given`, no entities means that they are to be found."""
-        names = [mention.id for mention, _ in self._entities]
-        if not all(names) or len(set(names)) < len(names):
-            names = [name for name, _ in zip(fresh_ids("T"), names, strict=False)]
-        named = list(zip(names, self._entities, strict=True))
-        entities = [replace(mention, id=name) for name, (mention, _) in named]
-        return Source(
-            encodable(name),
+        entities = self._entities
+        if len({entity.id for entity in entities} - {""}) < len(entities):
+            entities = [
+                replace(e, id=new) for e, new in zip(entities, fresh_ids("T"), strict=False)
+            ]
+        return Document(
             self.text,
-            entities if entities or given else None,
-            {name: ids for name, (_, ids) in named if ids},
-            self.sections,
-            citation or Citation(),
-            +self.unused,
-            self.path,
-            self.line,
+            entities,
+            id=encodable(name),
+            citation=citation or Citation(),
+            sections=self.sections,
+            is_raw=not entities and not given,
+            origin=Origin(path=self.path, line=self.line, unused=+self.unused, fields=self.fields),
         )
 
 

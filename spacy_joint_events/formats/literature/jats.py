@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from ..sources import Citation, Failure, Item
+from ...data.document import Citation, Failure, Outcome
 from ..streams import Stream
-from .builder import Draft, iso_date
+from .builder import DocumentBuilder, iso_date
 from .xml_records import Element, name_of, text_of, xml_records
 
 _LEFT_OUT = set("table array table-wrap-foot ref-list fn fn-group disp-formula media".split())
@@ -19,25 +19,25 @@ _NUMBERS, _BETWEEN = re.compile(r"\d{1,3}(\W+\d{1,3})*"), re.compile(r"\s*[,;\u2
 Paragraph = tuple[tuple[str, str | None], str]
 
 
-def read_jats(stream: Stream, name: str) -> Iterator[Item]:
+def read_jats(stream: Stream, name: str) -> Iterator[Outcome]:
     """`name` is for an article that has no id."""
     for number, found in enumerate(xml_records(stream, ["article"]), start=1):
         own = name if number == 1 else f"{name}:{number}"
         yield found if isinstance(found, Failure) else _article(found[1], own, stream, found[0])
 
 
-def _article(article: Element, name: str, stream: Stream, line: int) -> Item:
-    draft, meta = Draft(stream.path, line), "{*}front/{*}article-meta/{*}"
+def _article(article: Element, name: str, stream: Stream, line: int) -> Outcome:
+    builder, meta = DocumentBuilder(stream.path, line), "{*}front/{*}article-meta/{*}"
     _join_marks(article)
     title = article.find(meta + "title-group/{*}article-title")
-    draft.add_section("title", text_of(title, draft.unused, _is_apart))
+    builder.add_section("title", text_of(title, builder.unused, _is_apart))
     parts = [("abstract", part) for part in article.findall(meta + "abstract")]
     for path in ("{*}body", "{*}back/{*}app-group", "{*}floats-group", "{*}floats-wrap"):
         parts += [("body", part) for part in article.findall(path)]
     for kind, part in parts:
-        paragraphs = _paragraphs(part, kind, None, draft)
+        paragraphs = _paragraphs(part, kind, None, builder)
         for (own_kind, label), run in groupby(paragraphs, key=lambda each: each[0]):
-            draft.add_section(own_kind, "\n\n".join(text for _, text in run if text), label)
+            builder.add_section(own_kind, "\n\n".join(text for _, text in run if text), label)
 
     ids = {
         e.get("pub-id-type"): (e.text or "").strip() for e in article.findall(meta + "article-id")
@@ -52,24 +52,26 @@ def _article(article: Element, name: str, stream: Stream, line: int) -> Item:
     )
     # The earliest, where 2012 is not earlier than a day of that year.
     date = min(filter(None, dates), key=lambda each: each + "~", default=None)
-    return draft.finish(name, Citation(date=date))
+    return builder.finish(name, Citation(date=date))
 
 
-def _paragraphs(node: Element, kind: str, label: str | None, draft: Draft) -> Iterator[Paragraph]:
+def _paragraphs(
+    node: Element, kind: str, label: str | None, builder: DocumentBuilder
+) -> Iterator[Paragraph]:
     name = name_of(node)
     if name in _LEFT_OUT or not name:
         return
     if name in ("p", "title"):
-        yield (kind, label), text_of(node, draft.unused, _is_apart)
+        yield (kind, label), text_of(node, builder.unused, _is_apart)
         children = list(_blocks(node))
     else:
         children = list(node)
         if name in _CAPTIONED:
-            kind, label = "caption", text_of(node.find("{*}label"), draft.unused)
+            kind, label = "caption", text_of(node.find("{*}label"), builder.unused)
         elif name in ("sec", "app"):
-            label = text_of(node.find("{*}title"), draft.unused, _is_apart) or label
+            label = text_of(node.find("{*}title"), builder.unused, _is_apart) or label
     for child in children:
-        yield from _paragraphs(child, kind, label, draft)
+        yield from _paragraphs(child, kind, label, builder)
 
 
 def _blocks(node: Element) -> Iterator[Element]:

@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 from ...data.codec import FORMAT_VERSION
-from ...data.document import Entity
+from ...data.document import Citation, Deletion, Entity, Failure, Outcome, Section
 from ...errors import InputError, JointEventsError, check_version
 from ..files import encodable
 from ..records.item_records import field_of
-from ..sources import Citation, Deletion, Failure, Item, Section
 from .bioc import read_bioc_document
-from .builder import Draft
+from .builder import DocumentBuilder
 
 Node = Mapping[str, Any]
 
@@ -25,12 +23,12 @@ _DB_ID_KEYS = ("db_ids", "db_id", "kb_id", "identifier", "cui")
 _FOR_LINKING = ("id", "predicates", "arguments", "model", "sentences", "entities", "events")
 
 
-def read_record(record: Any, name: str, draft: Draft) -> Item:
+def read_record(record: Any, name: str, builder: DocumentBuilder) -> Outcome:
     """`name` is for a record that has no id."""
     if not isinstance(record, Mapping):
-        return Failure(InputError(draft.path, "not a JSON object", draft.line))
+        return Failure(InputError(builder.path, "not a JSON object", builder.line))
     if "passages" in record:
-        return read_bioc_document(record, name, draft)
+        return read_bioc_document(record, name, builder)
     record = {str(key).lower(): value for key, value in record.items() if value is not None}
     name = _first(record, _ID_KEYS, name)
     name = encodable(name if isinstance(name, str) else _spelled(name))
@@ -38,16 +36,16 @@ def read_record(record: Any, name: str, draft: Draft) -> Item:
         # PubAnnotation's parts of one paper are not versions of each other.
         name += f"-{encodable(_spelled(record['divid']))}"
     try:
-        return _read(record, name, draft)
+        return _read(record, name, builder)
     except JointEventsError as error:
-        return Failure(InputError(draft.path, str(error), draft.line), name)
+        return Failure(InputError(builder.path, str(error), builder.line), name)
 
 
 def _first(record: Node, keys: tuple[str, ...], default: Any = None) -> Any:
     return next((record[key] for key in keys if record.get(key) not in (None, "")), default)
 
 
-def _read(record: Node, name: str, draft: Draft) -> Item:
+def _read(record: Node, name: str, builder: DocumentBuilder) -> Outcome:
     if "format_version" in record:
         found = field_of(record, "format_version", int, "the record")
         check_version(found, FORMAT_VERSION, "this record")
@@ -56,36 +54,38 @@ def _read(record: Node, name: str, draft: Draft) -> Item:
     if record.get("deleted") is True:
         return Deletion(name, version)
     if "text" in record or not {"title", "abstract"} & record.keys():
-        draft.text = encodable(field_of(record, "text", str, "the record"))
-        _add_sections(record.get("sections", ()), draft)
+        builder.text = encodable(field_of(record, "text", str, "the record"))
+        _add_sections(record.get("sections", ()), builder)
         for kind in ("title", "abstract"):
-            draft.unused[f"{kind}s beside a text"] += str(record.get(kind, "")) not in draft.text
+            builder.unused[f"{kind}s beside a text"] += (
+                str(record.get(kind, "")) not in builder.text
+            )
     else:
         for kind in ("title", "abstract"):
             if kind in record:
                 # As in PubTator, offsets count one character between the two.
-                draft.text += "\n" if draft.text else ""
-                draft.append(kind, field_of(record, kind, str, "the record"))
+                builder.text += "\n" if builder.text else ""
+                builder.append(kind, field_of(record, kind, str, "the record"))
     key = next((key for key in _ENTITY_KEYS if key in record), None)
     for entity in _entities(record, key) if key else ():
-        _add_entity(entity, draft)
+        _add_entity(entity, builder)
     for other in ("relations", "events"):
         if isinstance(record.get(other), list):
-            draft.unused[other] += len(record[other])
+            builder.unused[other] += len(record[other])
     dates = (record.get(key) for key in ("date", "revised"))
     citation = Citation(version, *(encodable(str(date)) if date else None for date in dates))
-    fields = {own: record[own] for own in _FOR_LINKING if own in record}
-    return replace(draft.finish(name, citation, given=key is not None), fields=fields)
+    builder.fields = {own: record[own] for own in _FOR_LINKING if own in record}
+    return builder.finish(name, citation, given=key is not None)
 
 
-def _add_sections(sections: Any, draft: Draft) -> None:
+def _add_sections(sections: Any, builder: DocumentBuilder) -> None:
     for section in sections if isinstance(sections, list | tuple) else [sections]:
         match section:
-            case {"start": int(start), "end": int(end)} if draft.fits(start, end, None):
+            case {"start": int(start), "end": int(end)} if builder.fits(start, end, None):
                 kind, label = (encodable(str(section.get(k) or "")) for k in ("type", "label"))
-                draft.sections.append(Section(kind or "body", start, end, label or None))
+                builder.sections.append(Section(kind or "body", start, end, label or None))
             case _:
-                draft.unused["sections with no offsets that fit"] += 1
+                builder.unused["sections with no offsets that fit"] += 1
 
 
 def _entities(record: Node, key: str) -> Iterator[Any]:
@@ -128,7 +128,7 @@ def _place_and_label(span: Any) -> Any:
     return [span.get(k) for k in ("start", "end", "label")] if isinstance(span, Mapping) else span
 
 
-def _add_entity(entity: Any, draft: Draft) -> None:
+def _add_entity(entity: Any, builder: DocumentBuilder) -> None:
     fields = entity if isinstance(entity, Mapping) else {}
     start, end, kind = (
         _spelled(_first(fields, keys, ""))
@@ -138,9 +138,9 @@ def _add_entity(entity: Any, draft: Draft) -> None:
         ids = _first(fields, _DB_ID_KEYS, [])
         ids = ids if isinstance(ids, list | tuple) else [ids]
         mention = Entity(_spelled(_first(fields, ("id",), "")), kind, int(start), int(end))
-        draft.add_entity(mention, map(_spelled, filter(None, ids)), str(fields.get("text") or ""))
+        builder.add_entity(mention, map(_spelled, filter(None, ids)), str(fields.get("text") or ""))
     else:
-        draft.unused["entities with no start, end or type"] += 1
+        builder.unused["entities with no start, end or type"] += 1
 
 
 def _spelled(value: Any) -> str:

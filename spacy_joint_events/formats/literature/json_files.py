@@ -7,16 +7,16 @@ from typing import Any
 
 import ijson
 
+from ...data.document import Failure, Outcome
 from ...errors import InputError
-from ..sources import Failure, Item
 from ..streams import Stream
-from .builder import Draft
+from .builder import DocumentBuilder
 from .json_documents import read_record
 
 _COLLECTIONS = ("documents", "PubTator3")
 
 
-def read_jsonl(stream: Stream, name: str) -> Iterator[Item]:
+def read_jsonl(stream: Stream, name: str) -> Iterator[Outcome]:
     """A record with no id gets `name` and its line."""
     for number, line in stream.as_utf8().lines():
         if isinstance(line, InputError):
@@ -31,10 +31,10 @@ def read_jsonl(stream: Stream, name: str) -> Iterator[Item]:
                 continue
             lists = (value.get(key) for key in _COLLECTIONS) if isinstance(value, dict) else ()
             for record in next((each for each in lists if isinstance(each, list)), [value]):
-                yield read_record(record, f"{name}:{number}", Draft(stream.path, number))
+                yield read_record(record, f"{name}:{number}", DocumentBuilder(stream.path, number))
 
 
-def read_json(stream: Stream, name: str) -> Iterator[Item]:
+def read_json(stream: Stream, name: str) -> Iterator[Outcome]:
     """A record with no id gets `name` and its number."""
     file = io.BufferedReader(stream.as_utf8())
     if file.peek(3).startswith(b"\xef\xbb\xbf"):
@@ -45,7 +45,7 @@ def read_json(stream: Stream, name: str) -> Iterator[Item]:
         for event in events:
             for record in _records(event, events):
                 number += 1
-                yield read_record(record, f"{name}:{number}", Draft(stream.path, None))
+                yield read_record(record, f"{name}:{number}", DocumentBuilder(stream.path, None))
     except (ijson.JSONError, RecursionError) as error:
         cause = str(error).partition("\n")[0].strip()
         raise InputError(

@@ -1,46 +1,42 @@
-"""A record as PubAnnotation's JSON. As in its GENIA projects, each event is a denotation."""
+"""A document as PubAnnotation's JSON. As in its GENIA projects, each event is a denotation."""
 
 import re
 from typing import Any
 
-from ...data.codec import Record
-from ...data.document import NEGATION, SPECULATION, fresh_ids
-
-_OUR_FIELDS = ("format_version", "version", "date", "revised", "model", "sections")
+from ...data.codec import FORMAT_VERSION, Record, attribute_values, present
+from ...data.document import NEGATION, SPECULATION, Document, Entity, Event, fresh_ids
 
 
-def to_pubannotation(record: Record) -> Record:
-    denotations = [_denotation(entity, entity) for entity in record["entities"]]
-    denotations += [_denotation(event, event["trigger"]) for event in record["events"]]
+def to_pubannotation(document: Document) -> Record:
+    entities = [*document.entities, *document.sites]
+    spans: list[Entity | Event] = [*entities, *document.events]
     relations: list[tuple[str, str, Any]] = []
-    attributes: list[tuple[str, str, Any]] = []
-    for entity in record["entities"]:
-        attributes += [(entity["id"], "db_id", each) for each in entity.get("db_ids", ())]
-    for event in record["events"]:
-        for argument in event["arguments"]:
-            role = argument["role"]
-            relations.append((argument["target"], f"{role[0].lower()}{role[1:]}Of", event["id"]))
-        flags = {NEGATION: event["negated"], SPECULATION: event["speculated"]}
-        own = {name: True for name, is_set in flags.items() if is_set} | event.get("attributes", {})
-        attributes += [(event["id"], *each) for each in (own | {"score": event["score"]}).items()]
-    taken = [denotation["id"] for denotation in denotations]
-    is_pmc = re.fullmatch(r"PMC\d+", record["id"])
+    attributes: list[tuple[str, str, Any]] = [
+        (entity.id, "db_id", each) for entity in entities for each in entity.db_ids
+    ]
+    for event in document.events:
+        for argument in event.arguments:
+            role = argument.role
+            relations.append((argument.target, f"{role[0].lower()}{role[1:]}Of", event.id))
+        flags = [flag for flag in (NEGATION, SPECULATION) if flag in event.modifications]
+        values = attribute_values([*flags, *event.attributes]) | {"score": event.score}
+        attributes += [(event.id, *each) for each in values.items()]
+    taken = [span.id for span in spans]
+    other = "PMC" if re.fullmatch(r"PMC\d+", document.id) else "unknown"
     return {
-        "sourcedb": "PubMed" if "version" in record else "PMC" if is_pmc else "unknown",
-        "sourceid": record["id"],
-        **{name: record[name] for name in _OUR_FIELDS if name in record},
-        "text": record["text"],
-        "denotations": denotations,
+        "sourcedb": other if document.citation.version is None else "PubMed",
+        "sourceid": document.id,
+        "format_version": FORMAT_VERSION,
+        **present(vars(document.citation)),
+        "model": dict(document.model),
+        "sections": [present(vars(section)) for section in document.sections],
+        "text": document.text,
+        "denotations": [
+            {"id": span.id, "span": {"begin": span.start, "end": span.end}, "obj": span.type}
+            for span in spans
+        ],
         "relations": _triples(relations, "R", taken),
         "attributes": _triples(attributes, "A", taken),
-    }
-
-
-def _denotation(item: Record, span: Record) -> Record:
-    return {
-        "id": item["id"],
-        "span": {"begin": span["start"], "end": span["end"]},
-        "obj": item["type"],
     }
 
 

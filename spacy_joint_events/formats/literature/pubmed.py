@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from ...data.document import Citation, Deletion, Failure, Outcome
 from ...errors import InputError
-from ..sources import Citation, Deletion, Failure, Item
 from ..streams import Stream
-from .builder import Draft, iso_date
+from .builder import DocumentBuilder, iso_date
 from .xml_records import Element, text_of, xml_records
 
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
@@ -14,7 +14,7 @@ _TITLES = ("ArticleTitle", "VernacularTitle", "Book/BookTitle")
 _DATES = ("Journal/JournalIssue/PubDate", "ContributionDate", "Book/PubDate")
 
 
-def read_pubmed(stream: Stream) -> Iterator[Item]:
+def read_pubmed(stream: Stream) -> Iterator[Outcome]:
     stream = stream.as_utf8()
     # Before 2017, the files had no wrapper around a citation.
     is_wrapped = re.search("<Pubmed(Book)?Article", stream.opening)
@@ -31,26 +31,26 @@ def read_pubmed(stream: Stream) -> Iterator[Item]:
         if record.tag in _DELETIONS:
             yield from (Deletion(*pmid) for pmid in pmids)
         elif pmids:
-            yield _citation(record, *pmids[0], Draft(stream.path, line))
+            yield _citation(record, *pmids[0], DocumentBuilder(stream.path, line))
         else:
             yield Failure(InputError(stream.path, "a citation with no PMID", line))
 
 
-def _citation(record: Element, pmid: str, version: int, draft: Draft) -> Item:
+def _citation(record: Element, pmid: str, version: int, builder: DocumentBuilder) -> Outcome:
     article = next(iter(record.findall("Article")), record)
-    titles = (text_of(article.find(path), draft.unused) for path in _TITLES)
-    draft.add_section("title", next((t for t in titles if t and t != "[Not Available]."), ""))
+    titles = (text_of(article.find(path), builder.unused) for path in _TITLES)
+    builder.add_section("title", next((t for t in titles if t and t != "[Not Available]."), ""))
     others = record.findall("OtherAbstract")
     english = (other for other in others if other.get("Language", "eng") == "eng")
     abstract = next(iter([*article.findall("Abstract"), *english]), None)
-    draft.unused["second abstracts and translations"] += sum(o is not abstract for o in others)
+    builder.unused["second abstracts and translations"] += sum(o is not abstract for o in others)
     for part in [] if abstract is None else abstract.findall("AbstractText"):
         label = part.get("Label")
-        draft.add_section(
-            "abstract", text_of(part, draft.unused), None if label == "UNLABELLED" else label
+        builder.add_section(
+            "abstract", text_of(part, builder.unused), None if label == "UNLABELLED" else label
         )
     date = next(filter(None, (_date(article.find(path)) for path in _DATES)), None)
-    return draft.finish(pmid, Citation(version, date, _date(record.find("DateRevised"))))
+    return builder.finish(pmid, Citation(version, date, _date(record.find("DateRevised"))))
 
 
 def _version(pmid: Element) -> int:

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from ...data.document import Entity
+from ...data.document import Entity, Failure, Outcome
 from ...errors import InputError
-from ..sources import Failure, Item
 from ..streams import Stream
-from .builder import MISFITS, Draft, split_ids
+from .builder import MISFITS, DocumentBuilder, split_ids
 
 _PASSAGE = re.compile(r"([^\s|]+)\|(\w+)\|(.*)", re.S)
 _SECTIONS = {"t": "title", "a": "abstract"}
 
 
-def read_pubtator(stream: Stream) -> Iterator[Item]:
+def read_pubtator(stream: Stream) -> Iterator[Outcome]:
     for block in _blocks(stream):
         passages = [m for _, line in block if isinstance(line, str) and (m := _PASSAGE.match(line))]
         name = passages[0][1] if passages else None
@@ -27,21 +26,23 @@ def read_pubtator(stream: Stream) -> Iterator[Item]:
             yield _document(passages, rows, stream.path, block[0][0]).finish(name)
 
 
-def _document(passages: list[re.Match[str]], rows: list[list[str]], path: str, line: int) -> Draft:
+def _document(
+    passages: list[re.Match[str]], rows: list[list[str]], path: str, line: int
+) -> DocumentBuilder:
     """Editors add and strip spaces at the end of a title, which moves all that follows."""
-    drafts = []
+    builders = []
     for respace in (str, str.rstrip, lambda text: text.rstrip() + " "):
-        drafts.append(draft := Draft(path, line))
+        builders.append(builder := DocumentBuilder(path, line))
         for number, passage in enumerate(passages):
             # Offsets count one character between passages.
-            draft.text += "\n" if number else ""
+            builder.text += "\n" if number else ""
             text = passage[3] if passage is passages[-1] else respace(passage[3])
-            draft.append(_SECTIONS.get(passage[2], passage[2]), text)
+            builder.append(_SECTIONS.get(passage[2], passage[2]), text)
         for row in rows:
-            _add_line(draft, passages[0][1], [field.strip() for field in row])
-        if not draft.unused[MISFITS]:
+            _add_line(builder, passages[0][1], [field.strip() for field in row])
+        if not builder.unused[MISFITS]:
             break
-    return min(drafts, key=lambda each: each.unused[MISFITS])
+    return min(builders, key=lambda each: each.unused[MISFITS])
 
 
 def _blocks(stream: Stream) -> Iterator[list[tuple[int, str | InputError]]]:
@@ -67,14 +68,14 @@ def _blocks(stream: Stream) -> Iterator[list[tuple[int, str | InputError]]]:
         yield block
 
 
-def _add_line(draft: Draft, name: str, fields: list[str]) -> None:
+def _add_line(builder: DocumentBuilder, name: str, fields: list[str]) -> None:
     if fields[0] != name or len(fields) < 4:
-        draft.unused["PubTator lines that are not understood"] += 1
+        builder.unused["PubTator lines that are not understood"] += 1
     elif not fields[1].isdecimal():
-        draft.unused["relations"] += 1
+        builder.unused["relations"] += 1
     elif len(fields) < 5 or not all(re.fullmatch(r"[0-9]{1,12}", each) for each in fields[1:3]):
-        draft.unused["PubTator lines that are not understood"] += 1
+        builder.unused["PubTator lines that are not understood"] += 1
     else:
         _, start, end, quote, kind, *rest = fields
         ids = split_ids(rest[0]) if rest else []
-        draft.add_entity(Entity("", kind, int(start), int(end)), ids, quote)
+        builder.add_entity(Entity("", kind, int(start), int(end)), ids, quote)

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from ...data.document import Failure
 from ...errors import InputError
-from ..sources import Failure
 from ..streams import MAX_RECORD_BYTES, READ_ERRORS, Stream
 
 Element: TypeAlias = etree._Element

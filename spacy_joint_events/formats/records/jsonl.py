@@ -7,7 +7,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ...data.codec import FORMAT_VERSION, Record
+from ...data.codec import FORMAT_VERSION, Record, from_record
+from ...data.document import Deletion, Document
 from ...errors import InputError, JointEventsError, check_version
 from .item_records import field_of
 from .parquet import read_tables
@@ -29,6 +30,18 @@ def read_results(paths: Iterable[Path | str]) -> Iterator[Record]:
     A record from before the format had a version lacks the fields that came with it.
     """
     return (record for record, _, _ in read_placed(paths))
+
+
+def read_documents(paths: Iterable[Path | str]) -> Iterator[Document | Deletion]:
+    """The same, decoded."""
+    for record, path, line in read_placed(paths):
+        name, version = str(record["id"]), record.get("version")
+        if version is not None and not (isinstance(version, int) and 0 <= version < 2**63):
+            raise InputError(path, f"the version of {name!r} is not a whole number", line)
+        try:
+            yield Deletion(name, version) if record.get("deleted") else from_record(record)
+        except JointEventsError as error:
+            raise InputError(path, str(error), line) from None
 
 
 def read_placed(paths: Iterable[Path | str]) -> Iterator[Placed]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ...data.codec import FORMAT_VERSION, Record
+from ...data.codec import FORMAT_VERSION, Record, present
 from ...errors import InputError, check_version, import_extra
 from ..files import replacing
 
@@ -97,7 +97,7 @@ def read_tables(folder: Path, shard: str) -> Iterator[Record]:
             if "attributes" in event:
                 event["attributes"] = json.loads(event["attributes"])
         del record["deleted"]
-        record.update(model=_nested(record, "model"), sections=[*map(_present, record["sections"])])
+        record.update(model=_nested(record, "model"), sections=[*map(present, record["sections"])])
         yield record | {"entities": tables["entities"][number], "events": events}
 
 
@@ -114,9 +114,5 @@ def _read_rows(path: Path) -> dict[int, list[Record]]:
     rows = defaultdict(list)
     for row in table.to_pylist():
         row.pop("document_id", None)
-        rows[row.pop("record")].append(_present(row))
+        rows[row.pop("record")].append(present(row))
     return rows
-
-
-def _present(row: Record) -> Record:
-    return {name: value for name, value in row.items() if value is not None}

@@ -6,9 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from tqdm import tqdm
+
+from ...data.document import Deletion, Document
 from ...errors import JointEventsError
+from .jsonl import read_documents
 
 
 @contextmanager
@@ -83,3 +88,24 @@ def _stale(database: sqlite3.Connection, counts: Counter[str]) -> Iterator[int]:
         for older in sorted(places)[:-1]:
             counts["replaced documents"] += 1
             yield places[older]
+
+
+def read_current(
+    paths: Iterable[Path],
+    digest: Callable[[Document], Any],
+    counts: Counter[str],
+    *,
+    all_versions: bool = False,
+) -> Iterator[Any]:
+    """What `digest` makes of each current document, after a trip through JSON, if not empty."""
+    entries = (
+        Entry(each.id, each.version, True)
+        if isinstance(each, Deletion)
+        else Entry(each.id, each.citation.version, False, digest(each) or None)
+        for each in tqdm(
+            read_documents(paths), "Reading", unit=" records", leave=False, disable=None
+        )
+    )
+    if all_versions:
+        entries = (each._replace(id=str(n)) for n, each in enumerate(entries))
+    return current_contents(entries, counts)

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from string import digits
 
-from ...data.document import MAX_DEPTH, Argument, Document, Entity, Event
+from ...data.document import Argument, Document, Entity, Event
+from ...data.nesting import MAX_DEPTH
 from ...errors import InputError
 from .lines import Kind, Line, Parsed
 
@@ -102,8 +103,17 @@ def build_annotation(
     )
 
 
+def database_ids(lines: Sequence[Line]) -> dict[str, list[str]]:
+    """By the id of what they normalise."""
+    ids = defaultdict(list)
+    for line in lines:
+        if line.kind is Kind.NORMALISATION:
+            ids[line.references[0]].append(line.fields[2])
+    return dict(ids)
+
+
 def count_unused(lines: Sequence[Line]) -> Counter[str]:
-    """What an Annotation has no place for, by a name for people to read."""
+    """What a Document has no place for, by a name for people to read."""
     ids = {kind: {line.id for line in lines if line.kind is kind} for kind in Kind}
     unused: Counter[str] = Counter()
     for line in lines:

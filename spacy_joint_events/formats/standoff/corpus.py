@@ -10,7 +10,7 @@ from ...errors import DocumentError, InputError
 from ..files import files_below
 from ..folders import ANNOTATION_SUFFIXES, find_texts, outside
 from .annotation import build_annotation, check_lines, count_unused
-from .file_sets import FileSet, event_files, given_ids, read_annotated
+from .file_sets import event_files, files_of, given_ids, read_gold
 from .lines import read_lines
 from .spans import fit_spans
 
@@ -23,14 +23,10 @@ class Corpus:
     """
 
     folder: Path
-    documents: dict[str, FileSet] = field(default_factory=dict)
+    documents: dict[str, Document] = field(default_factory=dict)
     problems: list[InputError] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     unused: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def annotations(self) -> list[Document]:
-        return [document.annotation for document in self.documents.values()]
 
 
 def read_corpus(folder: Path, *, output: Path | None = None) -> Corpus:
@@ -46,8 +42,8 @@ def read_corpus(folder: Path, *, output: Path | None = None) -> Corpus:
         try:
             if name in corpus.documents:
                 raise InputError(text, f"another text in this folder is also named {text.stem}")
-            corpus.documents[name] = document = read_annotated(text)
-            corpus.unused.update(count_unused(document.lines))
+            corpus.documents[name] = document = read_gold(text)
+            corpus.unused.update(count_unused(files_of(document).lines))
         except InputError as error:
             corpus.problems.extend(error.problems)
             corpus.left_out.append(name)
@@ -61,10 +57,11 @@ def _account_for(files: list[Path], corpus: Corpus, stems: set[Path]) -> None:
     for file in files:
         stem = file.with_suffix("")
         document = corpus.documents.get(stem.relative_to(corpus.folder).as_posix())
+        read = files_of(document).files if document else ()
         if stem not in stems:
             corpus.problems.append(InputError(file, "no .txt file beside this annotation"))
-        elif document and file.stat().st_size and not any(map(file.samefile, document.files)):
-            used = document.files[-1].suffix.lower()
+        elif read and file.stat().st_size and not any(map(file.samefile, read)):
+            used = read[-1].suffix.lower()
             corpus.unused[f"{file.suffix.lower()} files beside an {used}"] += 1
 
 
@@ -85,7 +82,7 @@ def read_answers(corpus: Corpus, folder: Path) -> Answers:
     partners = _partners([*corpus.documents, *corpus.left_out], list(found))
     answers = Answers(without_gold=sorted(found.keys() - partners.values()))
     for name, gold in corpus.documents.items():
-        answer = Document(gold.annotation.text)
+        answer = Document(gold.text)
         if name not in partners:
             answers.unanswered.append(name)
         else:
@@ -95,7 +92,7 @@ def read_answers(corpus: Corpus, folder: Path) -> Answers:
             except InputError as error:
                 answers.problems.extend(error.problems)
                 answers.unreadable.append(name)
-        answers.pairs[name] = gold.annotation, answer
+        answers.pairs[name] = gold, answer
     return answers
 
 
@@ -119,21 +116,21 @@ def _ends(name: str) -> list[tuple[str, ...]]:
     return [parts[i:] for i in range(len(parts))]
 
 
-def read_answer(gold: FileSet, files: Sequence[Path]) -> Document:
+def read_answer(gold: Document, files: Sequence[Path]) -> Document:
     """On gold's text, however the answer counts offsets. A lone .a2 uses gold's entities."""
-    parsed = read_lines(files)
+    parsed, own = read_lines(files), files_of(gold)
     given = given_ids(files, parsed.lines)
     borrowed = {}
     if len(files) == 1 and given is not None:
-        borrowed = {entity.id: entity for entity in gold.annotation.entities}
-        if given_ids(gold.files, gold.lines) is None:
+        borrowed = {entity.id: entity for entity in gold.entities}
+        if given_ids(own.files, own.lines) is None:
             # An .ann has the sites too, whose ids an answer is free to use.
             for line in parsed.lines:
                 borrowed.pop(line.id, None)
         given = set(borrowed)
-    fit = fit_spans(parsed.lines, gold.saved, gold.counting)
-    with_gold = replace(parsed, lines=[*map(gold.line_of.__getitem__, borrowed), *parsed.lines])
+    fit = fit_spans(parsed.lines, own.saved, own.counting)
+    with_gold = replace(parsed, lines=[*map(own.line_of.__getitem__, borrowed), *parsed.lines])
     if problems := [*parsed.problems, *fit.problems, *check_lines(with_gold)]:
         raise DocumentError(problems)
-    mentions = borrowed | fit.mentions(gold.saved, cr=gold.counting.cr)
-    return build_annotation(gold.annotation.text, parsed.lines, mentions, given)
+    mentions = borrowed | fit.mentions(own.saved, cr=own.counting.cr)
+    return build_annotation(gold.text, parsed.lines, mentions, given)

@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from ...data.document import Document
+from ...data.document import Document, Origin
 from ...errors import DocumentError, InputError, UnannotatedError
 from ..files import companion, read_text
-from .annotation import build_annotation, check_lines
+from .annotation import build_annotation, check_lines, database_ids
 from .lines import Kind, Line, read_lines
 from .spans import Counting, Ruler, fit_spans
 
@@ -17,29 +17,24 @@ from .spans import Counting, Ruler, fit_spans
 MAX_CHARACTERS = 1_000_000
 
 
-@dataclass(frozen=True)
-class FileSet:
+@dataclass(frozen=True, kw_only=True)
+class FileSet(Origin):
     """`saved` is the text as its file has it, and `lines` is all that the `files` say.
 
-    The annotation's offsets are in characters, however the files count theirs.
+    The document's offsets are in characters, however the files count theirs.
     """
 
-    path: Path
     saved: str
-    files: Sequence[Path]
-    lines: Sequence[Line]
-    counting: Counting
-    annotation: Document
-
-    @classmethod
-    def of_text(cls, text: str) -> "FileSet":
-        return cls(Path(), text, [], [], Counting(), Document(text))
+    files: Sequence[Path] = ()
+    lines: Sequence[Line] = ()
+    counting: Counting = field(default_factory=Counting)
 
     @cached_property
     def ruler(self) -> Ruler:
-        """From the annotation's offsets to those of the files."""
-        # Any CR that the files don't count is gone from the annotation's text.
-        return Ruler(self.annotation.text, replace(self.counting, cr=True))
+        """From the document's offsets to those of the files."""
+        # Any CR that the files don't count is gone from the document's text.
+        text = Counting(cr=self.counting.cr).counted(self.saved)
+        return Ruler(text, replace(self.counting, cr=True))
 
     @cached_property
     def line_of(self) -> dict[str, Line]:
@@ -47,7 +42,17 @@ class FileSet:
         return {line.id: line for line in self.lines}
 
 
-def read_standoff(text_path: Path, files: Sequence[Path]) -> FileSet:
+def standoff_of(document: Document) -> FileSet | None:
+    return document.origin if isinstance(document.origin, FileSet) else None
+
+
+def files_of(document: Document) -> FileSet:
+    """For a document that is known to have been read from standoff files."""
+    assert isinstance(document.origin, FileSet)
+    return document.origin
+
+
+def read_standoff(text_path: Path, files: Sequence[Path]) -> Document:
     """Raises one error that has all the problems."""
     saved = read_text(text_path, max_bytes=4 * MAX_CHARACTERS, keep_bom=True)
     if len(saved) > MAX_CHARACTERS:
@@ -61,7 +66,10 @@ def read_standoff(text_path: Path, files: Sequence[Path]) -> FileSet:
     text, mentions = Counting(cr=cr).counted(saved), fit.mentions(saved, cr=cr)
     document = build_annotation(text, parsed.lines, mentions, given_ids(files, parsed.lines))
     lines = [fit.requoted(line, saved) for line in parsed.lines]
-    return FileSet(text_path, saved, files, lines, fit.counting, document)
+    origin = FileSet(
+        path=str(text_path), saved=saved, files=files, lines=lines, counting=fit.counting
+    )
+    return replace(document, is_raw=not files, origin=origin)
 
 
 def given_ids(files: Sequence[Path], lines: Sequence[Line]) -> set[str] | None:
@@ -83,7 +91,7 @@ def entity_files(text_path: Path) -> list[Path]:
     return list(filter(None, [companion(text_path, ".a1") or companion(text_path, ".ann")]))
 
 
-def read_annotated(text_path: Path) -> FileSet:
+def read_gold(text_path: Path) -> Document:
     """A text that has to have its events."""
     if files := event_files(text_path):
         return read_standoff(text_path, files)
@@ -92,32 +100,35 @@ def read_annotated(text_path: Path) -> FileSet:
     raise UnannotatedError(text_path, cause)
 
 
-def read_gold(text_path: Path) -> Document:
-    return read_annotated(text_path).annotation
-
-
 def read_document(text_path: Path, *, with_events: bool = True) -> Document:
     """A text with whatever annotation is beside it."""
     files = event_files(text_path) if with_events else []
-    return read_standoff(text_path, files or entity_files(text_path)).annotation
+    return read_standoff(text_path, files or entity_files(text_path))
 
 
-def read_given(text_path: Path, site_types: Collection[str]) -> tuple[FileSet, Counter[str]]:
-    """The text's .a1 or .ann without its events, and counts of the lines that went with them.
+def read_given(text_path: Path, site_types: Collection[str]) -> Document:
+    """The text's .a1 or .ann without its events. The lines that go with those count as unused.
 
     The extractor finds events anew, with their triggers and their sites of `site_types`.
     """
     document = read_standoff(text_path, entity_files(text_path))
-    annotation = document.annotation
-    fillers = {filler.target for event in annotation.events for filler in event.arguments}
-    replaced = {name for event in annotation.events for name in (event.id, event.trigger.id)}
-    replaced |= {e.id for e in annotation.entities if e.type in site_types and e.id in fillers}
-    replaced |= {e.id for e in annotation.entities if annotation.quote(e).isspace()}
-    kept = _without(document.lines, replaced)
-    entities = {entity.id: entity for entity in annotation.entities if entity.id not in replaced}
-    given = build_annotation(annotation.text, kept, entities, None)
-    left_out = _count(document.lines) - _count(kept)
-    return replace(document, lines=kept, annotation=given), left_out
+    origin = files_of(document)
+    targets = {argument.target for event in document.events for argument in event.arguments}
+    replaced = {name for event in document.events for name in (event.id, event.trigger.id)}
+    replaced |= {e.id for e in document.entities if e.type in site_types and e.id in targets}
+    replaced |= {e.id for e in document.entities if document.quote(e).isspace()}
+    kept = _without(origin.lines, replaced)
+    ids = database_ids(kept)
+    entities = {
+        entity.id: replace(entity, db_ids=tuple(ids.get(entity.id, ())))
+        for entity in document.entities
+        if entity.id not in replaced
+    }
+    return replace(
+        build_annotation(document.text, kept, entities, None),
+        is_raw=document.is_raw,
+        origin=replace(origin, lines=kept, unused=_count(origin.lines) - _count(kept)),
+    )
 
 
 def _without(lines: Sequence[Line], ids: Collection[str]) -> list[Line]:

@@ -1,18 +1,14 @@
-"""Annotation as the lines of standoff files."""
+"""Entities and events as the lines of standoff files."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...data.document import Document, Entity, fresh_ids, split_modification
-from .file_sets import FileSet
+from .file_sets import FileSet, standoff_of
 from .lines import Line, quote
 from .spans import Ruler
-
-if TYPE_CHECKING:
-    from ...data.codec import Result
 
 _WITHIN_A_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
@@ -59,16 +55,16 @@ def _span_lines(
         yield f"{mention.id}\t{mention.type} {offsets}\t{quote(text, parts)}\n"
 
 
-def format_standoff(result: "Result", *, for_brat: bool) -> tuple[str, str]:
+def format_standoff(document: Document, *, for_brat: bool) -> tuple[str, str]:
     """The user's own lines, or else the entities with their database ids, and the events."""
-    document, annotation = result.source.standoff, result.annotation
-    if document and document.files:
-        entities = format_lines(document.lines)
+    own = standoff_of(document)
+    if own and own.files:
+        entities, document = format_lines(own.lines), replace(document, equivalences=())
     else:
-        annotation = _with_standoff_ids(annotation)
-        entities = format_entities(annotation, split_at_line_ends=for_brat)
-        entities += format_lines(_reference_lines(result, annotation))
-    return entities, format_events(annotation, document, split_at_line_ends=for_brat)
+        document = _with_standoff_ids(document)
+        entities = format_entities(document, split_at_line_ends=for_brat)
+        entities += format_lines(_reference_lines(document))
+    return entities, format_events(document, own, split_at_line_ends=for_brat)
 
 
 def _with_standoff_ids(document: Document) -> Document:
@@ -96,15 +92,13 @@ def standoff_type(entity: Entity) -> str:
     return re.sub(r"[^\w-]", "_", entity.type) or "Unknown"
 
 
-def _reference_lines(result: "Result", renamed: Document) -> list[Line]:
+def _reference_lines(document: Document) -> Iterator[Line]:
     """The entities' database ids. brat wants DATABASE:KEY."""
-    lines, names = [], fresh_ids("N")
-    given_types = {entity.id: entity.type for entity in result.source.entities or ()}
-    for entity, new in zip(result.annotation.entities, renamed.entities, strict=True):
-        for db_id in result.all_db_ids(entity.id):
-            is_gene = db_id.isdecimal() and given_types.get(entity.id, "").casefold() == "gene"
-            prefix = "" if ":" in db_id else "NCBIGene:" if is_gene else "ID:"
-            fields = "Reference", new.id, prefix + re.sub(r"\s", "_", db_id)
-            text = quote(renamed.text, [(new.start, new.end)])
-            lines.append(Line(Path(), 0, next(names), fields, text))
-    return lines
+    names = fresh_ids("N")
+    for entity in document.entities:
+        is_gene = (entity.given_type or entity.type).casefold() == "gene"
+        for db_id in entity.db_ids:
+            prefix = "" if ":" in db_id else "NCBIGene:" if is_gene and db_id.isdecimal() else "ID:"
+            fields = "Reference", entity.id, prefix + re.sub(r"\s", "_", db_id)
+            text = quote(document.text, [(entity.start, entity.end)])
+            yield Line(Path(), 0, next(names), fields, text)

@@ -10,9 +10,9 @@ from spacy.training import Example
 
 from ...data.document import Document
 from ...errors import InputError, JointEventsError
-from ...formats.standoff import read_gold
+from ...formats.standoff.file_sets import read_gold
+from ...pipeline.adapter import to_doc
 from ...pipeline.extractor import JointEventExtractor
-from ...pipeline.running import make_doc
 from ...pipeline.storage import set_annotation
 
 Item = TypeVar("Item")
@@ -34,7 +34,7 @@ def gold_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:
 
 def parsed_gold(nlp: Language, annotations: Iterable[Document]) -> Iterator[Doc]:
     """Parsed Docs that hold their gold events."""
-    texts = ((make_doc(nlp, gold.text, gold.entities), gold) for gold in annotations)
+    texts = ((to_doc(nlp, gold), gold) for gold in annotations)
     extractors = [name for name, pipe in nlp.pipeline if isinstance(pipe, JointEventExtractor)]
     for doc, document in nlp.pipe(texts, as_tuples=True, disable=extractors):
         set_annotation(doc, document)

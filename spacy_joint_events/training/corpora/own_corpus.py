@@ -13,8 +13,9 @@ from ...data.induction import read_schema
 from ...data.schema import Schema
 from ...errors import InputError, JointEventsError, UnannotatedError
 from ...events.settings import MAX_EVENTS_PER_CLUE
-from ...formats.standoff import FileSet, read_corpus
 from ...formats.standoff.brat_config import find_config, read_config
+from ...formats.standoff.corpus import read_corpus
+from ...formats.standoff.file_sets import files_of
 from ...pipeline.embedded import refuse_long_sentences
 
 # In place of an annotation.conf's path: read the schema off the corpus, even if there is one.
@@ -28,15 +29,11 @@ class OwnCorpus:
     A text that is `unannotated` is left out too, but is no error: it may be a README.
     """
 
-    documents: list[FileSet]
+    documents: list[Document]
     problems: list[InputError]
     unannotated: list[InputError]
     left_out: list[str]
     unused: Counter[str]
-
-    @property
-    def annotations(self) -> list[Document]:
-        return [document.annotation for document in self.documents]
 
     @classmethod
     def read(cls, folder: Path, nlp: Language, predicted: Collection[str]) -> "OwnCorpus":
@@ -46,23 +43,26 @@ class OwnCorpus:
         for problem in files.problems:
             is_bare = isinstance(problem, UnannotatedError)
             (corpus.unannotated if is_bare else corpus.problems).append(problem)
-        trigger_types = _trigger_types(files.annotations)
+        trigger_types = _trigger_types(list(files.documents.values()))
         for name, document in files.documents.items():
             try:
-                refuse_long_sentences(nlp, document.annotation.text, document.path)
+                refuse_long_sentences(nlp, document.text, document.origin.path)
                 _refuse_crowded_triggers(document)
             except InputError as error:
                 corpus.problems.append(error)
                 corpus.left_out.append(name)
                 continue
-            annotation = _sorted_out(document.annotation, trigger_types, predicted, corpus.unused)
-            corpus.documents.append(replace(document, annotation=annotation))
+            corpus.documents.append(_sorted_out(document, trigger_types, predicted, corpus.unused))
         return corpus
 
     def choose_schema(self, source: str | None) -> tuple[Schema, Path | None]:
         """The schema, and the annotation.conf that it is from, if it is."""
-        observed = read_schema(self.annotations)
-        path = Path(source) if source else find_config(each.path for each in self.documents)
+        observed = read_schema(self.documents)
+        path = (
+            Path(source)
+            if source
+            else find_config(Path(each.origin.path) for each in self.documents)
+        )
         if path is None or source == FROM_CORPUS:
             return observed, None
         declared = read_config(path)
@@ -73,21 +73,21 @@ class OwnCorpus:
 
     def breaches(self, schema: Schema) -> Iterator[InputError]:
         for document in self.documents:
-            for name, cause in breaches(schema, document.annotation):
-                yield document.line_of[name].error(f"{name}: {cause}")
+            for name, cause in breaches(schema, document):
+                yield files_of(document).line_of[name].error(f"{name}: {cause}")
 
     def require_types(self, predicted: Sequence[str]) -> None:
-        found = read_schema(self.annotations).site_types
+        found = read_schema(self.documents).site_types
         if unknown := [kind for kind in predicted if kind not in found]:
             raise JointEventsError(f"No event has an entity of type {unknown[0]} to --predict.")
 
 
-def _refuse_crowded_triggers(document: FileSet) -> None:
-    counts = Counter(event.trigger.id for event in document.annotation.events)
+def _refuse_crowded_triggers(document: Document) -> None:
+    counts = Counter(event.trigger.id for event in document.events)
     for trigger, count in counts.most_common(1):
         if count > MAX_EVENTS_PER_CLUE:
             cause = f"{trigger} triggers {count:,} events, and the limit is {MAX_EVENTS_PER_CLUE:,}"
-            raise document.line_of[trigger].error(cause)
+            raise files_of(document).line_of[trigger].error(cause)
 
 
 def _trigger_types(annotations: Sequence[Document]) -> set[str]:

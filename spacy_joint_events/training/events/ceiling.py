@@ -14,6 +14,7 @@ from ...evaluation.rules import Rules
 from ...events.joint_model import ParsedDocument
 from ...events.placement import Placement
 from ...events.reach import Obstacles, best_answer
+from ...formats.standoff.file_sets import files_of
 from ...pipeline.loading import find_extractor
 from ...text.offsets import Offsets
 from ..corpora.examples import example_of, parsed_gold
@@ -37,13 +38,12 @@ class Ceiling:
 
 def find_ceiling(corpus: OwnCorpus, schema: Schema, nlp: Language) -> Ceiling:
     """With the entities given, and dictionaries that have every clue of the corpus."""
-    examples = list(map(example_of, parsed_gold(nlp, corpus.annotations)))
+    examples = list(map(example_of, parsed_gold(nlp, corpus.documents)))
     extractor = find_extractor(nlp)
     extractor.initialize(lambda: examples, nlp=nlp, declared=schema)
     model, knowledge = extractor.event_model, extractor.knowledge
     ceiling = Ceiling()
-    for document, example in zip(corpus.documents, examples, strict=True):
-        gold = document.annotation
+    for gold, example in zip(corpus.documents, examples, strict=True):
         parses = [parse.read(example.predicted) for parse in knowledge.parses]
         sentences = ParsedDocument(gold, parses).sentences(schema)
         usual, twins = knowledge.one_word_mentions, model.settings.twins
@@ -52,7 +52,7 @@ def find_ceiling(corpus: OwnCorpus, schema: Schema, nlp: Language) -> Ceiling:
         obstacles = Obstacles(model, gold, placement)
         ceiling.events += len(comparison.gold)
         ceiling.losses += [
-            document.line_of[item[1].id].error(obstacles.reason(item[1].id))
+            files_of(gold).line_of[item[1].id].error(obstacles.reason(item[1].id))
             for item in comparison.gold
             if item not in comparison.gold_matched
         ]

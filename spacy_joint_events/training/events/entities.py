@@ -17,7 +17,7 @@ from thinc.api import Adam
 from tqdm import tqdm
 
 from ...data.document import Document
-from ...formats.standoff import read_document
+from ...formats.standoff.file_sets import read_document
 from ...pipeline.blas import one_thread
 from ...pipeline.recogniser import EntityRecogniser
 from ...text.offsets import Offsets, TokenIndex

@@ -1,0 +1,65 @@
+"""Putting a Document on a spaCy Doc, and taking it off."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..data.document import Document, Entity
+from ..errors import PipelineError
+from ..text.offsets import Offsets
+from .recogniser import linked_ids
+from .storage import get_annotation, get_parse, parse_names, set_breaks, set_standoff
+
+
+def to_doc(nlp: Language, document: Document) -> Doc:
+    """A Doc for the pipeline to run on, with what the input gives of entities and sections."""
+    doc = nlp.make_doc(document.text)
+    if not document.is_raw:
+        set_standoff(doc, document.entities)
+    set_breaks(doc, (section.start for section in document.sections))
+    return doc
+
+
+def from_doc(doc: Doc, given: Document | None = None) -> Document:
+    """What a pipeline found, filled into the document that it was `given`, if any."""
+    found = get_annotation(doc)
+    if found is None:
+        raise PipelineError("This Doc has not been through a joint_event_extractor.")
+    given = given or Document(found.text, id=str(doc._.doc_id or ""))
+    linked, own = linked_ids(doc, found.entities), {each.id: each for each in given.entities}
+
+    def completed(entity: Entity) -> Entity:
+        before = own.get(entity.id, entity)
+        given_type = before.given_type or before.type
+        return replace(
+            entity,
+            db_ids=tuple(dict.fromkeys([*before.db_ids, *linked.get(entity.id, ())])),
+            given_type=given_type if given_type != entity.type else "",
+        )
+
+    return replace(
+        given,
+        entities=list(map(completed, found.entities)),
+        sites=found.sites,
+        events=found.events,
+        inexact=found.inexact,
+        sentences=_sentences(doc),
+        is_raw=False,
+    )
+
+
+def annotate(nlp: Language, documents: Iterable[Document]) -> Iterator[Document]:
+    """The documents with the pipeline's events in place of their own."""
+    documents = list(documents)
+    return map(from_doc, nlp.pipe(to_doc(nlp, each) for each in documents), documents)
+
+
+def _sentences(doc: Doc) -> list[Offsets]:
+    """Those of the first named parse, or else the Doc's own."""
+    for found in filter(None, (get_parse(doc, name) for name in parse_names(doc))):
+        parse = found[0]
+        return [(parse.tokens[run[0]][0], parse.tokens[run[-1]][1]) for run in parse.sentences]
+    has_sentences = len(doc) and doc.has_annotation("SENT_START")
+    return [(each.start_char, each.end_char) for each in doc.sents] if has_sentences else []
