@@ -58,7 +58,7 @@ def test_any_encoding_and_way_of_counting(document, tab, random):
     assert format_lines(read.origin.lines).splitlines() == lines
     # With every span as a site, all the offsets are converted back.
     as_answer = replace(annotation, entities=[], sites=annotation.entities)
-    written = format_events(as_answer, read).replace("M2\t", "M1\t").replace("A2\t", "A1\t")
+    written = format_events(as_answer, read.origin).replace("M2\t", "M1\t").replace("A2\t", "A1\t")
     assert sorted(written.splitlines()) == sorted(lines)
 
 
