@@ -12,12 +12,12 @@ from .documents.article import Article
 from .documents.items import Items, Link
 from .documents.lexical_resources import Lexicon
 from .documents.mentions import participants
-from .factors.joint_factor import Layout, Links
+from .documents.temporal_order import AFTER, INVERSE, IS_INCLUDED, SIMULTANEOUS, TemporalRelation
+from .factors.link_sets import Layout, Links
 from .factors.local_scores import LocalFeatures
 from .factors.sides import Side
 from .factors.string_edits import EditModel
 from .objective import Problem
-from .temporal.ordering import AFTER, INVERSE, IS_INCLUDED, SIMULTANEOUS, TemporalRelation
 
 MAX_ITEMS, MAX_CHARACTERS = 1_500, 200_000
 _MIN_PROBABILITY = 0.5

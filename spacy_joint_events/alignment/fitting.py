@@ -10,7 +10,7 @@ from ..learning.logistic import fit_logistic
 from ..learning.svm import Array, Fitted, OneSlackSvm
 from .document_pair import to_links, to_matrix
 from .documents.items import GoldLinks, Items, Link
-from .factors.joint_factor import Links
+from .factors.link_sets import Links
 from .objective import Problem, split_weights, weight_count
 from .scoring import micro_f1, tally
 

@@ -1,32 +1,20 @@
-"""Equation 3: the score of an alignment, and the alignment with the best one.
+"""Equation 3: the score of an alignment, and the alignment with the best one."""
 
-The paper bounds each joint factor's variable from below only. Our clauses bound it from above
-too, so that a positive weight can't switch it on for free.
-"""
-
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from ..inference.clauses import Atom
 from ..inference.cutting_planes import Grounding, Limits, map_state
 from ..learning.svm import Array
-from .factors.fertility import Fertility
-from .factors.joint_factor import Bounds, JointFactor, Layout, Links, link
+from .factors.counting import Bounds, Rule, link
+from .factors.joint_factors import JOINT_FACTORS
+from .factors.link_sets import Layout, Links
 from .factors.local_scores import GATES, LocalFeatures
-from .factors.unshared import Unshared
-from .temporal.conflict import TemporalConflict
 
-# Each factor by its name in a config, with the number of its weights.
-JOINT_FACTORS: dict[str, tuple[Callable[[Layout, Layout], JointFactor], int]] = {
-    "fertility": (Fertility, Fertility.size),
-    "predicates_share_arguments": (partial(Unshared, kind=0), Unshared.size),
-    "arguments_share_predicates": (partial(Unshared, kind=1), Unshared.size),
-    "temporal": (TemporalConflict, TemporalConflict.size),
-}
-
+# Rules with the scores of their factors.
+Scored = Sequence[tuple[Rule, Array]]
 
 LIMITS = Limits(rounds=200, clauses=50_000, seconds=2.5)
 # In the ILP, a score that nothing outweighs keeps a sure link on.
@@ -55,15 +43,15 @@ class Problem:
     source: Layout
     target: Layout
     local: Mapping[int, LocalFeatures]
-    joint: Mapping[str, JointFactor]
+    joint: Mapping[str, Sequence[Rule]]
 
     def with_factors(self, names: Sequence[str]) -> "Problem":
-        joint = {name: JOINT_FACTORS[name][0](self.source, self.target) for name in names}
+        joint = {name: [*JOINT_FACTORS[name][0](self.source, self.target)] for name in names}
         return Problem(self.source, self.target, self.local, joint)
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.source.governs), len(self.target.governs)
+        return len(self.source), len(self.target)
 
     def block(self, kind: int) -> tuple[slice, slice]:
         return self.source.of_kind(kind), self.target.of_kind(kind)
@@ -82,20 +70,24 @@ class Problem:
         local, joint = split_weights(total)
         for kind, features in self.local.items():
             local[kind] = features.total(links[self.block(kind)])
-        for name, factor in self.joint.items():
-            joint[name][:] = factor.count(links)
+        for name, rules in self.joint.items():
+            joint[name][:] = sum(rule.total(links) for rule in rules)
         return total
+
+    def _scored(self, weights: Array, names: Iterable[str]) -> Scored:
+        _, joint = split_weights(weights)
+        rules = ((rule, joint[name]) for name in names for rule in self.joint[name])
+        return [(rule, rule.scores(own)) for rule, own in rules if own.any()]
 
     def marginals(self, links: Links, weights: Array) -> dict[str, Array]:
         """By joint factor, the score with each link less the score without it."""
-        _, joint = split_weights(weights)
-        return {name: each.marginals(links, joint[name]) for name, each in self.joint.items()}
+        return {name: _marginals(links, self._scored(weights, [name])) for name in self.joint}
 
     def climb(self, scores: Array, weights: Array) -> Links:
         """A good alignment, quickly: flip the link that gains most, while one does."""
-        links = scores > 0
-        for _ in range(_CLIMB_STEPS if self.joint and links.size else 0):
-            gains = np.where(links, -1, 1) * sum(self.marginals(links, weights).values(), scores)
+        links, rules = scores > 0, self._scored(weights, self.joint)
+        for _ in range(_CLIMB_STEPS if rules and links.size else 0):
+            gains = np.where(links, -1, 1) * (scores + _marginals(links, rules))
             best = gains.argmax()
             if gains.flat[best] < _ROUNDING:
                 break
@@ -104,16 +96,17 @@ class Problem:
 
     def value(self, links: Links, scores: Array, weights: Array) -> float:
         _, joint = split_weights(weights)
-        factors = sum(each.count(links) @ joint[name] for name, each in self.joint.items())
-        return float(scores[links].sum() + factors)
+        terms = (
+            rule.total(links) @ joint[name] for name in self.joint for rule in self.joint[name]
+        )
+        return float(scores[links].sum() + sum(terms))
 
     def decode(self, scores: Array, weights: Array, limits: Limits = LIMITS) -> tuple[Links, bool]:
         """The best links under these unary scores, and whether they are proved to be."""
-        _, joint = split_weights(weights)
-        factors = [(each, joint[name]) for name, each in self.joint.items() if joint[name].any()]
-        if not factors or not self.local:
+        rules = self._scored(weights, self.joint)
+        if not rules or not self.local:
             return scores > 0, True
-        bounds = _narrow(scores, factors)
+        bounds = _narrow(scores, rules)
         if not bounds.open.any():
             return bounds.sure, True
         if bounds.open.sum() > limits.clauses:
@@ -124,8 +117,8 @@ class Problem:
             for i, j in np.argwhere(bounds.live).tolist()
         }
         definitions = []
-        for factor, own in factors:
-            for more, clauses in factor.ground(bounds, own):
+        for number, (rule, own) in enumerate(rules):
+            for more, clauses in rule.ground(("factor", number), bounds, own):
                 variables |= more
                 definitions.append(clauses)
 
@@ -142,14 +135,26 @@ class Problem:
         return max(links, scores > 0, key=lambda each: self.value(each, scores, weights)), False
 
 
-def _narrow(scores: Array, factors: Sequence[tuple[JointFactor, Array]]) -> Bounds:
+def _marginals(links: Links, rules: Scored) -> Array:
+    if_off, if_on = np.zeros(links.shape), np.zeros(links.shape)
+    for rule, scores in rules:
+        rule.add_marginals(links, scores, if_off, if_on)
+    return np.where(links, if_on, if_off)
+
+
+def _narrow(scores: Array, rules: Scored) -> Bounds:
     """Settle the links that lower the score of any alignment of the rest, or that raise it."""
+
+    def most_gained(bounds: Bounds, sign: int) -> Array:
+        gains = sign * scores
+        for rule, own in rules:
+            rule.add_most_gained(bounds, own if sign > 0 else -own, gains)
+        return gains
+
     bounds = Bounds(np.zeros(scores.shape, bool), np.isfinite(scores))
     while bounds.open.any():
-        most = scores + sum(factor.most_gained(bounds, weights) for factor, weights in factors)
-        live = bounds.live & (bounds.sure | (most >= -_ROUNDING))
-        pruned = Bounds(bounds.sure, live)
-        least = scores - sum(factor.most_gained(pruned, -weights) for factor, weights in factors)
+        live = bounds.live & (bounds.sure | (most_gained(bounds, 1) >= -_ROUNDING))
+        least = -most_gained(Bounds(bounds.sure, live), -1)
         narrower = Bounds(bounds.sure | (live & (least > _ROUNDING)), live)
         if narrower.open.sum() == bounds.open.sum():
             break

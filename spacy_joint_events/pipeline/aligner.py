@@ -18,10 +18,11 @@ from ..alignment.documents.analyses import from_analysis
 from ..alignment.documents.article import Article
 from ..alignment.documents.chains import find_chains
 from ..alignment.documents.items import ARGUMENT, PREDICATE, Item, Items
+from ..alignment.documents.temporal_order import TemporalRelation
 from ..alignment.explaining import align, margins
+from ..alignment.factors.joint_factors import JOINT_FACTORS
 from ..alignment.link_model import Aligned, LinkModel, have_given_chains
-from ..alignment.objective import JOINT_FACTORS, Problem
-from ..alignment.temporal.ordering import TemporalRelation
+from ..alignment.objective import Problem
 from ..errors import PipelineError
 from ..formats.corpora.lexical import read_ppdb
 from ..formats.records.item_records import read_items, read_relations

@@ -10,8 +10,8 @@ import srsly
 
 from ..alignment.documents.lexical_resources import WIDTH, Lexicon, WordVectors
 from ..alignment.documents.mentions import MentionDetector
+from ..alignment.documents.temporal_order import TemporalModel
 from ..alignment.factors.string_edits import EditModel
-from ..alignment.temporal.ordering import TemporalModel
 from ..errors import check_version
 from ..learning.logistic import Softmax
 from .named_parser import ExpectedParse

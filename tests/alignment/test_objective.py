@@ -1,12 +1,16 @@
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
 import pytest
 from support.alignments import all_alignments, random_alignment_problem, score_by_the_paper
 
 from spacy_joint_events.alignment.document_pair import AnalysedText
 from spacy_joint_events.alignment.documents.items import Item, Items
-from spacy_joint_events.alignment.factors.joint_factor import Bounds
+from spacy_joint_events.alignment.documents.temporal_order import TemporalRelation
+from spacy_joint_events.alignment.factors.counting import Bounds, Rule
+from spacy_joint_events.alignment.factors.link_sets import Listed
 from spacy_joint_events.alignment.objective import split_weights
-from spacy_joint_events.alignment.temporal.ordering import TemporalRelation
 from spacy_joint_events.inference.cutting_planes import Limits
 
 
@@ -41,12 +45,13 @@ def test_no_marginal_exceeds_what_pruning_allows_for(seed):
     rng = np.random.default_rng(seed)
     live = np.isfinite(problem.local_scores(weights)) & (rng.random(problem.shape) < 0.4)
     bounds = Bounds(live & (rng.random(live.shape) < 0.3), live)
-    for name, factor in problem.joint.items():
-        own = split_weights(weights)[1][name]
-        most = factor.most_gained(bounds, own)
+    for name, rules in problem.joint.items():
+        own, most = split_weights(weights)[1][name], np.zeros(problem.shape)
+        for rule in rules:
+            rule.add_most_gained(bounds, rule.scores(own), most)
         for _ in range(20):
             links = bounds.sure | (live & (rng.random(live.shape) < rng.random()))
-            assert (factor.marginals(links, own) <= most + 1e-5)[bounds.open].all()
+            assert (problem.marginals(links, weights)[name] <= most + 1e-5)[bounds.open].all()
 
 
 def test_past_the_limits_the_answer_is_marked():
@@ -70,3 +75,31 @@ def test_relations_face_one_way_and_symmetric_ones_cannot_conflict():
         "before": [[1, 0, 0.9]],
         "includes": [[2, 0, 1.0]],
     }
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_any_rule_is_decoded_as_it_is_stated(seed):
+    problem, weights = random_alignment_problem(seed, (2, 1), (4, 2))
+    rng = np.random.default_rng(seed)
+    levels = [(1,), (2,), (1, 2), (2, 3)][seed % 4]
+    # Six sets of four different links, and perhaps a fifth against each.
+    cells = rng.permutation([(i, j) for i in range(2) for j in range(4)])[:5]
+    ends = [((i + np.arange(2)) % 2, (j + np.arange(3)) % 4) for i, j in cells]
+    members, vetoes = ends[:4], ends[4:] * (seed % 3 > 0)
+    features = rng.random((6, 12 // len(levels)))
+    rule = Rule(Listed(*members), features, levels, Listed(*vetoes) if vetoes else None)
+    problem = replace(problem, joint={"fertility": [rule]})
+    scores = problem.local_scores(weights)
+    by_level = split_weights(weights)[1]["fertility"].reshape(len(levels), -1)
+
+    def value(links):
+        total = scores[links].sum()
+        for own, (m, n) in zip(features, product(range(2), range(3)), strict=True):
+            if not any(links[i[m], j[n]] for i, j in vetoes):
+                size = sum(int(links[i[m], j[n]]) for i, j in members)
+                total += sum(w @ own for w, k in zip(by_level, levels, strict=True) if size >= k)
+        return total
+
+    links, exact = problem.decode(scores, weights)
+    assert exact
+    assert value(links) == pytest.approx(max(map(value, all_alignments(problem))), abs=1e-4)

@@ -5,10 +5,10 @@ from itertools import product
 
 import numpy as np
 
-from spacy_joint_events.alignment.factors.joint_factor import Layout
+from spacy_joint_events.alignment.factors.joint_factors import JOINT_FACTORS
+from spacy_joint_events.alignment.factors.link_sets import Layout
 from spacy_joint_events.alignment.factors.local_scores import LocalFeatures
 from spacy_joint_events.alignment.objective import (
-    JOINT_FACTORS,
     Problem,
     split_weights,
     weight_count,

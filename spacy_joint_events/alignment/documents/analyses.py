@@ -7,10 +7,10 @@ from typing import Any
 from ...text.characters import plain_word
 from ...text.parses import Parse
 from ..document_pair import MAX_ITEMS, AnalysedText
-from ..temporal.ordering import TemporalRelation
 from .article import Article
 from .items import Item, Items
 from .lexical_resources import Lexicon, WordVectors
+from .temporal_order import TemporalRelation
 
 
 def to_analysis(document: AnalysedText) -> dict[str, Any]:

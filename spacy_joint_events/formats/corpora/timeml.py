@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ...alignment.documents.items import Item
-from ...alignment.temporal.ordering import (
+from ...alignment.documents.temporal_order import (
     AFTER,
     BEFORE,
     INCLUDES,

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from ...alignment.documents.items import PREDICATE, Item, ItemId
-from ...alignment.temporal.ordering import INVERSE, TemporalRelation
+from ...alignment.documents.temporal_order import INVERSE, TemporalRelation
 from ...errors import JointEventsError
 from ...text.offsets import Offsets
 

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from ...alignment.document_pair import AnalysedText
 from ...alignment.documents.article import Matrix
 from ...alignment.documents.items import ARGUMENT, KINDS, PREDICATE, Item, ItemId, Items
-from ...alignment.factors.joint_factor import Links
+from ...alignment.factors.link_sets import Links
 from ...alignment.link_model import CHAINS, Aligned, LinkModel, Network
 from ...alignment.profiles import Profile, story_features
 from ...collection.store.contents import STORY, Entry, Store

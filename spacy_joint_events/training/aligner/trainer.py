@@ -12,9 +12,7 @@ from ...alignment.document_pair import AnalysedText
 from ...alignment.documents.article import Article
 from ...alignment.documents.items import GoldLinks, Items
 from ...alignment.documents.mentions import MentionDetector
-from ...alignment.factors.string_edits import EditModel
-from ...alignment.fitting import Labelled, Loss, fit_prior, fit_weights, tune_threshold
-from ...alignment.temporal.ordering import (
+from ...alignment.documents.temporal_order import (
     AFTER,
     BEFORE,
     INCLUDES,
@@ -22,6 +20,8 @@ from ...alignment.temporal.ordering import (
     IS_INCLUDED,
     TemporalModel,
 )
+from ...alignment.factors.string_edits import EditModel
+from ...alignment.fitting import Labelled, Loss, fit_prior, fit_weights, tune_threshold
 from ...errors import JointEventsError
 from ...formats.corpora.pairs import DocumentRecord, PairRecord
 from ...formats.corpora.timeml import TimeML

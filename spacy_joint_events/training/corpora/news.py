@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from pathlib import Path
 
 from ...alignment.documents.items import KINDS, GoldLinks, Item, Link
-from ...alignment.temporal.ordering import TemporalRelation
+from ...alignment.documents.temporal_order import TemporalRelation
 from ...formats.corpora.cat import CatDocument, read_cat
 from ...formats.corpora.pairs import DocumentRecord, PairRecord
 from ...formats.corpora.timeml import RELATIONS, TimeML

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...learning.logistic import Softmax
-from ..documents.article import Article
-from ..documents.english import MONTHS, REPORTING, WEEKDAYS, tense_of
-from ..documents.items import Item, ItemId
+from .article import Article
+from .english import MONTHS, REPORTING, WEEKDAYS, tense_of
+from .items import Item, ItemId
 
 BEFORE, AFTER, SIMULTANEOUS = "before", "after", "simultaneous"
 INCLUDES, IS_INCLUDED = "includes", "is_included"

@@ -1,1 +1,0 @@
-"""The order of events, and the factor by which two documents agree on it."""
