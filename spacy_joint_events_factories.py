@@ -130,27 +130,29 @@ def make_joint_event_extractor(
     recogniser_trust: float,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Component:
+    from spacy_joint_events.errors import validating
     from spacy_joint_events.events.settings import Settings
     from spacy_joint_events.pipeline.extractor import JointEventExtractor
 
-    settings = Settings(
-        formulae=formulae,
-        hard=hard,
-        soft=soft,
-        local_formulae=local_formulae,
-        learn_grouping=learn_grouping,
-        twins=twins,
-        seen_types=seen_types,
-        guess_words=guess_words,
-        min_precision=min_precision,
-        max_path=max_path,
-        alpha=alpha,
-        modification_alpha=modification_alpha,
-        neural_weight=neural_weight,
-        neural_bias=neural_bias,
-        min_score=min_score,
-        recogniser_trust=recogniser_trust,
-    )
+    with validating(f"The config of {name}"):
+        settings = Settings(
+            formulae=formulae,
+            hard=hard,
+            soft=soft,
+            local_formulae=local_formulae,
+            learn_grouping=learn_grouping,
+            twins=twins,
+            seen_types=seen_types,
+            guess_words=guess_words,
+            min_precision=min_precision,
+            max_path=max_path,
+            alpha=alpha,
+            modification_alpha=modification_alpha,
+            neural_weight=neural_weight,
+            neural_bias=neural_bias,
+            min_score=min_score,
+            recogniser_trust=recogniser_trust,
+        )
     return JointEventExtractor(
         nlp.vocab,
         model,

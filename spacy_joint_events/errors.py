@@ -1,7 +1,8 @@
 """The errors that users can act on. The commands print them without a traceback."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -77,12 +78,16 @@ def check_version(found: int, supported: int, subject: str) -> None:
         )
 
 
-def describe_invalid(error: ValidationError) -> str:
-    """The first of pydantic's findings, in one line."""
-    first = error.errors()[0]
-    place = ".".join(map(str, first["loc"]))
-    if first["type"] == "missing":
-        return f"it lacks {place}"
-    if first["type"] == "value_error":
-        return str(first["ctx"]["error"])
-    return f"{place or 'it'} is {first['input']!r:.40}. {first['msg']}"
+@contextmanager
+def validating(subject: str) -> Iterator[None]:
+    """Turns the first of pydantic's findings, or a ValueError, into one line for the user."""
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "it"
+        cause = f"{place} is {first['input']!r:.40}. {first['msg'].partition(' or instance')[0]}"
+        cause = f"it lacks {place}" if first["type"] == "missing" else cause
+        raise JointEventsError(f"{subject} is malformed: {cause}") from None
+    except ValueError as error:
+        raise JointEventsError(f"{subject} is malformed: {error}") from None

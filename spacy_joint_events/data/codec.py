@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from ..errors import JointEventsError, describe_invalid
+from ..errors import JointEventsError, check_version, validating
 from ..text.offsets import Offsets
 from .document import (
     NEGATION,
@@ -143,13 +143,15 @@ class _DocumentFields(_Fields):
 
 def from_record(record: Mapping[str, Any]) -> Document:
     """A record doesn't tell sites from other entities, so all are `entities`."""
-    try:
+    with validating(f"the record of {record.get('id')!r}"):
         return _document(_DocumentFields.model_validate(record))
-    except ValueError as error:
-        cause = describe_invalid(error) if isinstance(error, ValidationError) else error
-        raise JointEventsError(
-            f"the record of {record.get('id')!r} is malformed: {cause}"
-        ) from None
+
+
+def check_record_version(record: Mapping[str, Any]) -> None:
+    """A record from before the format had a version has none."""
+    if type(version := record.get("format_version", FORMAT_VERSION)) is not int:
+        raise JointEventsError(f'the record has a wrong kind of "format_version": {version!r:.40}')
+    check_version(version, FORMAT_VERSION, "this record")
 
 
 def _document(fields: _DocumentFields) -> Document:

@@ -1,9 +1,12 @@
 """The model's settings, and how much a sentence may hold. See docs/reference/extractor.md."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+from pydantic.dataclasses import dataclass
 
 from ..data.nesting import MAX_DEPTH
 from ..errors import InputError, JointEventsError
@@ -25,27 +28,19 @@ class Settings:
     seen_types: bool
     guess_words: bool
     min_precision: float
-    max_path: int
-    alpha: float
-    modification_alpha: float
-    neural_weight: float = 0.4
+    max_path: Annotated[int, Field(ge=1, le=MAX_PATH_LENGTH)]
+    alpha: Annotated[float, Field(gt=0)]
+    modification_alpha: Annotated[float, Field(gt=0)]
+    neural_weight: Annotated[float, Field(ge=0)] = 0.4
     neural_bias: float = 1.0
-    min_score: float = 0.0
-    recogniser_trust: float = 1.0
+    min_score: Annotated[float, Field(ge=0, le=1)] = 0.0
+    recogniser_trust: Annotated[float, Field(gt=0, le=1)] = 1.0
 
     def __post_init__(self) -> None:
         if not self.local_formulae or not token_templates.groups >= set(self.local_formulae):
             raise JointEventsError(
                 f"local_formulae is a list from {sorted(token_templates.groups)}."
             )
-        if not 1 <= self.max_path <= MAX_PATH_LENGTH:
-            raise JointEventsError(f"max_path is from 1 to {MAX_PATH_LENGTH}.")
-        if min(self.alpha, self.modification_alpha) <= 0:
-            raise JointEventsError("alpha and modification_alpha are above zero.")
-        if self.neural_weight < 0 or not 0 <= self.min_score <= 1:
-            raise JointEventsError("neural_weight is zero or more, and min_score from 0 to 1.")
-        if not 0 < self.recogniser_trust <= 1:
-            raise JointEventsError("recogniser_trust is above 0, and at most 1.")
 
 
 MAX_SENTENCE_TOKENS = 5_000

@@ -1,7 +1,8 @@
 """Between spaCy's Docs and our character offsets."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,6 @@ from ..text.offsets import Offsets, split_at
 from ..text.parses import Parse
 
 _PER_WORD = ("TAG", "POS", "MORPH", "LEMMA", "DEP")
-_PER_DOC = (
-    "user_data", "cats", "tensor", "sentiment", "has_unknown_spaces",
-    "user_hooks", "user_token_hooks", "user_span_hooks",
-)  # fmt: skip
 
 
 def _columns(doc: Doc, *attributes: str) -> Any:
@@ -69,44 +66,26 @@ def fill_ents(doc: Doc, spans: Iterable[Span]) -> None:
 def split_tokens(doc: Doc, cuts: Iterable[int]) -> list[Offsets]:
     """Split a Doc that is not analysed yet, and return the tokens that were cut."""
     before = token_offsets(doc)
-    after = split_at(before, cuts)
-    if len(after) == len(before):
+    pieces = defaultdict(list)
+    for start, end in split_at(before, cuts):
+        pieces[bisect_left(before, (start + 1, 0)) - 1].append((start, end))
+    split = {i: own for i, own in pieces.items() if len(own) > 1}
+    if not split:
         return []
-    starts = np.array([start for start, _ in after])
-    sources = np.searchsorted([start for start, _ in before], starts, "right") - 1
-    is_later_piece = np.diff(sources, prepend=-1) == 0
-    cut = np.unique(sources[is_later_piece])
-
-    kept = ["SENT_START", "ENT_IOB", "NORM", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
-    values = _columns(doc, *kept)[sources]
-    sentence_starts, iob, norms = values.view(np.int64).T[:3]
-    sentence_starts[is_later_piece] = -1 if sentence_starts[~is_later_piece][1:].any() else 0
-    iob[is_later_piece & (iob == 3)] = 1  # B becomes I.
-    norms[np.isin(sources, cut)] = 0
     groups = [(group, [(s.start_char, s.end_char) for s in group]) for group in doc.spans.values()]
-
-    _replace_tokens(doc, after)
-    doc.from_array(list(kept), values)
-    if doc.tensor.size:
-        doc.tensor = doc.tensor[sources]
+    text, kept = doc.text, _columns(doc, "SENT_START", "ENT_KB_ID", "ENT_ID")
+    with doc.retokenize() as retokenizer:
+        for i, own in split.items():
+            heads: Any = [(doc[i], n) for n in range(len(own))]
+            retokenizer.split(doc[i], [text[start:end] for start, end in own], heads)
+    # The retokenizer forgets these columns, and leaves groups' spans at their old token numbers.
+    sources = np.repeat(np.arange(len(before)), [len(own) for own in pieces.values()])
+    values = kept[sources]
+    values.view(np.int64)[np.diff(sources, prepend=-1) == 0, 0] = -1 if kept[1:, 0].any() else 0
+    doc.from_array(["SENT_START", "ENT_KB_ID", "ENT_ID"], values)
+    places = [start for start, _ in token_offsets(doc)]
     for group, offsets in groups:
-        for n, (start, end) in enumerate(offsets):
-            first, stop = np.searchsorted(starts, [start, end]).tolist()
-            old = group[n]
+        for n, ends in enumerate(offsets):
+            old, (first, stop) = group[n], (bisect_left(places, at) for at in ends)
             group[n] = Span(doc, first, stop, old.label, kb_id=old.kb_id, span_id=old.id)
-    return [before[i] for i in cut]
-
-
-def _replace_tokens(doc: Doc, tokens: list[Offsets]) -> None:
-    """In one pass. spaCy's retokenizer goes over the whole Doc for each token that it splits."""
-    text = doc.text
-    words = [text[start:end] for start, end in tokens]
-    spaces = [end < start for (_, end), (start, _) in pairwise([*tokens, (len(text), len(text))])]
-    kept = {name: getattr(doc, name) for name in _PER_DOC}
-    groups, memory = dict(doc.spans), doc.mem
-    Doc.__init__(doc, doc.vocab, words, spaces)
-    doc.spans.update(groups)
-    # A Token that the caller still holds points into the old memory.
-    doc.mem.refs.append(memory)  # type: ignore[attr-defined]
-    for name, value in kept.items():
-        setattr(doc, name, value)
+    return [before[i] for i in split]

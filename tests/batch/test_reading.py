@@ -108,7 +108,7 @@ def test_pubmed_has_sections_versions_dates_books_and_deletions():
         ("abstract", "AIM", "p < 0.05 for x."),
         ("abstract", "RESULTS", "None."),
     ]
-    assert (bare.text, bare.entities, bare.line) == (SENTENCE, None, 13)
+    assert (bare.text, bare.is_raw, bare.origin.line) == (SENTENCE, True, 13)
     assert (book.text, book.citation.date) == ("A book\n\nIts aim.", "2001")
     assert deletions == [Deletion("11", 1), Deletion("5", 1)]
 
@@ -186,7 +186,7 @@ def test_pubtator_keeps_its_offsets_and_counts_what_it_cannot_use():
     assert (
         sorted(first.origin.unused.values()) == [1, 1, 1] and first.origin.unused["relations"] == 1
     )
-    assert (second.id, second.entities, len(second.sections)) == ("8", None, 1)
+    assert (second.id, second.is_raw, len(second.sections)) == ("8", True, 1)
 
 
 @pytest.mark.parametrize("length", [len, lambda text: len(text.encode())])
@@ -238,13 +238,17 @@ SAMPLES = [PUBMED, JATS, PUBTATOR, BIOC_XML, JSONL, json.dumps(bioc_document(), 
 
 @pytest.mark.parametrize("content", SAMPLES, ids=range(len(SAMPLES)))
 def test_name_compression_encoding_and_chunks_change_nothing(content, monkeypatch):
-    expected = read(content, "a.dat")
+    def whole(data, name):
+        documents = read(data, name)
+        return [
+            (d, d.is_raw, replace(d.origin, path="")) if isinstance(d, Document) else d
+            for d in documents
+        ]
+
+    expected = whole(content, "a.dat")
 
     def same(data, name="a.dat"):
-        items = read(data, name)
-        return [
-            replace(i, path="a.dat") if isinstance(i, Document) else i for i in items
-        ] == expected
+        return whole(data, name) == expected
 
     assert same(content, "a.txt") and same(gzip.compress(content.encode()), "a.gz")
     assert same(content.encode("utf-8-sig")) and same(content.encode("utf-16"))

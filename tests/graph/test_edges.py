@@ -139,10 +139,10 @@ def test_ids_get_one_spelling():
     ("change", "cause"),
     [
         ({"arguments": [{"role": "Theme", "target": "E1"}]}, "E1 takes E1"),
-        ({"arguments": [{"role": "Theme"}]}, "it lacks 'target'"),
+        ({"arguments": [{"role": "Theme"}]}, "it lacks events.0.arguments.0.target"),
         ({"trigger": {"start": 2, "end": 99}}, "2-99 is not a span"),
-        ({"score": "high"}, "score 'high' is not a number"),
-        ({"score": float("nan")}, "score nan is not a number"),
+        ({"score": "high"}, "score is 'high'. Input should be a valid number"),
+        ({"score": float("nan")}, "score is nan"),
     ],
 )
 def test_a_malformed_record_is_named(change, cause):

@@ -1,15 +1,17 @@
 """Document pairs as JSON lines, with their items and gold links where these are known."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import BaseModel, StrictBool
 
 from ...alignment.documents.items import ARGUMENT, KINDS, PREDICATE, GoldLinks, Item, Link
-from ...errors import InputError, JointEventsError
+from ...errors import InputError, JointEventsError, validating
 from ..files import encodable, numbered_lines
-from ..records.item_records import field_of, item_record, read_items
+from ..records.item_records import Id, item_record, read_items
 
 
 @dataclass(frozen=True)
@@ -86,28 +88,47 @@ def read_gold_pairs(path: Path) -> list[PairRecord]:
     return pairs
 
 
+class _SideFields(BaseModel, defer_build=True):
+    id: Any = None
+    text: str
+    predicates: Any = None
+    arguments: Any = None
+
+
+class _PairFields(BaseModel, defer_build=True):
+    source: _SideFields
+    target: _SideFields
+
+
+class _LinkFields(BaseModel, defer_build=True):
+    source: Id
+    target: Id
+    kind: Literal["predicate", "argument"] | None = None
+    sure: StrictBool = True
+
+
+class _GoldPairFields(_PairFields):
+    links: list[_LinkFields]
+
+
 def _pair(record: Any, line: int, with_links: bool) -> PairRecord:
-    source, target = (
-        _document(field_of(record, s, dict, "the line"), s) for s in ("source", "target")
-    )
-    gold = (
-        _gold(field_of(record, "links", list, "the line"), source, target) if with_links else None
-    )
+    with validating("the line"):
+        own = (_GoldPairFields if with_links else _PairFields).model_validate(record)
+    source, target = _side(own.source, "source"), _side(own.target, "target")
+    gold = _gold(own.links, source, target) if isinstance(own, _GoldPairFields) else None
     return PairRecord(source, target, gold, str(record.get("topic", source.id)), line)
 
 
-def _document(record: Mapping[str, Any], side: str) -> DocumentRecord:
-    text = encodable(field_of(record, "text", str, side))
+def _side(own: _SideFields, side: str) -> DocumentRecord:
+    text = encodable(own.text)
     items = [
-        None
-        if record.get(f"{kind}s") is None
-        else read_items(record[f"{kind}s"], kind, len(text), side)
-        for kind in KINDS
+        None if given is None else read_items(given, kind, len(text), side)
+        for kind, given in zip(KINDS, (own.predicates, own.arguments), strict=True)
     ]
-    return DocumentRecord(record.get("id", side), text, *items)
+    return DocumentRecord(own.id if "id" in own.model_fields_set else side, text, *items)
 
 
-def _gold(records: list[Any], source: DocumentRecord, target: DocumentRecord) -> GoldLinks:
+def _gold(links: list[_LinkFields], source: DocumentRecord, target: DocumentRecord) -> GoldLinks:
     ids = [
         {(PREDICATE, item.id) for item in each.predicates or ()}
         | {(ARGUMENT, item.id) for item in each.arguments or ()}
@@ -115,19 +136,16 @@ def _gold(records: list[Any], source: DocumentRecord, target: DocumentRecord) ->
     ]
     sure: list[Link] = []
     possible: list[Link] = []
-    for record in records:
-        a, b = (field_of(record, side, (str, int), "each link") for side in ("source", "target"))
-        name, is_sure = f"the link from {a!r} to {b!r}", record.get("sure", True)
-        if record.get("kind", PREDICATE) not in KINDS:
-            raise JointEventsError(f'{name} should have {" or ".join(KINDS)} as its "kind"')
-        if not isinstance(is_sure, bool):
-            raise JointEventsError(f'{name} should have true or false as "sure"')
+    for link in links:
+        a, b = link.source, link.target
         kinds = [
-            k for k in KINDS if (k, a) in ids[0] and (k, b) in ids[1] and record.get("kind", k) == k
+            k for k in KINDS if (k, a) in ids[0] and (k, b) in ids[1] and link.kind in (k, None)
         ]
         if len(kinds) != 1:
-            raise JointEventsError(f"{name} should join two given items of one kind")
-        (sure if is_sure else possible).append(Link(a, b, kinds[0]))
+            raise JointEventsError(
+                f"the link from {a!r} to {b!r} should join two given items of one kind"
+            )
+        (sure if link.sure else possible).append(Link(a, b, kinds[0]))
     return GoldLinks(sure, possible)
 
 

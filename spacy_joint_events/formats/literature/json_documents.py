@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ...data.codec import FORMAT_VERSION
+from ...data.codec import check_record_version
 from ...data.document import Citation, Deletion, Entity, Failure, Outcome, Section
-from ...errors import InputError, JointEventsError, check_version
+from ...errors import InputError, JointEventsError
 from ..files import encodable
-from ..records.item_records import field_of
 from .bioc import read_bioc_document
 from .builder import DocumentBuilder
 
@@ -45,16 +44,22 @@ def _first(record: Node, keys: tuple[str, ...], default: Any = None) -> Any:
     return next((record[key] for key in keys if record.get(key) not in (None, "")), default)
 
 
+def _field(record: Node, key: str, kind: type | tuple[type, ...], owner: str) -> Any:
+    if key not in record:
+        raise JointEventsError(f'{owner} should be an object with "{key}"')
+    if not isinstance(record[key], kind):
+        raise JointEventsError(f'{owner} has a wrong kind of "{key}": {record[key]!r:.40}')
+    return record[key]
+
+
 def _read(record: Node, name: str, builder: DocumentBuilder) -> Outcome:
-    if "format_version" in record:
-        found = field_of(record, "format_version", int, "the record")
-        check_version(found, FORMAT_VERSION, "this record")
+    check_record_version(record)
     version = record.get("version")
     version = version if type(version) is int and 0 <= version < 2**31 else None
     if record.get("deleted") is True:
         return Deletion(name, version)
     if "text" in record or not {"title", "abstract"} & record.keys():
-        builder.text = encodable(field_of(record, "text", str, "the record"))
+        builder.text = encodable(_field(record, "text", str, "the record"))
         _add_sections(record.get("sections", ()), builder)
         for kind in ("title", "abstract"):
             builder.unused[f"{kind}s beside a text"] += (
@@ -65,7 +70,7 @@ def _read(record: Node, name: str, builder: DocumentBuilder) -> Outcome:
             if kind in record:
                 # As in PubTator, offsets count one character between the two.
                 builder.text += "\n" if builder.text else ""
-                builder.append(kind, field_of(record, kind, str, "the record"))
+                builder.append(kind, _field(record, kind, str, "the record"))
     key = next((key for key in _ENTITY_KEYS if key in record), None)
     for entity in _entities(record, key) if key else ():
         _add_entity(entity, builder)
@@ -119,9 +124,9 @@ def _listed(record: Node, key: str) -> Iterable[Any]:
         case {"spans": {**groups}} if key == "spans":
             # From spaCy's Doc.to_json, where a span may be in several groups and an entity too.
             lists: dict[Any, Any] = {"doc.ents": record.get("ents", ()), **groups}
-            spans = [s for name in lists for s in field_of(lists, name, (list, tuple), '"spans"')]
+            spans = [s for name in lists for s in _field(lists, name, (list, tuple), '"spans"')]
             return {str(_place_and_label(span)): span for span in spans}.values()
-    return field_of(record, key, (list, tuple), "the record")
+    return _field(record, key, (list, tuple), "the record")
 
 
 def _place_and_label(span: Any) -> Any:

@@ -1,65 +1,62 @@
 """The aligner's items and temporal relations as plain records, in JSON or on a Doc."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import asdict
-from numbers import Integral, Real
 from typing import Any
+
+from pydantic import BaseModel, Field, StrictInt, StrictStr
 
 from ...alignment.documents.items import PREDICATE, Item, ItemId
 from ...alignment.documents.temporal_order import INVERSE, TemporalRelation
-from ...errors import JointEventsError
-from ...text.offsets import Offsets
+from ...errors import JointEventsError, validating
+
+Id = StrictStr | StrictInt
 
 
-def field_of(record: Any, key: str, kind: type | tuple[type, ...], owner: str) -> Any:
-    if not isinstance(record, Mapping) or key not in record:
-        raise JointEventsError(f'{owner} should be an object with "{key}"')
-    if not isinstance(record[key], kind) or isinstance(record[key], bool):
-        raise JointEventsError(f'{owner} has a wrong kind of "{key}": {record[key]!r:.40}')
-    return record[key]
+class _ItemFields(BaseModel, defer_build=True):
+    id: Id
+    type: Any = None
+    participants: tuple[Id, ...] | None = None
+
+
+class _PredicateFields(_ItemFields):
+    start: int
+    end: int
+
+
+class _ArgumentFields(_ItemFields):
+    mentions: list[tuple[int, int]] = Field(min_length=1)
+
+
+class _RelationFields(BaseModel, defer_build=True):
+    source: Id
+    target: Id
+    relation: str
+    probability: float = Field(1.0, ge=0, le=1)
 
 
 def read_items(records: Any, kind: str, length: int, side: str) -> list[Item]:
     """`length` is that of the text, and `side` names the document in messages."""
     if not isinstance(records, list | tuple):
         raise JointEventsError(f"the {kind}s of {side} should be a list")
-    items: dict[Any, Item] = {}
-    for record in records:
+    items: dict[ItemId, Item] = {}
+    for number, record in enumerate(records, start=1):
         record = item_record(record, kind) if isinstance(record, Item) else record
-        name = field_of(record, "id", (str, int), f"each {kind} of {side}")
-        owner = f"the {kind} {name!r} of {side}"
-        if kind == PREDICATE:
-            spans = [[field_of(record, key, Integral, owner) for key in ("start", "end")]]
-        else:
-            spans = field_of(record, "mentions", (list, tuple), owner)
-        if name in items:
-            raise JointEventsError(f"{side} has the {kind} id {name!r} twice")
-        if not spans:
-            raise JointEventsError(f"{owner} has no mentions")
-        mentions = tuple(sorted(_offsets(span, length, owner) for span in spans))
-        known = None
-        if record.get("participants") is not None:
-            known = tuple(field_of(record, "participants", (list, tuple), owner))
-            if not all(isinstance(each, str | int) for each in known):
-                raise JointEventsError(f"the participants of {owner} should be ids or names")
-        items[name] = Item(name, mentions, str(record.get("type") or ""), known)
+        with validating(f"{kind} {number} of {side}"):
+            own = (_PredicateFields if kind == PREDICATE else _ArgumentFields).model_validate(
+                record
+            )
+        spans = own.mentions if isinstance(own, _ArgumentFields) else [(own.start, own.end)]
+        if own.id in items:
+            raise JointEventsError(f"{side} has the {kind} id {own.id!r} twice")
+        for start, end in spans:
+            if not 0 <= start < end <= length:
+                raise JointEventsError(
+                    f"the {kind} {own.id!r} of {side} has the offsets {start}-{end}, which are "
+                    f"empty or outside the text ({length} characters)"
+                )
+        items[own.id] = Item(own.id, tuple(sorted(spans)), str(own.type or ""), own.participants)
     return list(items.values())
-
-
-def _is_integer(value: Any) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
-
-
-def _offsets(span: Any, length: int, owner: str) -> Offsets:
-    if not isinstance(span, list | tuple) or [*map(_is_integer, span)] != [True, True]:
-        raise JointEventsError(f"{owner} has {span!r:.40} for a [start, end]")
-    start, end = map(int, span)
-    if not 0 <= start < end <= length:
-        raise JointEventsError(
-            f"{owner} has the offsets {start}-{end}, which are empty or outside the text "
-            f"({length} characters)"
-        )
-    return start, end
 
 
 def item_record(item: Item, kind: str) -> dict[str, Any]:
@@ -79,17 +76,12 @@ def read_relations(records: Any, predicates: Collection[ItemId]) -> list[Tempora
     relations = []
     for record in records:
         record = asdict(record) if isinstance(record, TemporalRelation) else record
-        owner = f"the temporal relation {record!r:.100}"
-        source, target = (field_of(record, end, (str, int), owner) for end in ("source", "target"))
-        relation, probability = (
-            field_of(record, "relation", str, owner),
-            record.get("probability", 1),
-        )
-        if source not in predicates or target not in predicates or relation not in INVERSE:
-            raise JointEventsError(
-                f"{owner} should name two predicates, and one of {', '.join(INVERSE)}"
-            )
-        if not isinstance(probability, Real) or not 0 <= float(probability) <= 1:
-            raise JointEventsError(f"{owner} should have a probability from 0 to 1")
-        relations.append(TemporalRelation(source, target, relation, float(probability)))
+        with validating(f"the temporal relation {record!r:.100}"):
+            own = _RelationFields.model_validate(record)
+            if (
+                any(e not in predicates for e in (own.source, own.target))
+                or own.relation not in INVERSE
+            ):
+                raise ValueError(f"it should name two predicates, and one of {', '.join(INVERSE)}")
+        relations.append(TemporalRelation(own.source, own.target, own.relation, own.probability))
     return relations

@@ -7,10 +7,9 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ...data.codec import FORMAT_VERSION, Record, from_record
+from ...data.codec import Record, check_record_version, from_record
 from ...data.document import Deletion, Document
-from ...errors import InputError, JointEventsError, check_version
-from .item_records import field_of
+from ...errors import InputError, JointEventsError
 from .parquet import read_tables
 
 # In an output folder: what a run needs to resume, and a file that is there until the run ends.
@@ -86,9 +85,7 @@ def _record(line: bytes, path: Path, number: int) -> Record:
     if not isinstance(record, dict):
         raise InputError(path, "not a JSON object", number)
     try:
-        if "format_version" in record:
-            version = field_of(record, "format_version", int, "the record")
-            check_version(version, FORMAT_VERSION, "this record")
+        check_record_version(record)
     except JointEventsError as error:
         raise InputError(path, str(error), number) from None
     needed = ["id"] if record.get("deleted") else ["id", "text", "entities", "events"]
