@@ -19,6 +19,7 @@ from ..learning import hashing
 from ..pipeline.adapter import from_doc, to_doc
 from ..pipeline.doc_bins import pack
 from ..pipeline.loading import describe, find_extractor, fingerprint, import_code, load
+from ..pipeline.storage import set_breaks
 
 # Tokenizers cache nothing inside a memory zone. So the first texts' words, which are mostly
 # the common ones, are kept for good.
@@ -99,7 +100,9 @@ class Extractor:
         # A standoff file's lines are written back as they are, so its types change only on request.
         types = self._given_types if standoff_of(source) else self._types
         entities = [replace(e, type=types.get(e.type.casefold(), e.type)) for e in source.entities]
-        return to_doc(self._nlp, replace(source, entities=entities))
+        doc = to_doc(self._nlp, replace(source, entities=entities))
+        set_breaks(doc, (section.start for section in source.sections))
+        return doc
 
     def _result(self, source: Document, doc: Doc) -> Document:
         document = replace(from_doc(doc, source), model=self.model.name)

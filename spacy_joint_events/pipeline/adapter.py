@@ -10,15 +10,14 @@ from ..data.document import Document, Entity
 from ..errors import PipelineError
 from ..text.offsets import Offsets
 from .recogniser import linked_ids
-from .storage import get_annotation, get_parse, parse_names, set_breaks, set_standoff
+from .storage import get_annotation, get_parse, parse_names, set_standoff
 
 
 def to_doc(nlp: Language, document: Document) -> Doc:
-    """A Doc for the pipeline to run on, with what the input gives of entities and sections."""
+    """A Doc for the pipeline to run on, with the entities that the input gives."""
     doc = nlp.make_doc(document.text)
     if not document.is_raw:
         set_standoff(doc, document.entities)
-    set_breaks(doc, (section.start for section in document.sections))
     return doc
 
 
