@@ -24,7 +24,7 @@ from ..pipeline.adapter import to_doc
 from ..pipeline.doc_links import Alignment
 from ..pipeline.loading import NEWS_PIPELINE, find_aligner, find_extractor, load
 from ..viewer.reports import alignment_page
-from .common import complain, note
+from .common import Output, complain, note
 
 
 def align(
@@ -34,12 +34,7 @@ def align(
     pairs: Annotated[
         Path | None, typer.Option(metavar="IN.jsonl", help="Many pairs, one a line.")
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="A file to write in place of printing."
-        ),
-    ] = None,
+    output: Output = None,
     html: Annotated[
         bool, typer.Option("--html", help="A page with the two texts side by side.")
     ] = False,

@@ -17,6 +17,9 @@ from ..pipeline.loading import import_code as import_code
 Code = Annotated[
     Path | None, typer.Option(help="A Python file to import first, for your own formulae.")
 ]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file to write.")
+]
 
 
 def make_app(help: str) -> typer.Typer:

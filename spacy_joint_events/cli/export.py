@@ -30,7 +30,7 @@ from ..formats.graphs.edge_tables import (
 from ..formats.graphs.graphml import write_graphml
 from ..formats.graphs.indra import write_indra
 from ..formats.records.versions import read_current
-from .common import format_counts, note, open_destination
+from .common import Output, format_counts, note, open_destination
 
 
 class Format(str, Enum):
@@ -72,9 +72,7 @@ def export(
             metavar="INPUT...", help="What extract wrote, oldest first, or a store of link."
         ),
     ],
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file to write.")
-    ] = None,
+    output: Output = None,
     format: Annotated[
         Format | None, typer.Option(help="The default follows the suffix of -o, or is tsv.")
     ] = None,

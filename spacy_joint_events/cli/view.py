@@ -21,7 +21,7 @@ from ..formats.records.versions import read_current
 from ..pipeline.adapter import from_doc
 from ..pipeline.loading import DEFAULT_PIPELINE, load
 from ..viewer.events_page import WIDTH, Options, format_fragment, format_page
-from .common import Code, format_some, import_code, note, open_destination
+from .common import Code, Output, format_some, import_code, note, open_destination
 
 
 def view(
@@ -30,9 +30,7 @@ def view(
         typer.Argument(metavar="INPUT...", help="What extract wrote, or a store of link."),
     ] = None,
     text: Annotated[str | None, typer.Option(help="A text to extract from, and show.")] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file to write.")
-    ] = None,
+    output: Output = None,
     ids: Annotated[
         list[str] | None, typer.Option("--id", help="Show only this document. Repeat it for more.")
     ] = None,

@@ -111,16 +111,11 @@ class _EntityFields(_SpanFields):
     given_type: str | None = None
 
 
-class _ArgumentFields(_Fields):
-    role: str
-    target: str
-
-
 class _EventFields(_Fields):
     id: str
     type: str
     trigger: _SpanFields
-    arguments: list[_ArgumentFields]
+    arguments: list[Argument]
     negated: bool | None = None
     speculated: bool | None = None
     attributes: dict[str, Any] | None = None
