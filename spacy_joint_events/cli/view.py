@@ -20,7 +20,7 @@ from ..formats.records.jsonl import read_documents
 from ..formats.records.versions import read_current
 from ..pipeline.adapter import from_doc
 from ..pipeline.loading import DEFAULT_PIPELINE, load
-from ..viewer.events_page import WIDTH, Options, format_fragment, format_page
+from ..viewer.rendering import WIDTH, Options, events_page
 from .common import Code, Output, format_some, import_code, note, open_destination
 
 
@@ -61,7 +61,7 @@ def view(
         documents = list(islice(_documents(inputs or [], ids), limit + 1))
     if len(documents) > limit:
         note(f"warning: only the first {limit:,} documents are shown. Use --limit or --id")
-    page = format_page(format_fragment(documents[:limit], Options(width, min_score, context)))
+    page = events_page(documents[:limit], Options(width, min_score, context))
     with open_destination(output, inputs or []) as file:
         file.write(page)
     if output:

@@ -1,4 +1,4 @@
-"""One sentence as SVG."""
+"""One sentence as SVG. Its many small shapes take a template four times as long as f-strings."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -7,10 +7,8 @@ from html import escape
 from ..data.document import Entity, Event
 from ..data.nesting import Sentence
 from ..text.characters import one_line
-from .focus import Focus
-from .routing import ROLE_SIZE, Port, Stretch, route
-from .rows import WORD_SIZE, Piece, lay_rows, row_end, runs
-from .tags import PART_GAP, TAG_SIZE, Tag, make_wires, text_width
+from .layout import ROLE_SIZE, WORD_SIZE, Piece, Port, Stretch, lay_rows, route, row_end, runs
+from .tags import PART_GAP, TAG_SIZE, Focus, Tag, make_wires, text_width
 
 # From the top of a row's tags.
 _TAG_HEIGHT, _WORD_TOP, _BASELINE, _WORD_BOTTOM = 18, 21, 36, 42
@@ -37,15 +35,13 @@ def format_diagram(
     labels = []
     for stretch in (each for each in stretches if each.labels):
         wire = stretch.wire
-        targets = [port.tag for port in stretch.exits if port.tag]
+        arcs = [(wire.source, wire.role, port.tag) for port in stretch.exits if port.tag]
         paint = colour(wire.source.item.type)
-        for target, points in zip(targets, frame.paths(stretch), strict=True):
-            classes = focus.of_arcs(wire, [target])
-            shapes.append(f'<g class="arc {classes}" color="{paint}">{_arrow(points)}</g>')
+        for arc, points in zip(arcs, frame.paths(stretch), strict=True):
+            shapes.append(_group(f"arc {focus.classes(arc)}", paint, _arrow(points)))
         for x in stretch.labels:
             label = _format_role(stretch, x, frame.lane(stretch))
-            classes = focus.of_arcs(wire, targets)
-            labels.append(f'<g class="role {classes}" color="{paint}">{label}</g>')
+            labels.append(_group(f"role {focus.classes(*arcs)}", paint, label))
 
     ends = [0, right, *(x for stretch in stretches for x in stretch.extent)]
     left = math.floor(min(ends)) - _BORDER
@@ -94,6 +90,10 @@ class _Frame:
         return port.x, self.tops[port.tag.row] + _WORD_BOTTOM * port.under
 
 
+def _group(classes: str, colour: str, shapes: str) -> str:
+    return f'<g class="{classes}" color="{escape(colour)}">{shapes}</g>'
+
+
 def _text(kind: str, text: str, x: float, y: float, size: float) -> str:
     # Its length is fixed, so that the layout holds in any font.
     return (
@@ -128,8 +128,7 @@ def _format_tag(text: str, tag: Tag, top: float, focus: Focus, colour: Callable[
     for (name, label), width in zip(tag.parts, widths, strict=True):
         shapes.append(_text(name, label, x, top + 13, TAG_SIZE))
         x += width
-    classes = f"tag {kind} {focus.of_tag(tag)}"
-    return f'<g class="{classes}" color="{colour(item.type)}">{"".join(shapes)}</g>'
+    return _group(f"tag {kind} {focus.classes(tag)}", colour(item.type), "".join(shapes))
 
 
 def _format_role(stretch: Stretch, x: float, y: float) -> str:

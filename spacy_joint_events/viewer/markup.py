@@ -25,7 +25,7 @@ _TEMPLATES.filters["commas"] = "{:,}".format
 
 
 def fill(template: str, **values: object) -> str:
-    html = _TEMPLATES.get_template(template).render(values)
+    html = _TEMPLATES.get_template(template).render(values).lstrip()
     return re.sub("[\ud800-\udfff]", "\ufffd", html)  # UTF-8 has no lone surrogates.
 
 

@@ -1,20 +1,59 @@
-"""`render`, in the manner of `spacy.displacy.render`."""
+"""The page of events, and `render`, in the manner of `spacy.displacy.render`."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 from spacy.util import is_in_jupyter
 
 from ..data.codec import from_record
-from ..data.document import Document, Entity
-from ..data.nesting import children_first
+from ..data.document import Document, Entity, Event
+from ..data.nesting import Sentence, by_sentence, children_first
 from ..errors import JointEventsError
 from ..pipeline.adapter import from_doc
-from .events_page import WIDTH, Options, format_fragment, format_page
+from ..text.characters import one_line
+from .diagram import format_diagram
+from .markup import Run, disjoint, fill, mark_spans
+from .tags import Focus, label_parts
 
 Shown = Doc | Span | Mapping[str, Any]
+
+WIDTH = 880
+_COLOURS = {
+    "Protein": "#56637a",
+    "Entity": "#8a6a3b",
+    "Positive_regulation": "#17794a",
+    "Negative_regulation": "#c2361f",
+    "Regulation": "#946200",
+    "Gene_expression": "#1f62c4",
+    "Transcription": "#0b7689",
+    "Binding": "#7a3fc4",
+    "Phosphorylation": "#b32b84",
+    "Localization": "#5f7412",
+    "Protein_catabolism": "#a1501b",
+}
+_SPARE = ("#1f62c4", "#0b7689", "#7a3fc4", "#b32b84", "#5f7412", "#a1501b", "#4a4fc0")
+
+
+@dataclass(frozen=True)
+class Options:
+    width: int = WIDTH
+    min_score: float = 0
+    context: bool = True
+    colors: Mapping[str, str] = field(default_factory=dict)
+
+    def colour(self, kind: str) -> str:
+        spare = _SPARE[zlib.crc32(kind.encode(errors="replace")) % len(_SPARE)]
+        return self.colors.get(kind) or _COLOURS.get(kind, spare)
+
+
+class _Figure(NamedTuple):
+    svg: str
+    events: list[tuple[Event, str]]  # The outermost, with their CSS classes.
+    foci: int
 
 
 def render(
@@ -35,14 +74,59 @@ def render(
     """
     shown = [docs] if isinstance(docs, Doc | Span | Mapping | str) else docs
     kept = (each for each in shown if not (isinstance(each, Mapping) and each.get("deleted")))
-    html = format_fragment(map(_document, kept), Options(width, min_score, context, colors or {}))
+    documents, options = map(_document, kept), Options(width, min_score, context, colors or {})
     if jupyter or (jupyter is None and not page and is_in_jupyter()):
         from IPython.display import HTML, display
 
+        html = events_page(documents, options, page=False)
         # MathJax would take dollar signs in the text for formulae.
         display(HTML(f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'))
         return None
-    return format_page(html) if page else html
+    return events_page(documents, options, page)
+
+
+def events_page(documents: Iterable[Document], options: Options, page: bool = True) -> str:
+    """Without `page`, one element that can go into any page."""
+    articles = [(document, list(_blocks(document, options))) for document in documents]
+    foci = (each.foci for _, blocks in articles for each in blocks if isinstance(each, _Figure))
+    return fill(
+        "events.html",
+        articles=articles,
+        most_foci=max(foci, default=0),
+        options=options,
+        page=page,
+        label_parts=label_parts,
+        one_line=one_line,
+    )
+
+
+def _blocks(document: Document, options: Options) -> Iterator[_Figure | list[Run]]:
+    """A figure for each sentence that has events, and prose between them."""
+    sentences = [_filtered(sentence, options.min_score) for sentence in by_sentence(document)]
+    for eventful, group in groupby(sentences, lambda sentence: bool(sentence.events)):
+        if eventful:
+            yield from (_figure(document.text, sentence, options) for sentence in group)
+        elif options.context:
+            yield _prose(document.text, list(group))
+
+
+def _filtered(sentence: Sentence, min_score: float) -> Sentence:
+    good = (event for event in sentence.events if event.score >= min_score)
+    kept = {part for event in good for part in sentence.document.parts_of(event)}
+    return replace(sentence, events=[event for event in sentence.events if event in kept])
+
+
+def _figure(text: str, sentence: Sentence, options: Options) -> _Figure:
+    focus = Focus(sentence)
+    svg = format_diagram(text, sentence, focus, options.colour, options.width)
+    return _Figure(svg, [(event, focus.classes(event)) for event in focus.events], focus.count)
+
+
+def _prose(text: str, sentences: Sequence[Sentence]) -> list[Run]:
+    marks = [(each.start, each.end, each) for sentence in sentences for each in sentence.entities]
+    marks.sort(key=lambda mark: (mark[0], -mark[1]))
+    start, end = sentences[0].start, sentences[-1].end
+    return mark_spans(text, start, end, disjoint(marks, start, end))
 
 
 def _document(shown: object) -> Document:

@@ -1,23 +1,34 @@
 """The pages that quote text: a scorer's mistakes, an alignment, and a collection."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any
 
 from ..alignment.documents.items import Link
 from ..evaluation.counts import Table
 from ..evaluation.mistakes import Mistake, Mistakes, mention_of
 from ..formats.link_lines import Side, chief_reasons
+from ..learning.average_linkage import components
 from ..text.offsets import Offsets
 from .markup import Mark, Run, disjoint, fill, mark_spans
 
-# For each page that quotes sentences: where one ends, and the most characters on either side.
+# Where a quoted sentence ends: in a paper's mistakes, and in a collection, which may be news.
 _MISTAKE_BREAK = re.compile(
     r"(?<=[.!?])(?<!Fig\.)(?<!\.[ge]\.)\s+(?=[a-z]*[A-Z0-9])|(?<=[.!?]) *\r?\n|\n\s*\n"
 )
 # Not after "Mr." or "U.S.", but after "IL-2."
 _MENTION_BREAK = re.compile(r"\n|(?:(?<=[^A-Z]{3}[.!?])|(?<=\d[.!?]))\s+(?=[A-Z\"“])")
 _MISTAKE_REACH, _MENTION_REACH = 240, 160
+
+
+def _sentence(text: str, start: int, end: int, breaks: re.Pattern[str], reach: int) -> Offsets:
+    """The sentence around a span, or as much of it as is within `reach` characters."""
+    first, last = max(start - reach, 0), min(end + reach, len(text))
+    before = [match.end() for match in breaks.finditer(text, first, start + 1)]
+    after = breaks.search(text, end, last)
+    return min(max(before, default=first), start), after.start() if after else last
 
 
 def mistakes_page(table: Table, documents: Mapping[str, Mistakes], warnings: Sequence[str]) -> str:
@@ -44,7 +55,9 @@ def _quote_mistake(mistake: Mistake, document: Mistakes) -> Iterator[Run]:
             marks += [(each.start, each.end, side) for each in (node.trigger, *mentions)]
             marks.append((node.trigger.start, node.trigger.end, "trigger"))
     passages: list[Offsets] = []
-    for start, end in sorted(_sentence(text, start, end) for start, end, _ in marks):
+    for start, end in sorted(
+        _sentence(text, *m[:2], _MISTAKE_BREAK, _MISTAKE_REACH) for m in marks
+    ):
         if passages and start <= passages[-1][1] + 2:
             start, earlier_end = passages.pop()
             end = max(end, earlier_end)
@@ -55,46 +68,26 @@ def _quote_mistake(mistake: Mistake, document: Mistakes) -> Iterator[Run]:
     yield "…" * (end < len(text) and not _MISTAKE_BREAK.match(text, end)), []
 
 
-def _sentence(text: str, start: int, end: int) -> Offsets:
-    first, last = max(start - _MISTAKE_REACH, 0), min(end + _MISTAKE_REACH, len(text))
-    before = [match.end() for match in _MISTAKE_BREAK.finditer(text, first, start + 1)]
-    after = _MISTAKE_BREAK.search(text, end, last)
-    return min(max(before, default=first), start), after.start() if after else last
-
-
 def alignment_page(source: Side, target: Side, links: Sequence[Link]) -> str:
-    groups, columns = _groups(links), []
-    for (name, text, items), own in zip((source, target), groups, strict=True):
-        linked = (key for key in items.mentions if key in own)
-        marks = [(a, b, (key[0], own[key])) for key in linked for a, b in items.mentions[key]]
+    ends = [((0, link.kind, link.source), (1, link.kind, link.target)) for link in links]
+    found = components([*dict.fromkeys(chain(*ends))], ends)
+    groups = {item: number for number, items in enumerate(found, 1) for item in items}
+    columns = []
+    for side, (name, text, items) in enumerate((source, target)):
+        marks: list[Mark] = []
+        for (kind, item), mentions in items.mentions.items():
+            if group := groups.get((side, kind, item)):
+                marks += [(start, end, (kind, group)) for start, end in mentions]
         marks.sort(key=lambda mark: mark[1] - mark[0])  # Of two that overlap, the shorter shows.
         columns.append((name, mark_spans(text, 0, len(text), marks)))
-    rows = [(groups[0][link.kind, link.source], link, chief_reasons(link)) for link in links]
+    rows = [(groups[0, link.kind, link.source], link, chief_reasons(link)) for link in links]
     return fill("alignment.html", source=source, target=target, columns=columns, rows=rows)
 
 
-def _groups(links: Sequence[Link]) -> list[dict[tuple[str, object], int]]:
-    """For each side, the number of each linked item's connected component."""
-    neighbours = defaultdict(list)
-    for link in links:
-        a, b = (0, (link.kind, link.source)), (1, (link.kind, link.target))
-        neighbours[a].append(b)
-        neighbours[b].append(a)
-    groups: list[dict[tuple[str, object], int]] = [{}, {}]
-    number = 0
-    for start in neighbours:
-        number += start[1] not in groups[start[0]]
-        queue = [start]
-        for side, item in queue:
-            if item not in groups[side]:
-                groups[side][item] = number
-                queue += neighbours[side, item]
-    return groups
-
-
-def collection_page(**overview: object) -> str:
-    """The template's first comment says what it is given."""
-    html = fill("collection.html", **overview, quote=_quote_mention, whole=_quote_article)
+def collection_page(has_findings: bool, counts: Mapping[str, int], clusters: Iterable[Any]) -> str:
+    """The template's first comment says what the clusters hold."""
+    given = {"has_findings": has_findings, "counts": counts, "clusters": clusters}
+    html = fill("collection.html", **given, quote=_quote_mention, whole=_quote_article)
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]", "\ufffd", html)
 
 
@@ -103,16 +96,12 @@ def _quote_article(text: str, marks: Iterable[Mark]) -> list[Run]:
 
 
 def _quote_mention(text: str, mention: Offsets, others: Iterable[Offsets]) -> list[Run]:
-    """Its sentence, or the part of that which is near. The labels are HTML tags."""
-    start, end = max(mention[0] - _MENTION_REACH, 0), min(mention[1] + _MENTION_REACH, len(text))
+    """Its sentence, with a long one cut between words. The labels are HTML tags."""
+    start, end = _sentence(text, *mention, _MENTION_BREAK, _MENTION_REACH)
     opening = closing = ""
-    if before := [*_MENTION_BREAK.finditer(text, start, mention[0] + 1)]:
-        start = min(before[-1].end(), mention[0])
-    elif start:
+    if start == mention[0] - _MENTION_REACH > 0:
         start, opening = text.find(" ", start, mention[0]) + 1 or start, "… "
-    if after := _MENTION_BREAK.search(text, mention[1], end):
-        end = after.start()
-    elif end < len(text):
+    if end == mention[1] + _MENTION_REACH < len(text):
         space = text.rfind(" ", mention[1], end)
         end, closing = end if space < 0 else space, " …"
     apart = ((a, b, "b") for a, b in others if b <= mention[0] or mention[1] <= a)

@@ -1,11 +1,12 @@
 """What a diagram shows: a tag over each entity and trigger, and wires between the tags."""
 
 import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
 from ..data.document import Entity, Event
-from ..data.nesting import Sentence
+from ..data.nesting import Sentence, outermost
 
 _EMS = {
     0.2: "'′",
@@ -40,6 +41,7 @@ def _ems(character: str) -> float:
 
 TAG_SIZE, TAG_PADDING, PART_GAP = 11, 6, 4
 PORT_GAP = 9
+_MOST_FOCI = 60
 
 
 @dataclass(eq=False)
@@ -109,3 +111,31 @@ def make_wires(sentence: Sentence, tags: dict[Entity | Event, Tag]) -> list[Wire
                 target.ports += 1
                 wire.targets.append(target)
     return list(wires.values())
+
+
+class Focus:
+    """Pointing at an event fades all that is not part of it. CSS does that, with no script.
+
+    The element that is pointed at has the class `onN`, and those that stay have `inN`.
+    """
+
+    def __init__(self, sentence: Sentence) -> None:
+        document = sentence.document
+        self.tags = make_tags(sentence)
+        self.events = outermost(sentence.events)
+        self._classes: dict[object, dict[str, None]] = defaultdict(dict)
+        groups: list[tuple[object, list[Event]]] = [(event, [event]) for event in self.events]
+        for tag in dict.fromkeys(self.tags[event] for event in sentence.events):
+            groups.append((tag, [item for item in tag.items if isinstance(item, Event)]))
+        self.count = min(len(groups), _MOST_FOCI)
+        for number, (pointed, events) in enumerate(groups[:_MOST_FOCI]):
+            self._classes[pointed][f"on{number}"] = None
+            for part in (part for event in events for part in document.parts_of(event)):
+                arguments = document.arguments_of(part) if isinstance(part, Event) else ()
+                arcs = [(self.tags[part], role, self.tags[target]) for role, target in arguments]
+                for element in [self.tags[part], *arcs]:
+                    self._classes[element][f"in{number}"] = None
+
+    def classes(self, *elements: object) -> str:
+        """Of events, tags, or arcs. An arc is its source's tag, its role and its target's tag."""
+        return " ".join(dict.fromkeys(name for each in elements for name in self._classes[each]))

@@ -16,7 +16,6 @@ from support.records import down, event, random_record, record, up
 from spacy_joint_events import render
 from spacy_joint_events.data.codec import to_record
 from spacy_joint_events.data.nesting import children_first
-from spacy_joint_events.viewer.events_page import format_page
 
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -60,7 +59,7 @@ def draw(tmp_path_factory):
         )
         script = Path(__file__).with_name("measure.js").read_text()
         # A class stands in for the mouse.
-        page = format_page(sections.replace(":hover", ".pointed"))
+        page = '<!doctype html><meta charset="utf-8">' + sections.replace(":hover", ".pointed")
         page += f"<style>g {{ transition: none !important }}</style><script>{script}</script>"
         (folder / "page.html").write_text(page, encoding="utf-8")
         as_root = ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)

@@ -1,20 +1,123 @@
-"""Where the wires run.
+"""Where a diagram's words, tags and wires go.
 
-Channel k is the space above row k. A wire meets a tag from above, or the tag's words from below,
-so an arc to the next row is one unbroken line. One that goes further runs down a margin.
+Words lie in rows, spread only where their tags would touch. Channel k is the space above row k.
+A wire meets a tag from above, or the tag's words from below, so an arc to the next row is one
+unbroken line. One that goes further runs down a margin.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from ..text.characters import one_line
 from .tags import PORT_GAP, Tag, Wire, text_width
 
-ROLE_SIZE = 10.5
-MARGIN_GAP = 7
-_CLEARANCE = 5
+WORD_SIZE, ROLE_SIZE = 16, 10.5
+_TAG_GAP, _MARGIN_GAP, _CLEARANCE = 8, 7, 5
+_SPACE = text_width(" ", WORD_SIZE)
+
+
+@dataclass
+class Piece:
+    """A word or a part of one, or else all the text under some overlapping tags."""
+
+    start: int
+    end: int
+    spaced: bool
+    tags: list[Tag] = field(default_factory=list)
+    x: float = 0
+    width: float = 0
+
+
+def lay_rows(
+    text: str, start: int, end: int, tags: Iterable[Tag], width: float
+) -> list[list[Piece]]:
+    """Also sets where each tag is."""
+    rows: list[list[Piece]] = [[]]
+    for word in _words(text, start, end, tags):
+        for part in _fitting(word, text, width):
+            if _place(text, rows[-1], part) > width and rows[-1]:
+                rows.append([])
+                _place(text, [], part)
+            rows[-1] += part
+            for piece in part:
+                for tag in piece.tags:
+                    tag.row = len(rows) - 1
+    return rows
+
+
+def row_end(row: Sequence[Piece]) -> float:
+    return max([_tags_end(row), *(piece.x + piece.width for piece in row)])
+
+
+def runs(row: Sequence[Piece]) -> Iterator[Piece]:
+    """With the pieces between two tagged ones joined."""
+    for tagged, group in groupby(row, lambda piece: bool(piece.tags)):
+        first, *rest = group
+        if tagged or not rest:
+            yield from (first, *rest)
+        else:
+            width = rest[-1].x + rest[-1].width - first.x
+            yield Piece(first.start, rest[-1].end, first.spaced, [], first.x, width)
+
+
+def _words(text: str, start: int, end: int, tags: Iterable[Tag]) -> list[list[Piece]]:
+    tagged: list[Piece] = []
+    for tag in sorted(tags, key=lambda tag: (tag.item.start, tag.item.end)):
+        if not tagged or tag.item.start >= tagged[-1].end:
+            tagged.append(Piece(tag.item.start, tag.item.end, False))
+        tagged[-1].end = max(tagged[-1].end, tag.item.end)
+        tagged[-1].tags.append(tag)
+    pieces = list(tagged)
+    limits = [Piece(start, start, False), *tagged, Piece(end, end, False)]
+    for before, after in pairwise(limits):
+        between = re.compile(r"\S{1,40}").finditer(text, before.end, after.start)
+        pieces += [Piece(*match.span(), False) for match in between]
+    words: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: piece.start):
+        piece.spaced = not words or words[-1][-1].end < piece.start
+        piece.width = text_width(one_line(text[piece.start : piece.end]), WORD_SIZE)
+        if piece.spaced:
+            words.append([])
+        words[-1].append(piece)
+    return words
+
+
+def _fitting(word: list[Piece], text: str, width: float) -> list[list[Piece]]:
+    """A word is broken only if it is wider than a row."""
+    return [word] if _place(text, [], word) <= width else [[piece] for piece in word]
+
+
+def _tags_end(row: Sequence[Piece]) -> float:
+    last = next((piece.tags[-1] for piece in reversed(row) if piece.tags), None)
+    return last.x + last.width / 2 if last else -_TAG_GAP
+
+
+def _place(text: str, row: Sequence[Piece], word: Sequence[Piece]) -> float:
+    """Put a word after a row's pieces, and return where the row would end."""
+    placed = list(row)
+    for piece in word:
+        piece.x = placed[-1].x + placed[-1].width + _SPACE * piece.spaced if placed else 0
+        if piece.tags:
+            _place_tags(text, piece, _tags_end(placed) + _TAG_GAP)
+        placed.append(piece)
+    return row_end(placed)
+
+
+def _place_tags(text: str, piece: Piece, free_from: float) -> None:
+    overhang = (sum(tag.width + _TAG_GAP for tag in piece.tags) - _TAG_GAP - piece.width) / 2
+    piece.x = max(piece.x, free_from + overhang)
+    x = piece.x - overhang
+    for tag in piece.tags:
+        tag.x = x + tag.width / 2
+        x += tag.width + _TAG_GAP
+        tag.left, tag.right = (
+            piece.x + text_width(one_line(text[piece.start : offset]), WORD_SIZE)
+            for offset in (tag.item.start, tag.item.end)
+        )
 
 
 @dataclass(eq=False)
@@ -71,7 +174,7 @@ class _Margins:
         self._taken: dict[float, set[int]] = defaultdict(set)
 
     def take(self, near: float, channels: set[int]) -> float:
-        x, step = (0.0, -MARGIN_GAP) if near < self._width / 2 else (self._width, MARGIN_GAP)
+        x, step = (0.0, -_MARGIN_GAP) if near < self._width / 2 else (self._width, _MARGIN_GAP)
         x += step
         while self._taken[x] & channels:
             x += step
@@ -93,7 +196,7 @@ def _stretches(wire: Wire, margins: _Margins) -> list[Stretch]:
     if far := [each for each in found.values() if each.entry.tag is None]:
         near = stretch(row if far[0].channel < row else row + 1)
         crossed = [near.channel, *(each.channel for each in far)]
-        middle = (wire.source.x + _place(far[0].exits[0])) / 2
+        middle = (wire.source.x + _middle(far[0].exits[0])) / 2
         near.exits.append(
             Port(None, x=margins.take(middle, {*range(min(crossed), max(crossed) + 1)}))
         )
@@ -102,7 +205,7 @@ def _stretches(wire: Wire, margins: _Margins) -> list[Stretch]:
     return list(found.values())
 
 
-def _place(port: Port) -> float:
+def _middle(port: Port) -> float:
     if port.tag is None:
         return port.x
     return (port.tag.left + port.tag.right) / 2 if port.under else port.tag.x
@@ -115,10 +218,10 @@ def _spread_ports(stretches: Sequence[Stretch]) -> None:
         leaves_row = any(port.under or port.tag is None for port in stretch.ports)
         for port in stretch.ports:
             others = stretch.exits if port is stretch.entry else [stretch.entry]
-            way = max((_place(other) - _place(port) for other in others), key=abs)
+            way = max((_middle(other) - _middle(port) for other in others), key=abs)
             outward = -1 if way > 0 else 1
             if port.tag:
-                place = (port.tag.row, _place(port), True) if port.under else port.tag
+                place = (port.tag.row, _middle(port), True) if port.under else port.tag
                 sides[place].append(((way > 0, outward * leaves_row, -way), port))
     for ranked in sides.values():
         ports = [port for _, port in sorted(ranked, key=lambda pair: pair[0])]
@@ -127,7 +230,7 @@ def _spread_ports(stretches: Sequence[Stretch]) -> None:
         room = tag.right - tag.left if ports[0].under else tag.width
         gap = min(1.5 * PORT_GAP, room / len(ports))
         for n, port in enumerate(ports):
-            port.x = _place(port) + gap * (n - (len(ports) - 1) / 2)
+            port.x = _middle(port) + gap * (n - (len(ports) - 1) / 2)
 
 
 def _part_uprights(ports: Sequence[Port]) -> None:
