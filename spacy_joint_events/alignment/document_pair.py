@@ -1,68 +1,19 @@
 """From two documents to the problem of aligning them, and between links and matrices."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from ..errors import JointEventsError
-from .documents.article import Article
+from .analysed_text import MAX_ITEMS, AnalysedText
 from .documents.items import Items, Link
-from .documents.lexical_resources import Lexicon
-from .documents.mentions import participants
-from .documents.temporal_order import AFTER, INVERSE, IS_INCLUDED, SIMULTANEOUS, TemporalRelation
-from .factors.link_sets import Layout, Links
+from .factors.link_sets import Links
 from .factors.local_scores import LocalFeatures
-from .factors.sides import Side
+from .factors.similarities import overlap
 from .factors.string_edits import EditModel
 from .objective import Problem
 
-MAX_ITEMS, MAX_CHARACTERS = 1_500, 200_000
-_MIN_PROBABILITY = 0.5
-
-
-@dataclass(frozen=True, eq=False)
-class AnalysedText:
-    article: Article
-    items: Items
-    relations: Sequence[TemporalRelation] = ()
-    lexicon: Lexicon = field(default_factory=Lexicon)
-    has_given_arguments: bool = False
-
-    @cached_property
-    def sides(self) -> list[Side]:
-        kinds = self.items.predicates, self.items.arguments
-        return [Side(self.article, items, self.items.arguments, self.lexicon) for items in kinds]
-
-    @cached_property
-    def layout(self) -> Layout:
-        article, predicates, arguments = self.article, self.items.predicates, self.items.arguments
-        by_token, by_id = defaultdict(list), {}
-        for k, item in enumerate(arguments, len(predicates)):
-            by_id[item.id] = k
-            for mention in item.mentions:
-                by_token[article.head_of(mention)].append(k)
-        governs = np.zeros((len(self.items),) * 2, np.float32)
-        for i, item in enumerate(predicates):
-            if item.participants is None:
-                tokens = participants(article, article.head_of(item.mentions[0]))
-                governs[i, [k for token in tokens for k in by_token[token]]] = 1
-            else:
-                governs[i, [by_id[name] for name in item.participants if name in by_id]] = 1
-
-        places = {item.id: i for i, item in enumerate(predicates)}
-        orders = defaultdict(list)
-        for each in self.relations:
-            relation, ends = each.relation, (places[each.source], places[each.target])
-            if relation in (AFTER, IS_INCLUDED):
-                relation, ends = INVERSE[relation], ends[::-1]
-            if relation != SIMULTANEOUS and each.probability >= _MIN_PROBABILITY:
-                orders[relation].append((*ends, each.probability))
-        return Layout(
-            len(predicates), governs + governs.T, {r: np.array(o) for r, o in orders.items()}
-        )
+MAX_CHARACTERS = 200_000
 
 
 def check_length(text: str) -> None:
@@ -101,16 +52,8 @@ def to_matrix(source: Items, target: Items, links: Sequence[Link]) -> Links:
 
 def lemma_baseline(source: AnalysedText, target: AnalysedText) -> list[Link]:
     """Link two items if the heads of some two of their mentions have one lemma."""
-    left, right = (
-        [
-            {each.article.lemmas[each.article.head_of(mention)] for mention in item.mentions}
-            for item in (*each.items.predicates, *each.items.arguments)
-        ]
-        for each in (source, target)
-    )
-    return [
-        Link(a, b, kind)
-        for (kind, a), lemmas in zip(source.items.ids, left, strict=True)
-        for (other_kind, b), others in zip(target.items.ids, right, strict=True)
-        if kind == other_kind and lemmas & others
-    ]
+    links = np.zeros((len(source.items), len(target.items)), bool)
+    for kind, sides in enumerate(zip(source.sides, target.sides, strict=True)):
+        lemmas = ([{s.article.lemmas[head] for head in own} for own in s.heads] for s in sides)
+        links[source.layout.of_kind(kind), target.layout.of_kind(kind)] = overlap(*lemmas)
+    return to_links(source.items, target.items, links)

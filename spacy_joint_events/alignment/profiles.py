@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .documents.article import LEAD, Article
-from .documents.english import MONTHS, NUMBERS, WEEKDAYS
+from .documents.english import MONTHS, WEEKDAYS, in_digits
 from .documents.lexical_resources import unit
 from .factors.similarities import dot
 
@@ -68,8 +68,7 @@ def _classified(article: Article, token: int) -> tuple[str, list[str]]:
     """A token's term, and the kinds of word that it is of."""
     word, tag = article.words[token], article.parse.tags[token]
     if tag == "CD":
-        number = NUMBERS.get(word, word).replace(",", "")
-        return number, ["numbers", *["years"] * bool(_YEAR.fullmatch(word))]
+        return in_digits(word), ["numbers", *["years"] * bool(_YEAR.fullmatch(word))]
     if word in WEEKDAYS:
         return word, ["days"]
     is_name = tag.startswith("NNP")

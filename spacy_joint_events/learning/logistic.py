@@ -1,22 +1,31 @@
-"""Logistic regression on dense features, by Newton's method."""
+"""Binary classifiers on dense features: logistic regression, and the same over a hidden layer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from thinc.api import Adam
 
 from .svm import Array
 
+Matrix = NDArray[np.float32]
+
 _ROWS_AT_ONCE = 10_000
+_WIDTH, _EPOCHS, _BATCH = 64, 3, 256
+_RATE, _DECAY = 3e-3, 1.0
+# Added to each input's deviation, so that a rare one isn't blown up.
+_LEAST_SPREAD = 0.1
 
 
 def logistic(scores: ArrayLike) -> Array:
     return (1 + np.tanh(np.asarray(scores) / 2)) / 2
 
 
-def fit_logistic(inputs: NDArray[np.float32], labels: NDArray[np.bool_], l2: float) -> Array:
-    """Minimise the summed log loss plus l2 / 2 times the squared weights."""
+def fit_logistic(inputs: Matrix, labels: NDArray[np.bool_], l2: float) -> Array:
+    """Minimise the summed log loss plus l2 / 2 times the squared weights, by Newton's method."""
+    # scikit-learn would be a large dependency for this one loop.
     weights = np.zeros(inputs.shape[1])
     for _ in range(50):
         gradient, hessian = l2 * weights, l2 * np.eye(len(weights))
@@ -28,38 +37,64 @@ def fit_logistic(inputs: NDArray[np.float32], labels: NDArray[np.bool_], l2: flo
             hessian += scaled.T @ scaled
         step = np.linalg.solve(hessian, gradient)
         weights -= step
-        if np.abs(step).max() < 1e-3:
+        if np.abs(step).max(initial=0) < 1e-3:
             break
     return weights
 
 
-@dataclass(frozen=True)
-class Softmax:
-    weights: Mapping[str, Sequence[float]]
-    classes: int
+@dataclass(frozen=True, eq=False)
+class Mlp:
+    """p = logistic(relu(x hidden + hidden_bias) output + output_bias)
+
+    x is (rows, inputs), `hidden` (inputs, width) and `output` (width,).
+    """
+
+    hidden: Matrix
+    hidden_bias: Matrix
+    output: Matrix
+    output_bias: Matrix
+
+    def __call__(self, inputs: Matrix) -> Array:
+        return logistic(self._activations(inputs) @ self.output + self.output_bias)
+
+    def _activations(self, inputs: Matrix) -> Matrix:
+        return np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
+
+    def gradients(self, inputs: Matrix, labels: NDArray[np.bool_]) -> list[Any]:
+        """Of the mean log loss, in the order of the fields."""
+        errors = (self(inputs) - labels) / len(labels)
+        activations = self._activations(inputs)
+        within = errors[:, None] * self.output * (activations > 0)
+        return [inputs.T @ within, within.sum(axis=0), errors @ activations, errors.sum()]
 
     @classmethod
-    def fit(
-        cls, features: Sequence[Sequence[str]], labels: Sequence[int], classes: int, l2: float = 3.0
-    ) -> "Softmax":
-        """Minimise the log loss plus l2 / 2 times the squared weights."""
-        names = {name: n for n, name in enumerate(sorted({f for own in features for f in own}))}
-        inputs = np.zeros((len(features), len(names)))
-        for row, own in zip(inputs, features, strict=True):
-            row[[names[name] for name in own]] = 1
-        targets = np.eye(classes)[list(labels)]
-        # The Hessian never exceeds this bound (Böhning 1992), so each step goes downhill.
-        step = np.linalg.inv(inputs.T @ inputs / 2 + l2 * np.eye(len(names)))
-        weights = np.zeros((len(names), classes))
-        for _ in range(200):
-            weights -= step @ (inputs.T @ (_softmax(inputs @ weights) - targets) + l2 * weights)
-        return cls(dict(zip(names, weights.round(4).tolist(), strict=True)), classes)
+    def fit(cls, inputs: Matrix, labels: NDArray[np.bool_], seed: int = 0) -> "Mlp":
+        rng = np.random.default_rng(seed)
+        mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + _LEAST_SPREAD
 
-    def probabilities(self, features: Sequence[str]) -> NDArray[np.float64]:
-        known = [self.weights[name] for name in features if name in self.weights]
-        return _softmax(np.sum([[0.0] * self.classes, *known], axis=0))
+        def drawn(*shape: int) -> Matrix:
+            return rng.standard_normal(shape, np.float32) / shape[0] ** 0.5
 
+        zeros = np.zeros(_WIDTH, np.float32)
+        net = cls(drawn(len(mean), _WIDTH), zeros, drawn(_WIDTH), np.full(1, -2, np.float32))
+        of_weights, of_biases = (
+            Adam(L2=decay, beta2=0.99, grad_clip=0.0, use_averages=False) for decay in (_DECAY, 0.0)
+        )
+        order = np.concatenate([rng.permutation(len(inputs)) for _ in range(_EPOCHS)])
+        batches = np.array_split(order, len(order) // _BATCH + 1)
+        for step, batch in enumerate(batches):
+            of_weights.learn_rate = of_biases.learn_rate = _RATE * (1 - step / len(batches))
+            gradients = net.gradients((inputs[batch] - mean) / spread, labels[batch])
+            for (name, weights), gradient in zip(vars(net).items(), gradients, strict=True):
+                adam = of_biases if name.endswith("bias") else of_weights
+                adam((0, name), weights, np.array(gradient, np.float32, ndmin=1))
+        hidden = net.hidden / spread[:, None]
+        return cls(hidden, net.hidden_bias - mean @ hidden, net.output, net.output_bias)
 
-def _softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
+    def to_record(self) -> dict[str, bytes]:
+        return {name: each.astype("<f4").tobytes() for name, each in vars(self).items()}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, bytes]) -> "Mlp":
+        arrays = {name: np.frombuffer(data, "<f4") for name, data in record.items()}
+        return cls(**arrays | {"hidden": arrays["hidden"].reshape(-1, len(arrays["output"]))})

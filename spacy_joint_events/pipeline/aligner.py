@@ -13,8 +13,8 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..alignment.document_pair import AnalysedText, make_problem
-from ..alignment.documents.analyses import from_analysis
+from ..alignment.analysed_text import AnalysedText, from_analysis
+from ..alignment.document_pair import make_problem
 from ..alignment.documents.article import Article
 from ..alignment.documents.chains import find_chains
 from ..alignment.documents.items import ARGUMENT, PREDICATE, Item, Items

@@ -13,7 +13,6 @@ from ..alignment.documents.mentions import MentionDetector
 from ..alignment.documents.temporal_order import TemporalModel
 from ..alignment.factors.string_edits import EditModel
 from ..errors import check_version
-from ..learning.logistic import Softmax
 from .named_parser import ExpectedParse
 
 _VERSION = 1
@@ -45,7 +44,7 @@ class AlignerKnowledge:
             "version": _VERSION,
             # A user's PPDB file is read from where it is.
             "lexicon": vars(replace(self.resources.lexicon, paraphrases={})),
-            "temporal": temporal and asdict(temporal),
+            "temporal": temporal and temporal.to_record(),
             "detector": detector and detector.weights.astype("<f4").tobytes(),
             "edits": self.edits.log_odds.tolist(),
             "parse": asdict(self.parse),
@@ -63,7 +62,7 @@ class AlignerKnowledge:
         temporal, detector = record["temporal"], record["detector"]
         resources = Resources(
             Lexicon(**record["lexicon"]),
-            temporal and TemporalModel(temporal["precisions"], Softmax(**temporal["classifier"])),
+            temporal and TemporalModel.from_record(temporal),
             detector and MentionDetector(np.frombuffer(detector, "<f4").astype(np.float32)),
             WordVectors(
                 record["words"], np.frombuffer(record["vectors"], np.int8).reshape(-1, WIDTH)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from support.alignments import all_alignments, random_alignment_problem, score_by_the_paper
 
-from spacy_joint_events.alignment.document_pair import AnalysedText
+from spacy_joint_events.alignment.analysed_text import AnalysedText
 from spacy_joint_events.alignment.documents.items import Item, Items
 from spacy_joint_events.alignment.documents.temporal_order import TemporalRelation
 from spacy_joint_events.alignment.factors.counting import Bounds, Rule

@@ -6,7 +6,7 @@ import pytest
 from support.feeds import FEED, QUAKE, TAKEOVER, article, cluster_with, documents_with, partition
 
 from spacy_joint_events import Collection, InputError
-from spacy_joint_events.alignment.documents import analyses
+from spacy_joint_events.alignment import analysed_text
 from spacy_joint_events.alignment.link_model import LinkModel
 
 
@@ -113,7 +113,7 @@ def test_mentions_given_alone_join_within_an_article_too(news):
 
 
 def test_items_past_the_limit_are_listed_alone(collection, monkeypatch):
-    monkeypatch.setattr(analyses, "MAX_ITEMS", 1)
+    monkeypatch.setattr(analysed_text, "MAX_ITEMS", 1)
     with pytest.warns(UserWarning, match="long: only the first"):
         collection.add(article("long", QUAKE[0]))
     assert len(documents_with(collection.clusters(), "long", "earthquake")) == 4
@@ -123,7 +123,7 @@ def test_items_past_the_limit_are_listed_alone(collection, monkeypatch):
 def test_a_stored_article_aligns_as_a_fresh_one(news):
     aligner = news.get_pipe("cross_doc_aligner")
     source, target = (aligner.document(news(text)) for text in QUAKE[:2])
-    restored = aligner.restore(QUAKE[1], analyses.to_analysis(target))
+    restored = aligner.restore(QUAKE[1], analysed_text.to_analysis(target))
     margins = aligner.aligned(source, restored).margins
     assert np.array_equal(margins, aligner.aligned(source, target).margins)
     assert (margins > 0).sum() == len(aligner.align_documents(source, target)) > 3

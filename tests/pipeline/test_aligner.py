@@ -11,7 +11,7 @@ from support.articles import FIRST, SECOND
 import spacy_joint_events
 from spacy_joint_events import JointEventsError, PipelineError
 from spacy_joint_events.alignment import explaining
-from spacy_joint_events.alignment.document_pair import MAX_ITEMS
+from spacy_joint_events.alignment.analysed_text import MAX_ITEMS
 from spacy_joint_events.alignment.scoring import summarise
 from spacy_joint_events.pipeline.loading import PRETRAINED
 from spacy_joint_events.training.aligner.experiments import score_pairs

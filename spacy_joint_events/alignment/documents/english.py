@@ -1,6 +1,4 @@
-"""Closed classes of English words, and the tenses of verbs."""
-
-from .article import Article
+"""Closed classes of English words."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -26,24 +24,8 @@ WEEKDAYS = tuple("monday tuesday wednesday thursday friday saturday sunday".spli
 MONTHS = tuple(
     "january february march april may june july august september october november december".split()
 )
-NUMBERS = {
-    word: str(value)
-    for value, word in enumerate(
-        "zero one two three four five six seven eight nine ten eleven twelve".split()
-    )
-}
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 
 
-def tense_of(article: Article, token: int) -> str:
-    """The name of a tense, or else the token's tag."""
-    auxiliaries = {article.words[t] for t in article.dependents(token, "aux", "auxpass")}
-    tag = article.parse.tags[token]
-    if auxiliaries & {"will", "'ll", "wo", "shall", "would"}:
-        return "future"
-    if "had" in auxiliaries and tag == "VBN":
-        return "pluperfect"
-    if tag == "VBD" or auxiliaries & {"was", "were", "did"}:
-        return "past"
-    if auxiliaries & {"has", "have", "'ve"}:
-        return "perfect"
-    return "infinitive" if "to" in auxiliaries else tag
+def in_digits(number: str) -> str:
+    return str(_NUMBERS.index(number)) if number in _NUMBERS else number.replace(",", "")

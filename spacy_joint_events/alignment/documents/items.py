@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ...text.characters import plain_word
 from ...text.offsets import Offsets
+from .article import Article
 
 PREDICATE, ARGUMENT = "predicate", "argument"
 KINDS = (PREDICATE, ARGUMENT)
@@ -39,20 +40,27 @@ class Items:
     predicates: Sequence[Item] = ()
     arguments: Sequence[Item] = ()
 
+    @property
+    def by_kind(self) -> tuple[Sequence[Item], Sequence[Item]]:
+        return self.predicates, self.arguments
+
     def __len__(self) -> int:
         return len(self.predicates) + len(self.arguments)
 
     @property
     def ids(self) -> list[tuple[str, ItemId]]:
         """Each item's kind and id, in the order of an alignment's rows or columns."""
-        return [(PREDICATE, item.id) for item in self.predicates] + [
-            (ARGUMENT, item.id) for item in self.arguments
-        ]
+        return [(k, item.id) for k, own in zip(KINDS, self.by_kind, strict=True) for item in own]
 
     @cached_property
     def mentions(self) -> dict[tuple[str, ItemId], tuple[Offsets, ...]]:
         items = (*self.predicates, *self.arguments)
         return {key: item.mentions for key, item in zip(self.ids, items, strict=True)}
+
+    def by_token(self, article: Article) -> dict[tuple[str, int], ItemId]:
+        """The item of each kind that covers a token."""
+        spans = ((key, span) for key, own in self.mentions.items() for span in own)
+        return {(kind, t): name for (kind, name), span in spans for t in article.tokens_of(span)}
 
 
 @dataclass(frozen=True)

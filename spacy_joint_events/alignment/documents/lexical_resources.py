@@ -14,6 +14,9 @@ Table = Mapping[str, Sequence[str]]
 
 # So many letters stand for a word in all its forms.
 STEM = 4
+WIDTH = 160
+# Five bits a number lose nothing that a cosine shows.
+_LEVELS = 15
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,6 @@ class Lexicon:
 def follow(table: Table, sets: Sequence[set[str]]) -> list[set[str]]:
     """For each set, all that its members lead to."""
     return [{value for key in keys for value in table.get(key, ())} for keys in sets]
-
-
-WIDTH = 160
-# Five bits a number lose nothing that a cosine shows.
-_LEVELS = 15
 
 
 def unit(vectors: NDArray[np.generic]) -> Matrix:

@@ -1,4 +1,4 @@
-"""Finding the predicates and arguments of raw news text, and the structure between them."""
+"""Finding the predicates and arguments of raw news text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,50 +12,6 @@ from ...text.offsets import Offsets
 from .article import Article
 from .items import Items
 from .lexical_resources import Lexicon
-
-SUBJECTS = ("nsubj", "csubj", "poss")
-OBJECTS = ("dobj", "obj", "nsubjpass", "attr", "oprd", "dative", "iobj")
-_MODIFIERS = ("compound", "nn", "nmod", "npadvmod", "tmod", "amod", "nummod", "hmod", "obl")
-_SHARES_SUBJECT = ("xcomp", "conj", "advcl", "pcomp")
-_MODIFIES_HEAD = ("relcl", "rcmod", "acl", "vmod", "amod")
-
-
-def subjects(article: Article, token: int) -> list[int]:
-    """Its own or, for "tried to leave" and "the man who left", the one that is understood."""
-    heads, labels = article.parse.heads, article.parse.labels
-    found = article.dependents(token, *SUBJECTS) + _through(article, token, "agent")
-    if labels[token] in _MODIFIES_HEAD and article.parse.tags[token] != "VBN":
-        found.append(heads[token])
-    while not found and labels[token] in _SHARES_SUBJECT and heads[token] != token:
-        token = heads[token]
-        found = article.dependents(token, *SUBJECTS, "nsubjpass")
-    return _with_conjuncts(article, found)
-
-
-def objects(article: Article, token: int) -> list[int]:
-    found = article.dependents(token, *OBJECTS)
-    if article.parse.labels[token] in _MODIFIES_HEAD and article.parse.tags[token] == "VBN":
-        found.append(article.parse.heads[token])
-    return _with_conjuncts(article, found or _through(article, token, "prep")[:1])
-
-
-def participants(article: Article, token: int) -> set[int]:
-    """The heads of all that a predicate governs, its places and times included."""
-    others = _through(article, token, "prep") + article.dependents(token, *_MODIFIERS)
-    found = {*subjects(article, token), *objects(article, token), *_with_conjuncts(article, others)}
-    return found - {token}
-
-
-def _through(article: Article, token: int, label: str) -> list[int]:
-    prepositions = article.dependents(token, label)
-    return [noun for word in prepositions for noun in article.dependents(word, "pobj")]
-
-
-def _with_conjuncts(article: Article, tokens: list[int]) -> list[int]:
-    for token in tokens:
-        tokens += article.dependents(token, "conj", "appos")
-    return tokens
-
 
 _WEIGHTS, _EPOCHS = 2**18, 6
 _PART_OF_NAME = ("compound", "nummod", "nmod", "quantmod")
@@ -95,10 +51,8 @@ class MentionDetector:
         instances = []
         for article, items in documents:
             gold = np.zeros((len(article.lemmas), 2), bool)
-            for kind, own in enumerate((items.predicates, items.arguments)):
-                gold[
-                    [article.head_of(mention) for item in own for mention in item.mentions], kind
-                ] = True
+            for kind, own in enumerate(items.by_kind):
+                gold[[article.head_of(m) for item in own for m in item.mentions], kind] = True
             rows = _features(article, lexicon)
             for run in article.parse.sentences:
                 if gold[run].any():

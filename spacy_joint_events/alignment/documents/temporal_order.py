@@ -1,14 +1,16 @@
 """Which of a document's events comes first: sieves, and a classifier for the rest."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ...learning.logistic import Softmax
+from ...learning.logistic import fit_logistic
 from .article import Article
-from .english import MONTHS, REPORTING, WEEKDAYS, tense_of
+from .english import MONTHS, REPORTING, WEEKDAYS
+from .grammar import TO_COME, tense_of
 from .items import Item, ItemId
 
 BEFORE, AFTER, SIMULTANEOUS = "before", "after", "simultaneous"
@@ -24,6 +26,7 @@ INVERSE = {
 ORDERS = (BEFORE, AFTER)
 
 _FOLLOWING_EVENTS = 3
+_L2 = 1.5
 _CONNECTIVES = {
     **dict.fromkeys(("after", "following", "since", "once", "because"), AFTER),
     **dict.fromkeys(("before", "until", "till"), BEFORE),
@@ -64,15 +67,8 @@ def by_dates(article: Article, a: int, b: int) -> str | None:
     def date(token: int) -> list[int | None]:
         below = [token]
         for _ in range(3):
-            below = [
-                token,
-                *(
-                    c
-                    for t in below
-                    for c in article.children[t]
-                    if article.parse.tags[c][:1] != "V"
-                ),
-            ]
+            children = (child for t in below for child in article.children[t])
+            below = [token, *(c for c in children if article.parse.tags[c][:1] != "V")]
         words = [article.words[t] for t in below if article.parse.tags[t] in ("NNP", "CD")]
         years = [int(word) for word in words if re.fullmatch(r"(19|20)\d\d", word)]
         places = [[names.index(w) for w in words if w in names] for names in (MONTHS, WEEKDAYS)]
@@ -107,7 +103,7 @@ def by_report(article: Article, a: int, b: int) -> str | None:
     if first and second:
         return BEFORE
     if first or second:
-        is_to_come = tense_of(article, b if first else a) in ("future", "infinitive")
+        is_to_come = tense_of(article, b if first else a) in TO_COME
         return BEFORE if is_to_come == first else AFTER
     return None
 
@@ -115,22 +111,12 @@ def by_report(article: Article, a: int, b: int) -> str | None:
 def by_purpose(article: Article, a: int, b: int) -> str | None:
     """As in "left to eat"."""
     for main, other, relation in ((a, b, BEFORE), (b, a, AFTER)):
-        if article.parse.heads[other] == main and tense_of(article, other) in (
-            "infinitive",
-            "future",
-        ):
+        if article.parse.heads[other] == main and tense_of(article, other) in TO_COME:
             return relation
     return None
 
 
-SIEVES: Sequence[Callable[[Article, int, int], str | None]] = (
-    by_connective,
-    by_dates,
-    by_report,
-    by_aspect,
-    by_tense,
-    by_purpose,
-)
+SIEVES = (by_connective, by_dates, by_report, by_aspect, by_tense, by_purpose)
 
 
 def _features(article: Article, a: int, b: int) -> list[str]:
@@ -157,10 +143,13 @@ def _first_sieve(article: Article, a: int, b: int) -> tuple[str, str] | None:
 
 @dataclass(frozen=True)
 class TemporalModel:
-    """A sieve's probability is its precision in training."""
+    """A sieve's probability is its precision in training.
+
+    `weights` are the classifier's: by feature, what it adds to each of the `ORDERS`.
+    """
 
     precisions: Mapping[str, float]
-    classifier: Softmax
+    weights: Mapping[str, Sequence[float]]
 
     @classmethod
     def fit(cls, examples: Sequence[tuple[Article, int, int, str]]) -> "TemporalModel":
@@ -173,18 +162,30 @@ class TemporalModel:
         for article, a, b, relation in examples:
             if verdict := _first_sieve(article, a, b):
                 hits[verdict[0]].append(verdict[1] == relation)
-        features = [_features(article, a, b) for article, a, b, _ in examples]
-        classifier = Softmax.fit(
-            features, [ORDERS.index(each[3]) for each in examples], len(ORDERS)
+        features = [set(_features(article, a, b)) for article, a, b, _ in examples]
+        names = sorted(set().union(*features))
+        inputs = np.array(
+            [[name in own for name in names] for own in features], np.float32, ndmin=2
         )
-        return cls({name: float(np.mean(own)) for name, own in hits.items()}, classifier)
+        log_odds = fit_logistic(inputs, np.array([each[3] == AFTER for each in examples]), _L2)
+        weights = dict(zip(names, np.outer(log_odds, [-0.5, 0.5]).round(4).tolist(), strict=True))
+        return cls({name: float(np.mean(own)) for name, own in hits.items()}, weights)
+
+    def to_record(self) -> dict[str, Any]:
+        classifier = {"weights": self.weights, "classes": len(ORDERS)}
+        return {"precisions": self.precisions, "classifier": classifier}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "TemporalModel":
+        return cls(record["precisions"], record["classifier"]["weights"])
 
     def order(self, article: Article, a: int, b: int) -> tuple[str, float]:
         """For two head tokens in text order."""
         if verdict := _first_sieve(article, a, b):
             return verdict[1], self.precisions[verdict[0]]
-        probabilities = self.classifier.probabilities(_features(article, a, b))
-        return ORDERS[probabilities.argmax()], float(probabilities.max())
+        known = [self.weights.get(name, (0, 0)) for name in _features(article, a, b)]
+        before, after = np.sum(known, axis=0)
+        return AFTER if after > before else BEFORE, float(1 / (1 + np.exp(-abs(after - before))))
 
     def relations(self, article: Article, events: Sequence[Item]) -> Iterator[TemporalRelation]:
         """Between each event and the next few, in its sentence or the one after."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..documents.english import OTHER_OCCASION, tense_of
-from ..documents.mentions import objects, subjects
+from ..documents.english import OTHER_OCCASION
+from ..documents.grammar import TO_COME, objects, subjects, tense_of
 from .sides import Side
 from .similarities import (
     Features,
@@ -85,7 +85,7 @@ def standing(a: Side, b: Side) -> Features:
             "main verb": label == "ROOT",
             "modifier": label in ("compound", "amod"),
             "reporting": bool(article.dependents(head, "ccomp")),
-            "to come": tense_of(article, head) in ("future", "infinitive"),
+            "to come": tense_of(article, head) in TO_COME,
             "another occasion": any(article.words[t] in OTHER_OCCASION for t in clause),
         }
 

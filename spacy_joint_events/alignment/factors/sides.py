@@ -8,9 +8,9 @@ import numpy as np
 
 from ..documents import english
 from ..documents.article import Article, Matrix
+from ..documents.grammar import participants
 from ..documents.items import Item, name_key
 from ..documents.lexical_resources import Lexicon, follow, unit
-from ..documents.mentions import participants
 
 Sets = list[set[str]]
 
@@ -30,6 +30,7 @@ class Side:
         # Pronouns say nothing of what a chain is about, unless it has nothing else.
         self.full_heads = [[*filter(article.is_content, heads)] or heads for heads in self.heads]
         self.first = [heads[0] for heads in self.full_heads]
+        self.first_lemmas = [article.lemmas[head] for head in self.first]
         self.tokens = [[t for m in item.mentions for t in article.tokens_of(m)] for item in items]
 
     def __len__(self) -> int:
@@ -108,11 +109,9 @@ class Side:
         return found
 
     def window(self, width: int) -> list[list[int]]:
-        end = len(self.tags)
+        every = range(len(self.tags))
         return self.around(
-            lambda head: (
-                t for t in range(max(head - width, 0), min(head + width + 1, end)) if t != head
-            )
+            lambda h: (t for t in every[max(h - width, 0) : h + width + 1] if t != h)
         )
 
     @cached_property
@@ -147,15 +146,8 @@ class Side:
         return [own + more for own, more in zip(self.tokens, self.around(near), strict=True)]
 
     def numbers_in(self, tokens: Sequence[Sequence[int]]) -> Sets:
-        words = self.article.words
-        return [
-            {
-                english.NUMBERS.get(words[t], words[t]).replace(",", "")
-                for t in own
-                if self.tags[t] == "CD"
-            }
-            for own in tokens
-        ]
+        words, tags = self.article.words, self.tags
+        return [{english.in_digits(words[t]) for t in own if tags[t] == "CD"} for own in tokens]
 
     def dates_in(self, tokens: Sequence[Sequence[int]]) -> Sets:
         names = {*english.WEEKDAYS, *english.MONTHS}

@@ -12,6 +12,11 @@ from .sides import Sets, Side
 
 # A node's label, and the labels of its children in their order.
 Twig = tuple[str, Sequence[str]]
+Features = Iterator[tuple[str, Matrix]]
+Tokens = Sequence[Sequence[int]]
+
+# The cosine that unrelated words stay under.
+_CHANCE = 0.25
 
 
 def dot(left: Mapping[str, float], right: Mapping[str, float]) -> float:
@@ -60,13 +65,6 @@ def tree_edit_distances(left: Sequence[Twig], right: Sequence[Twig]) -> Matrix:
     roots = overlap([{root} for root, _ in left], [{root} for root, _ in right])
     children = cdist([c for _, c in left], [c for _, c in right], scorer=Levenshtein.distance)
     return np.asarray(1 - roots + children, np.float32)
-
-
-Features = Iterator[tuple[str, Matrix]]
-Tokens = Sequence[Sequence[int]]
-
-# The cosine that unrelated words stay under.
-_CHANCE = 0.25
 
 
 def both_and_one_way(name: str, left: Matrix, right: Matrix) -> Features:

@@ -4,6 +4,8 @@ Each factor yields named features, with a value near 0 to 1 for every pair of it
 reads a particular content word, so none can learn a topic.
 """
 
+from operator import or_
+
 import numpy as np
 from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cdist
@@ -25,27 +27,26 @@ from .string_edits import EditModel
 
 # WordNet's lexicographer files verb.communication and verb.cognition.
 _SAYING_AND_THINKING = {"32", "31"}
+_WORD_CLASSES = {
+    "pronoun": ("PRP", "W", "DT"),
+    "verb": ("V",),
+    "plural": ("NNS",),
+    "name": ("NNP",),
+}
 
 
 def strings(a: Side, b: Side) -> Features:
-    left, right = ([side.article.lemmas[head] for head in side.first] for side in (a, b))
+    inside = a.lemmas_of(a.tokens), a.head_lemmas, b.lemmas_of(b.tokens), b.head_lemmas
     yield "same lemma", overlap(a.head_lemmas, b.head_lemmas)
     yield "same phrase", overlap(a.phrases, b.phrases)
     yield "shared words", by_lemmas(a, b, lambda side: side.tokens)
-    yield (
-        "head inside",
-        either_way(a.lemmas_of(a.tokens), a.head_lemmas, b.lemmas_of(b.tokens), b.head_lemmas),
-    )
-    yield (
-        "same prefix",
-        overlap([{word[:STEM]} for word in left], [{word[:STEM]} for word in right]),
-    )
-    yield "spelling", cdist(left, right, scorer=JaroWinkler.similarity) ** 4
+    yield "head inside", either_way(*inside)
+    yield "same prefix", overlap(*([{word[:STEM]} for word in s.first_lemmas] for s in (a, b)))
+    yield "spelling", cdist(a.first_lemmas, b.first_lemmas, scorer=JaroWinkler.similarity) ** 4
 
 
 def learned_edits(a: Side, b: Side, edits: EditModel) -> Features:
-    left, right = ([side.article.lemmas[head] for head in side.first] for side in (a, b))
-    yield "learned edits", edits.similarity(left, right)
+    yield "learned edits", edits.similarity(a.first_lemmas, b.first_lemmas)
 
 
 def names(a: Side, b: Side) -> Features:
@@ -79,22 +80,14 @@ def wordnet_and_paraphrases(a: Side, b: Side) -> Features:
     yield "same hypernym", overlap(*(follow(lexicon.hypernyms, s.senses) for s in (a, b)))
     fields = {side: follow(lexicon.fields, side.entries) for side in (a, b)}
     yield "same field", cosine(fields[a], fields[b])
-    saying = {
-        s: np.array([bool(f & _SAYING_AND_THINKING) for f in fields[s]], np.float32) for s in fields
-    }
-    yield from both_and_one("saying", saying[a], saying[b])
+    saying = ([bool(own & _SAYING_AND_THINKING) for own in fields[side]] for side in (a, b))
+    yield from both_and_one("saying", *saying)
 
 
 def wordnet_at_one_remove(a: Side, b: Side) -> Features:
     """From "murder" to "killed" and from "heist" to "robbery" there is no single pointer."""
     lexicon = a.lexicon
-    families = [
-        [
-            own | derived
-            for own, derived in zip(s.senses, follow(lexicon.relatives, s.senses), strict=True)
-        ]
-        for s in (a, b)
-    ]
+    families = [[*map(or_, s.senses, follow(lexicon.relatives, s.senses))] for s in (a, b)]
     above = [follow(lexicon.hypernyms, family) for family in families]
     yield "same family", overlap(*families)
     yield "family's hypernym", either_way(families[0], above[0], families[1], above[1])
@@ -126,27 +119,18 @@ def agreement(a: Side, b: Side) -> Features:
 
 
 def word_classes(a: Side, b: Side) -> Features:
-    classes: dict[str, str | tuple[str, ...]] = {
-        "pronoun": ("PRP", "W", "DT"),
-        "verb": "V",
-        "plural": "NNS",
-        "name": "NNP",
-    }
-    for name, tags in classes.items():
-        yield from both_and_one(
-            name, *([s.tags[h].startswith(tags) for h in s.first] for s in (a, b))
-        )
+    for name, tags in _WORD_CLASSES.items():
+        left, right = ([s.tags[head].startswith(tags) for head in s.first] for s in (a, b))
+        yield from both_and_one(name, left, right)
     yield from both_and_one("long", *([len(own) > 1 for own in s.tokens] for s in (a, b)))
 
 
 def extracted_types(a: Side, b: Side) -> Features:
     """For an extractor's events, whose participants are known by name."""
     types = [[{item.type} - {""} for item in side.items] for side in (a, b)]
+    same_names = cosine(a.participant_names, b.participant_names) > 0.999
     yield "same type", overlap(*types)
-    yield (
-        "same participants",
-        overlap(*types) * (cosine(a.participant_names, b.participant_names) > 0.999),
-    )
+    yield "same participants", overlap(*types) * same_names
 
 
 WORD_FACTORS = (

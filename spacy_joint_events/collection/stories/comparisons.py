@@ -22,11 +22,8 @@ def add_comparison(store: Store, later: int, earlier: int, probability: float | 
 def set_links(store: Store, later: int, earlier: int, probabilities: Array) -> None:
     rows, columns = np.nonzero(probabilities >= _LEAST)
     links = np.empty(len(rows), _LINK)
-    links["row"], links["column"], links["probability"] = (
-        rows,
-        columns,
-        probabilities[rows, columns],
-    )
+    links["row"], links["column"] = rows, columns
+    links["probability"] = probabilities[rows, columns]
     update = "UPDATE comparisons SET links = ? WHERE later = ? AND earlier = ?"
     store.execute(update, (links.tobytes(), later, earlier))
 

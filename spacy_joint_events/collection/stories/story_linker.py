@@ -7,8 +7,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from ...alignment.document_pair import MAX_ITEMS, AnalysedText
-from ...alignment.documents.analyses import to_analysis, within_limit
+from ...alignment.analysed_text import MAX_ITEMS, AnalysedText, to_analysis, within_limit
 from ...alignment.documents.items import KINDS, Items
 from ...alignment.link_model import Aligned, LinkModel
 from ...alignment.profiles import Profile
@@ -22,6 +21,9 @@ _RECENT = 48
 _REPRESENTATIVES = 50
 # Once so many pairs of items have been scored, an article gets no more partners.
 _MOST_PAIRS = 250_000
+# An article is indexed by so many terms. Of the articles with one term only the latest are
+# looked at, since a story has rarer terms too.
+_TERMS, _POSTINGS = 40, 100
 
 
 class Aligning(Protocol):
@@ -142,12 +144,6 @@ class Stories:
         self._recent[digest] = document
         if len(self._recent) > _RECENT:
             del self._recent[next(iter(self._recent))]
-
-
-_TERMS = 40
-
-# Of the articles with one term only the latest are looked at. A story has rarer terms too.
-_POSTINGS = 100
 
 
 def _key_terms(profile: Profile) -> list[tuple[str, float]]:

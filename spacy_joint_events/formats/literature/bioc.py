@@ -9,6 +9,7 @@ from typing import Any
 from lxml import etree
 
 from ...data.codec import FORMAT_VERSION, attribute_values
+from ...data.dates import iso_date
 from ...data.document import Citation, Deletion, Document, Entity, Failure, Outcome, fresh_ids
 from ...errors import InputError
 from ..standoff.spans import Counting, Ruler, Unit
@@ -73,7 +74,7 @@ def read_bioc_document(document: Node, name: str, builder: DocumentBuilder) -> O
         return Failure(InputError(builder.path, cause, builder.line), name)
     dates = (infons.get("date") or document.get("date"), infons.get("revised"))
     found = (re.match(r"\d{4}(?:-\d\d){0,2}(?!\d)", str(date)) for date in dates)
-    return builder.finish(name, Citation(version, *(date and date[0] for date in found)))
+    return builder.finish(name, Citation(version, *((d and iso_date(d[0])) or None for d in found)))
 
 
 def _all(node: Node, key: str) -> list[Node]:

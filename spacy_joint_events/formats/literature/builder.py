@@ -9,7 +9,6 @@ from ...data.document import Citation, Document, Entity, Origin, Section, fresh_
 from ..files import encodable
 
 MISFITS = "entities whose offsets don't fit the text"
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _NO_ID = {"", "-", "-1", "none", "nil"}
 
 
@@ -80,15 +79,3 @@ def split_ids(field: str) -> list[str]:
     """A mention of several things has several ids. In a variant's id, bars are part of it."""
     parts = re.split(r"[;,]" if re.search(r"\|[A-Z]+\|", field) else r"[;,|]", field)
     return [part.strip() for part in parts]
-
-
-def iso_date(year: str | None, month: str | None = None, day: str | None = None) -> str | None:
-    """As much of YYYY-MM-DD as is known. A month is a number or an English name."""
-    year, month, day = ((part or "").strip().lower() for part in (year, month, day))
-    if not re.fullmatch(r"\d{4}", year):
-        return None
-    month = str(_MONTHS.index(month[:3]) + 1) if month[:3] in _MONTHS else month
-    if not month.isdecimal() or not 1 <= int(month) <= 12:
-        return year
-    has_day = day.isdecimal() and 1 <= int(day) <= 31
-    return f"{year}-{int(month):02}" + (f"-{int(day):02}" if has_day else "")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from ...data.dates import date_of_parts
 from ...data.document import Citation, Failure, Outcome
 from ..streams import Stream
-from .builder import DocumentBuilder, iso_date
+from .builder import DocumentBuilder
 from .xml_records import Element, name_of, text_of, xml_records
 
 _LEFT_OUT = set("table array table-wrap-foot ref-list fn fn-group disp-formula media".split())
@@ -47,7 +48,7 @@ def _article(article: Element, name: str, stream: Stream, line: int) -> Outcome:
     else:
         name = ids.get("pmid") or ids.get("doi") or name
     dates = (
-        iso_date(*(date.findtext("{*}" + part) for part in ("year", "month", "day")))
+        date_of_parts(*(date.findtext("{*}" + part) for part in ("year", "month", "day")))
         for date in article.findall(meta + "pub-date")
     )
     # The earliest, where 2012 is not earlier than a day of that year.

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ...data.dates import date_of_parts
 from ...data.document import Citation, Deletion, Failure, Outcome
 from ...errors import InputError
 from ..streams import Stream
-from .builder import DocumentBuilder, iso_date
+from .builder import DocumentBuilder
 from .xml_records import Element, text_of, xml_records
 
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
@@ -63,5 +64,5 @@ def _date(date: Element | None) -> str | None:
         return None
     # A range, such as "1998 Dec-1999 Jan", gives its start.
     if free := re.search(r"(\d{4})(?: ([A-Za-z]+))?", date.findtext("MedlineDate") or ""):
-        return iso_date(*free.groups())
-    return iso_date(*map(date.findtext, ("Year", "Month", "Day")))
+        return date_of_parts(*free.groups())
+    return date_of_parts(*map(date.findtext, ("Year", "Month", "Day")))

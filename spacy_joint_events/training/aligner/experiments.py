@@ -6,14 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from ...alignment.document_pair import AnalysedText, lemma_baseline
-from ...alignment.documents.items import KINDS, GoldLinks, Item, ItemId, Items, Link
+from ...alignment.analysed_text import AnalysedText
+from ...alignment.document_pair import lemma_baseline
+from ...alignment.documents.items import KINDS, GoldLinks, Item, ItemId, Link
 from ...alignment.fitting import Labelled
 from ...alignment.scoring import Tallies, tally
 from ...errors import JointEventsError
 from ...formats.corpora.pairs import DocumentRecord, PairRecord
 from ...pipeline.aligner import AlignerSettings
-from .trainer import Trainer, fit_and_tune
+from .trainer import Trainer, fit_and_tune, given_items
 
 
 def score_pairs(
@@ -43,13 +44,7 @@ def _detected(trainer: Trainer, record: DocumentRecord) -> AnalysedText:
     """
     found = trainer.document(DocumentRecord(record.id, record.text))
     article = found.article
-    gold = Items(record.predicates or (), record.arguments or ())
-    owners = {
-        (kind, t): name
-        for (kind, name), own in gold.mentions.items()
-        for m in own
-        for t in article.tokens_of(m)
-    }
+    owners = given_items(record).by_token(article)
     annotated = {article.sentence_of[token] for _, token in owners}
 
     def renamed(kind: str, items: Sequence[Item]) -> Iterator[Item]:
@@ -66,7 +61,7 @@ def _detected(trainer: Trainer, record: DocumentRecord) -> AnalysedText:
             if mentions:
                 yield Item(name, tuple(mentions))
 
-    predicates, arguments = map(renamed, KINDS, (found.items.predicates, found.items.arguments))
+    predicates, arguments = map(renamed, KINDS, found.items.by_kind)
     return trainer.document(DocumentRecord(record.id, record.text, [*predicates], [*arguments]))
 
 

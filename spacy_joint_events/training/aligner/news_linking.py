@@ -12,17 +12,25 @@ from types import SimpleNamespace
 import numpy as np
 from tqdm import tqdm
 
-from ...alignment.document_pair import AnalysedText
+from ...alignment.analysed_text import AnalysedText
 from ...alignment.documents.article import Matrix
 from ...alignment.documents.items import ARGUMENT, KINDS, PREDICATE, Item, ItemId, Items
 from ...alignment.factors.link_sets import Links
-from ...alignment.link_model import CHAINS, Aligned, LinkModel, Network
+from ...alignment.link_model import CHAINS, Aligned, LinkModel
 from ...alignment.profiles import Profile, story_features
 from ...collection.store.contents import STORY, Entry, Store
 from ...collection.store.listing import Listing
 from ...collection.stories.story_linker import Aligning, Stories, index, retrieve
 from ...evaluation.coreference_scores import conll_scores
-from ...learning.logistic import fit_logistic
+from ...learning.logistic import Mlp, fit_logistic
+
+_STORY_L2 = 4.0
+_NEIGHBOURS = 5
+# Thresholds are tuned on the mean of so many orders of arrival.
+_ORDERS = 3
+# Every so many pairs are used in these forms too.
+_UNCHAINED, _DETECTED = 4, 6
+_STORY_THRESHOLDS, _ITEM_THRESHOLDS = (0.45, 0.5, 0.55), (0.25, 0.3, 0.35, 0.4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,27 +56,13 @@ class GoldArticle:
     def as_detected(self, detected: AnalysedText) -> "GoldArticle":
         """A detected item is in the cluster that holds most of its heads, if any does."""
         article = detected.article
-        truth = {
-            (kind, token): self.clusters[name]
-            for (kind, name), mentions in self.document.items.mentions.items()
-            for mention in mentions
-            for token in article.tokens_of(mention)
-        }
+        owners = self.document.items.by_token(article)
         clusters = {}
         for (kind, name), mentions in detected.items.mentions.items():
             heads = [(kind, article.head_of(mention)) for mention in mentions]
-            if votes := [truth[head] for head in heads if head in truth]:
+            if votes := [self.clusters[owners[head]] for head in heads if head in owners]:
                 clusters[name] = max(votes, key=votes.count)
         return GoldArticle(self.story, detected, clusters)
-
-
-_STORY_L2 = 4.0
-_NEIGHBOURS = 5
-# Thresholds are tuned on the mean of so many orders of arrival.
-_ORDERS = 3
-# Every so many pairs are used in these forms too.
-_UNCHAINED, _DETECTED = 4, 6
-_STORY_THRESHOLDS, _ITEM_THRESHOLDS = (0.45, 0.5, 0.55), (0.25, 0.3, 0.35, 0.4)
 
 
 def fit_linker(
@@ -104,7 +98,7 @@ def fit_linker(
             for network in dict.fromkeys([KINDS[kind], aligned.network(kind)]):
                 inputs[network].append(rows)
                 labels[network].append(same)
-    networks = {k: Network.fit(np.vstack(inputs[k]), np.concatenate(labels[k])) for k in inputs}
+    networks = {k: Mlp.fit(np.vstack(inputs[k]), np.concatenate(labels[k])) for k in inputs}
     return replace(model, networks={CHAINS: networks[ARGUMENT]} | networks)
 
 

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ...alignment.document_pair import AnalysedText
+from ...alignment.analysed_text import AnalysedText
 from ...alignment.documents.article import Article
 from ...alignment.documents.items import GoldLinks, Items
 from ...alignment.documents.mentions import MentionDetector
@@ -101,10 +101,7 @@ class Trainer:
             resources = replace(resources, temporal=TemporalModel.fit(examples))
         if fit_detector:
             records = {each.text: each for pair in train for each in (pair.source, pair.target)}
-            documents = (
-                (self.article(text), Items(each.predicates or (), each.arguments or ()))
-                for text, each in records.items()
-            )
+            documents = ((self.article(text), given_items(each)) for text, each in records.items())
             resources = replace(
                 resources, detector=MentionDetector.fit(documents, resources.lexicon)
             )
@@ -148,6 +145,10 @@ def ordered_pairs(article: Article, timeline: TimeML) -> Iterator[tuple[Article,
             yield (article, a, b, order) if a < b else (article, b, a, INVERSE[order])
 
 
+def given_items(record: DocumentRecord) -> Items:
+    return Items(record.predicates or (), record.arguments or ())
+
+
 def _texts(pairs: Iterable[PairRecord]) -> list[str]:
     return [each.text for pair in pairs for each in (pair.source, pair.target)]
 
@@ -159,9 +160,7 @@ def _variants(pairs: Iterable[PairRecord]) -> list[tuple[str, str]]:
         left, right = (
             {
                 key: {each.text[a:b].lower().rpartition(" ")[2] for a, b in mentions}
-                for key, mentions in Items(
-                    each.predicates or (), each.arguments or ()
-                ).mentions.items()
+                for key, mentions in given_items(each).mentions.items()
             }
             for each in (pair.source, pair.target)
         )
