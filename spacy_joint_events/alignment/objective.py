@@ -145,16 +145,16 @@ def _marginals(links: Links, rules: Scored) -> Array:
 def _narrow(scores: Array, rules: Scored) -> Bounds:
     """Settle the links that lower the score of any alignment of the rest, or that raise it."""
 
-    def most_gained(bounds: Bounds, sign: int) -> Array:
-        gains = sign * scores
+    def limit(bounds: Bounds, beyond: np.ufunc) -> Array:
+        gains = scores.copy()
         for rule, own in rules:
-            rule.add_most_gained(bounds, own if sign > 0 else -own, gains)
+            rule.add_limit(bounds, own, beyond, gains)
         return gains
 
     bounds = Bounds(np.zeros(scores.shape, bool), np.isfinite(scores))
     while bounds.open.any():
-        live = bounds.live & (bounds.sure | (most_gained(bounds, 1) >= -_ROUNDING))
-        least = -most_gained(Bounds(bounds.sure, live), -1)
+        live = bounds.live & (bounds.sure | (limit(bounds, np.greater) >= -_ROUNDING))
+        least = limit(Bounds(bounds.sure, live), np.less)
         narrower = Bounds(bounds.sure | (live & (least > _ROUNDING)), live)
         if narrower.open.sum() == bounds.open.sum():
             break

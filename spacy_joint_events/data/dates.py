@@ -11,9 +11,10 @@ _NUMERIC = re.compile(
     r"(?:[T ](\d\d):?(\d\d)(?::?(\d\d)[.,\d]*)?)? ?(?:Z|UTC|GMT)?"
     r"(?(6)(?:[+-]\d\d:?(?:\d\d)?| ?[A-Z]{3,4})?)"
 )
-_MEDLINE = re.compile(r"(\d{4})[ -]([A-Za-z]{3})[A-Za-z]{0,6}(?:[ -](\d\d?)(?:-.+)?)?")
+_MEDLINE = re.compile(r"(\d{4})[ -]([A-Za-z]{3,9})(?:[ -](\d\d?)(?:-.+)?)?")
 _OFFSET = re.compile(r"[T ]\d\d:?\d\d[\d:.,]* ?([+-])(\d\d):?(\d\d)?$")
-_MONTHS = {m: n for n, m in enumerate("jan feb mar apr may jun jul aug sep oct nov dec".split(), 1)}
+_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:end]: n for n, name in enumerate(_NAMES.split(), 1) for end in (3, 4, None)}
 
 
 def _calendar_date(*fields: str | int) -> str:

@@ -46,12 +46,14 @@ def test_no_marginal_exceeds_what_pruning_allows_for(seed):
     live = np.isfinite(problem.local_scores(weights)) & (rng.random(problem.shape) < 0.4)
     bounds = Bounds(live & (rng.random(live.shape) < 0.3), live)
     for name, rules in problem.joint.items():
-        own, most = split_weights(weights)[1][name], np.zeros(problem.shape)
+        own, (least, most) = split_weights(weights)[1][name], np.zeros((2, *problem.shape))
         for rule in rules:
-            rule.add_most_gained(bounds, rule.scores(own), most)
+            rule.add_limit(bounds, rule.scores(own), np.less, least)
+            rule.add_limit(bounds, rule.scores(own), np.greater, most)
         for _ in range(20):
             links = bounds.sure | (live & (rng.random(live.shape) < rng.random()))
-            assert (problem.marginals(links, weights)[name] <= most + 1e-5)[bounds.open].all()
+            marginals = problem.marginals(links, weights)[name]
+            assert ((least - 1e-5 <= marginals) & (marginals <= most + 1e-5))[bounds.open].all()
 
 
 def test_past_the_limits_the_answer_is_marked():

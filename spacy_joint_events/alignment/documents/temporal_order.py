@@ -164,9 +164,8 @@ class TemporalModel:
                 hits[verdict[0]].append(verdict[1] == relation)
         features = [set(_features(article, a, b)) for article, a, b, _ in examples]
         names = sorted(set().union(*features))
-        inputs = np.array(
-            [[name in own for name in names] for own in features], np.float32, ndmin=2
-        )
+        inputs = np.array([[n in own for n in names] for own in features], np.float32)
+        inputs = inputs.reshape(len(features), len(names))
         log_odds = fit_logistic(inputs, np.array([each[3] == AFTER for each in examples]), _L2)
         weights = dict(zip(names, np.outer(log_odds, [-0.5, 0.5]).round(4).tolist(), strict=True))
         return cls({name: float(np.mean(own)) for name, own in hits.items()}, weights)

@@ -76,10 +76,11 @@ class Rule:
                 self.unless.spread(lost, reached & free, if_off)
                 self.unless.spread(lost, reached & (vetoes == 1), if_on)
 
-    def add_most_gained(self, bounds: Bounds, scores: Array, onto: Array) -> None:
-        """For each open link, at least its marginal in any alignment within the bounds.
+    def add_limit(self, bounds: Bounds, scores: Array, beyond: np.ufunc, onto: Array) -> None:
+        """For each open link, a value that its marginal is never `beyond` within the bounds.
 
-        A reward counts if the link may decide the factor, and a cost only if it must.
+        With np.greater, a reward counts if the link may decide the factor, and a cost only if
+        it must. With np.less it is the other way round.
         """
         (fewest, sure_vetoes), (most, vetoes) = self._counts(bounds.sure), self._counts(bounds.live)
         free, first, last = sure_vetoes == 0, self.at_least[0], self.at_least[-1]
@@ -87,13 +88,13 @@ class Rule:
         best, may = scores[0], (fewest < first) & (most >= first)
         for least, own in zip(self.at_least[1:], scores[1:], strict=True):
             possible = (fewest < least) & (most >= least)
-            best, may = np.where(possible & (~may | (own > best)), own, best), may | possible
+            best, may = np.where(possible & (~may | beyond(own, best)), own, best), may | possible
         must = (fewest >= first - 1) & (most <= last) & (vetoes == 0)
-        self.sets.spread(best, free & may & (must | (best > 0)), onto)
+        self.sets.spread(best, free & may & (must | beyond(best, 0)), onto)
         if self.unless:
             for least, own in zip(self.at_least, scores, strict=True):
                 may, must = free & (most >= least), (fewest >= least) & (vetoes == 1)
-                self.unless.spread(-own, may & (must | (own < 0)), onto)
+                self.unless.spread(-own, may & (must | beyond(0, own)), onto)
 
     def ground(self, name: Atom, bounds: Bounds, scores: Array) -> Iterator[Grounded]:
         """The ILP's variables that the bounds leave open."""
@@ -111,6 +112,8 @@ class Rule:
         self, factors: list[Atom], members: list[Atom], vetoes: list[Atom], on: Set[Atom]
     ) -> Iterator[Clause]:
         first, chosen = self.at_least[0], [member for member in members if member in on]
+        if len(chosen) < first and on.isdisjoint(factors):
+            return
         # Links switch the factors on. Small groups of them make the relaxation tight.
         groups = [*combinations(chosen, first), *combinations(chosen[: first + 3], first + 1)]
         for group in groups + [tuple(chosen)] * (len(chosen) > first + 1):
