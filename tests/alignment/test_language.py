@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from support.articles import FIRST, SECOND
 
-from spacy_joint_events.alignment.documents import mentions
+from spacy_joint_events.alignment.documents import grammar, temporal_order
 from spacy_joint_events.alignment.factors.similarities import coverage, likeness
-from spacy_joint_events.alignment.temporal import ordering
 
 
 @pytest.fixture
@@ -32,41 +31,41 @@ def aligner(news):
 def test_who_does_what(news, aligner, text, predicate, subjects, objects):
     article = aligner.article(news(text))
     token = article.words.index(predicate)
-    assert [article.words[t] for t in mentions.subjects(article, token)] == subjects
-    assert [article.words[t] for t in mentions.objects(article, token)] == objects
+    assert [article.words[t] for t in grammar.subjects(article, token)] == subjects
+    assert [article.words[t] for t in grammar.objects(article, token)] == objects
 
 
 @pytest.mark.parametrize(
     ("sieve", "text", "first", "second", "expected"),
     [
         (
-            ordering.by_connective,
+            temporal_order.by_connective,
             "He resigned after the firm collapsed.",
             "resigned",
             "collapsed",
             "after",
         ),
         (
-            ordering.by_connective,
+            temporal_order.by_connective,
             "After the firm collapsed, he resigned.",
             "collapsed",
             "resigned",
             "before",
         ),
         (
-            ordering.by_dates,
+            temporal_order.by_dates,
             "It closed in May 2010. It opened in June 1999.",
             "closed",
             "opened",
             "after",
         ),
-        (ordering.by_aspect, "She arrived. He had left.", "arrived", "left", "after"),
-        (ordering.by_tense, "She arrived. He will leave.", "arrived", "leave", "before"),
-        (ordering.by_report, "Police said the man fled.", "said", "fled", "after"),
-        (ordering.by_report, "Police said the man will flee.", "said", "flee", "before"),
-        (ordering.by_report, "The man fled. Police said so.", "fled", "said", "before"),
-        (ordering.by_purpose, "She left to buy bread.", "left", "buy", "before"),
-        (ordering.by_tense, "She arrived. He left.", "arrived", "left", None),
+        (temporal_order.by_aspect, "She arrived. He had left.", "arrived", "left", "after"),
+        (temporal_order.by_tense, "She arrived. He will leave.", "arrived", "leave", "before"),
+        (temporal_order.by_report, "Police said the man fled.", "said", "fled", "after"),
+        (temporal_order.by_report, "Police said the man will flee.", "said", "flee", "before"),
+        (temporal_order.by_report, "The man fled. Police said so.", "fled", "said", "before"),
+        (temporal_order.by_purpose, "She left to buy bread.", "left", "buy", "before"),
+        (temporal_order.by_tense, "She arrived. He left.", "arrived", "left", None),
     ],
 )
 def test_sieves(news, aligner, sieve, text, first, second, expected):
