@@ -3,7 +3,7 @@ description: >
   Trains, scores and packages the event extractor. `train` uses the bundled tagger, parsers and
   protein recogniser, and `train-base` trains those anew. `train-accurate` adds a transformer, and
   builds that pipeline's wheel. `train-aligner` trains the news aligner. `train-own` trains on your
-  corpus and schema. docs/training.md, docs/own-corpus.md and docs/aligner.md have the details.
+  corpus and schema. docs/reference/ has the details, in training.md, own-corpus.md and aligner.md.
 
 vars:
   # The pipeline that parses for the extractor. After train-base, use training/base.

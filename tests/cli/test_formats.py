@@ -120,7 +120,7 @@ def test_the_documented_query_counts_current_citations_only(command):
     old = [citation(pmid, "Phosphorylation of STAT1 was seen.") for pmid in (1, 2, 3)]
     write("a.xml", pubmed(*old, citation(2, "Phosphorylation of STAT3 was seen."), deletion(3)))
     command("extract", "a.xml", "-o", "out", "--format", "parquet")
-    page = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/formats.md").read_text(encoding="utf-8")
     query = page.partition("```sql")[2].partition("```")[0]
     assert sorted(duckdb.sql(query).fetchall()) == [("STAT1", 1), ("STAT3", 1)]
 
