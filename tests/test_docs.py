@@ -1,10 +1,11 @@
-import os
 import re
+import runpy
+import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from release.common import joint_events
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -62,11 +63,24 @@ def test_output_that_a_page_does_not_show_is_noticed():
     assert not is_shown("a warning", "")
 
 
+def run(command, capsys):
+    """Python programs run in this process, since starting one costs more than its work."""
+    program, *arguments = words = shlex.split(command)
+    if program == "joint-events":
+        result = joint_events(*arguments)
+        assert result.status == 0, result.err
+        return result.err + result.out
+    if program == "python":
+        runpy.run_path(*arguments, run_name="__main__")
+        return capsys.readouterr().out
+    return subprocess.check_output(words, encoding="utf-8")
+
+
 @pytest.mark.parametrize("page", TUTORIALS, ids=name_of)
-def test_a_tutorial_gives_the_output_that_it_shows(page, tmp_path):
+def test_a_tutorial_gives_the_output_that_it_shows(page, tmp_path, monkeypatch, capsys):
     """Save each block that follows "as `NAME`:", and run each command of the console blocks."""
     skip_without_its_pipeline(page)
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    monkeypatch.chdir(tmp_path)
     text, commands = read(page), 0
     for block in BLOCK.finditer(text):
         if name := re.search(r"as\s`(\S+)`:\s+\Z", text[: block.start()]):
@@ -74,17 +88,8 @@ def test_a_tutorial_gives_the_output_that_it_shows(page, tmp_path):
         elif block[1] == "console":
             for step in re.split(r"^\$ ", block[2], flags=re.MULTILINE)[1:]:
                 command, _, shown = step.partition("\n")
-                done = subprocess.run(
-                    command,
-                    shell=True,
-                    cwd=tmp_path,
-                    env={**os.environ, "PATH": path, "PYTHONUNBUFFERED": "1"},
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    encoding="utf-8",
-                )
-                assert done.returncode == 0 and is_shown(done.stdout, shown), done.stdout
+                output = run(command, capsys)
+                assert is_shown(output, shown), output
                 commands += 1
     assert commands == text.count("\n$ ") > 0
 

@@ -58,7 +58,7 @@ def test_gold_links_are_read_as_written_and_checked(tmp_path):
     with pytest.raises(InputError, match=":2: the link from 'struck' to 'miss'"):
         read_gold_pairs(path)
     for content, cause in (
-        (json.dumps(line("a")).replace("false", '"no"'), "true or false"),
+        (json.dumps(line("a")).replace("false", '"no"'), "valid boolean"),
         ("", "no pairs"),
     ):
         path.write_text(content)
