@@ -5,7 +5,7 @@ from .collection.collection import Collection
 from .errors import InputError, JointEventsError, PipelineError
 from .events.formulae.network import global_formula
 from .formats.corpora.timeml import read_timeml
-from .pipeline.doc_events import Argument, Event
+from .pipeline.doc_events import Argument, Event, Relation
 from .pipeline.doc_links import Alignment, DocLink
 from .pipeline.extensions import register_extensions
 from .pipeline.loading import add_to, load
@@ -24,6 +24,7 @@ __all__ = [
     "JointEventsError",
     "Link",
     "PipelineError",
+    "Relation",
     "add_to",
     "global_formula",
     "load",

@@ -45,6 +45,8 @@ def count(outcomes: Iterable[Outcome], schema: Schema, format: Format | None) ->
                 tally.left_out["unwritten"]["deletions"] += 1
         else:
             tally.counts.update(documents=1, events=len(outcome.events))
+            if outcome.relations:
+                tally.counts["relations"] += len(outcome.relations)
             if schema.entity_types:
                 unknown = (entity.type for entity in outcome.entities if entity.type not in known)
                 tally.left_out["unknown_types"].update(unknown)

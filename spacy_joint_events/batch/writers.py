@@ -155,8 +155,7 @@ class ShardWriter:
         results = {n: o for n, o in enumerate(outcomes, first) if not isinstance(o, Failure)}
         if self._format is Format.parquet:
             records = ((number, to_record(result)) for number, result in results.items())
-            parquet.write_tables(self._folder, shard.name, records)
-            return parquet.table_paths(self._folder, shard.name)
+            return parquet.write_tables(self._folder, shard.name, records)
         with replacing(path := self._path(shard.name)) as file:
             if self._format is Format.docbin:
                 file.write(_doc_bin(results.values()))

@@ -1,11 +1,12 @@
-"""Events as signed edges between entities. docs/reference/export.md has the rules."""
+"""Events and relations as edges between entities. docs/reference/export.md has the rules."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from ..data.document import Document, Entity, Event
+from ..data.document import Document, Entity, Event, Relation
 from ..data.nesting import Sentence, by_sentence
 from ..text.characters import one_line
 from .identifiers import standard_ids
@@ -81,14 +82,52 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
     """
     best: dict[Edge, Edge] = {}
     used: set[str] = set()
-    for sentence in by_sentence(document) if document.events else ():
+    # A relation that spans sentences doesn't make them one for the events' evidence.
+    alone = replace(document, relations=()) if document.relations else document
+    sentences = by_sentence(alone) if document.events or document.relations else []
+    for sentence in sentences:
         for event in sentence.events:
             for edge, events in _edges(event, sentence):
                 used.update(each.id for each in events)
                 claim = edge._replace(score=0, event="", subject_event="")
                 if claim not in best or best[claim].score < edge.score:
                     best[claim] = edge
-    return list(best.values()), len(document.events) - len(used)
+    edges, starts = list(best.values()), [sentence.start for sentence in sentences]
+    for relation in document.relations:
+        targets = [target for _, target in document.arguments_of(relation)]
+        used.update(target.id for target in targets if isinstance(target, Event))
+        own = [sentences[bisect_right(starts, target.start) - 1] for target in targets]
+        words = document.text[min(each.start for each in own) : max(each.end for each in own)]
+        edges += [_relation_edge(document, relation, targets[0], t, words) for t in targets[1:]]
+    return edges, len(document.events) - len(used)
+
+
+def _relation_edge(
+    document: Document, relation: Relation, first: Entity | Event, other: Entity | Event, words: str
+) -> Edge:
+    """An event stands in it as its trigger. Its type is its process, to keep merged edges apart."""
+    subject, target = (
+        _node(
+            document, _Path((), e if isinstance(e, Entity) else replace(e.trigger, type=e.type), "")
+        )
+        for e in (first, other)
+    )
+    events = [each for each in (first, other) if isinstance(each, Event)]
+    return Edge(
+        subject=subject,
+        relation=_tidy(relation.type),
+        object=target,
+        sign=0,
+        process=_tidy(relation.type),
+        location="",
+        subject_event="",
+        negated=any(event.negated for event in events),
+        speculated=any(event.speculated for event in events),
+        score=relation.score,
+        document=_tidy(document.id),
+        event=_tidy(relation.id),
+        sentence=_tidy(words),
+    )
 
 
 def _edges(event: Event, sentence: Sentence) -> Iterator[_Derived]:

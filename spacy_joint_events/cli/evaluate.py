@@ -8,11 +8,14 @@ from typing import Annotated
 import typer
 
 from ..evaluation.counts import Table, score_events
+from ..evaluation.exact import score_attributes, score_entities, score_relations
 from ..evaluation.mistakes import find_mistakes
 from ..formats.files import write_text
 from ..formats.standoff.corpus import Answers, read_answers, read_corpus
 from ..viewer.reports import mistakes_page
 from .common import complain, format_counts, format_some, note
+
+_FOUND = ("events", "relations")
 
 
 class RuleSet(str, Enum):
@@ -61,18 +64,32 @@ def evaluate(
         note(f"warning: {warning}")
 
     official = None if rules is RuleSet.auto else rules is RuleSet.official
-    table = score_events([*answers.pairs.values()], task=task, strict=strict, official=official)
+    pairs = [*answers.pairs.values()]
+    table = score_events(pairs, task=task, strict=strict, official=official)
+    symmetric = ()
+    others = {
+        "entities": score_entities(pairs),
+        "attributes": score_attributes(pairs),
+        "relations": score_relations(pairs, symmetric),
+    }
+    # An .a2 on its own has gold's entities, so that their score would say nothing.
+    tables = [
+        each
+        for name, each in {"events": table, **others}.items()
+        if each.total.gold + each.total.predicted and (answers.have_entities or name in _FOUND)
+    ] or [table]
     if as_json:
-        types = {kind: counts.to_record() for kind, counts in table.rows.items()}
         documents = {
             "unanswered": answers.unanswered,
             "unreadable": answers.unreadable,
             "left_out": corpus.left_out,
         }
-        record = table.total.to_record() | vars(table.rules) | documents | {"types": types}
-        print(json.dumps(record, indent=2))
+        record = table.to_record() | vars(table.rules) | documents
+        print(
+            json.dumps(record | {name: each.to_record() for name, each in others.items()}, indent=2)
+        )
     else:
-        print(format_table(table))
+        print("\n\n".join(map(format_table, tables)))
     if html:
         mistakes = {name: find_mistakes(*pair, table.rules) for name, pair in answers.pairs.items()}
         html.parent.mkdir(parents=True, exist_ok=True)
@@ -101,7 +118,7 @@ def _warnings(answers: Answers, folder: Path) -> list[str]:
 def format_table(table: Table) -> str:
     width = max(map(len, table.rows))
     lines = [
-        str(table.rules),
+        table.title,
         f"{'':{width}}    gold matched  answers matched  recall precision     F1",
     ]
     for kind, row in table.rows.items():

@@ -92,7 +92,11 @@ def left_out(tally: Tally, schema: Schema, format: Format | None) -> Iterator[st
 def summary(tally: Tally, seconds: float) -> str:
     counts = tally.counts
     parts = [f"documents {counts['documents']}", f"events {counts['events']}"]
-    parts += [f"{n} {counts[n]}" for n in ("deletions", "failures", "dead workers") if counts[n]]
+    parts += [
+        f"{n} {counts[n]}"
+        for n in ("relations", "deletions", "failures", "dead workers")
+        if counts[n]
+    ]
     rate = (counts["documents"] - counts["kept"]) / seconds
     kept = f"; {counts['kept']} documents were kept from an earlier run" if counts["kept"] else ""
     return f"{', '.join(parts)} ({tqdm.format_interval(seconds)}, {rate:.2f} a second{kept})"

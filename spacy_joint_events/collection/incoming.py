@@ -80,7 +80,7 @@ class Submission:
         items = [self.record.get(f"{kind}s") and self._item_records(kind) for kind in KINDS]
         types = {entity.type.casefold() for entity in entities if not self.is_extracted}
         ids = {entity.id: entity.db_ids for entity in entities if entity.db_ids}
-        given = [
+        given: list[Any] = [
             [
                 document.text,
                 ids,
@@ -92,6 +92,8 @@ class Submission:
             self.record["events"] if self.is_extracted else None,
             sorted(pair for pair in entity_types if pair[0].casefold() in types),
         ]
+        if self.is_extracted and self.record.get("relations"):
+            given.append(self.record["relations"])
         digest = hashlib.sha256(to_json(given).encode()).hexdigest()[:32]
         citation = document.citation
         return Entry(self.id, digest, citation.version, citation.revised, citation.date)

@@ -17,6 +17,7 @@ from .document import (
     Document,
     Entity,
     Event,
+    Relation,
     Section,
     fresh_ids,
     split_modification,
@@ -44,7 +45,9 @@ def to_record(document: Document | Deletion) -> Record:
         "sentences": _ranges(document.sentences),
         "entities": [_entity(each, document) for each in [*document.entities, *document.sites]],
         "events": [_event(event, document) for event in document.events],
-        **_filled(inexact=_ranges(document.inexact)),
+        **_filled(
+            relations=[*map(_relation, document.relations)], inexact=_ranges(document.inexact)
+        ),
     }
 
 
@@ -64,6 +67,10 @@ def attribute_values(attributes: Sequence[str]) -> dict[str, str | bool]:
     return {name: value or True for name, value in map(split_modification, attributes)}
 
 
+def read_attributes(values: Mapping[str, Any] | None) -> tuple[str, ...]:
+    return tuple(name if v is True else f"{name}={v}" for name, v in (values or {}).items() if v)
+
+
 def _filled(**fields: Any) -> Record:
     return {name: value for name, value in fields.items() if value}
 
@@ -77,7 +84,12 @@ def _span(span: Entity, document: Document) -> Record:
 
 
 def _entity(entity: Entity, document: Document) -> Record:
-    optional = _filled(given_type=entity.given_type, db_ids=list(entity.db_ids))
+    optional = _filled(
+        given_type=entity.given_type,
+        db_ids=list(entity.db_ids),
+        name=entity.name,
+        attributes=attribute_values(entity.attributes),
+    )
     return {"id": entity.id, "type": entity.type, **_span(entity, document), **optional}
 
 
@@ -86,12 +98,26 @@ def _event(event: Event, document: Document) -> Record:
         "id": event.id,
         "type": event.type,
         "trigger": _span(event.trigger, document),
-        "arguments": [{"role": each.role, "target": each.target} for each in event.arguments],
+        "arguments": _arguments(event),
         "negated": event.negated,
         "speculated": event.speculated,
         **_filled(attributes=attribute_values(event.attributes)),
         "score": event.score,
     }
+
+
+def _relation(relation: Relation) -> Record:
+    arguments = _arguments(relation)
+    return {
+        "id": relation.id,
+        "type": relation.type,
+        "arguments": arguments,
+        "score": relation.score,
+    }
+
+
+def _arguments(item: Event | Relation) -> list[Record]:
+    return [{"role": each.role, "target": each.target} for each in item.arguments]
 
 
 # The fields of a record, for checking. A table's export may have null for an empty one.
@@ -109,6 +135,20 @@ class _EntityFields(_SpanFields):
     type: str
     db_ids: tuple[str, ...] | None = None
     given_type: str | None = None
+    name: str | None = None
+    attributes: dict[str, Any] | None = None
+
+    def entity(self) -> Entity:
+        span = self.id, self.type, self.start, self.end
+        known = self.db_ids or (), self.given_type or "", self.name or ""
+        return Entity(*span, *known, read_attributes(self.attributes))
+
+
+class _RelationFields(_Fields):
+    id: str
+    type: str
+    arguments: tuple[Argument, ...] = Field(min_length=2)
+    score: float = Field(1, ge=0, le=1)
 
 
 class _EventFields(_Fields):
@@ -133,6 +173,7 @@ class _DocumentFields(_Fields):
     sentences: list[_SpanFields] | None = None
     entities: list[_EntityFields]
     events: list[_EventFields] | None
+    relations: list[_RelationFields] | None = None
     inexact: list[_SpanFields] | None = None
 
 
@@ -154,14 +195,16 @@ def _document(fields: _DocumentFields) -> Document:
     for span in [*fields.entities, *(event.trigger for event in events)]:
         if not 0 <= span.start < span.end <= len(fields.text):
             raise ValueError(f"{span.start}-{span.end} is not a span of its text")
+    targets = {each.id for each in fields.entities} | {each.id for each in events}
+    for relation in fields.relations or ():
+        if missing := [each.target for each in relation.arguments if each.target not in targets]:
+            raise ValueError(f"{relation.id} takes {missing[0]}, which is no entity or event")
     dates = (str(date) if date else None for date in (fields.date, fields.revised))
     return Document(
         fields.text,
-        [
-            Entity(e.id, e.type, e.start, e.end, e.db_ids or (), e.given_type or "")
-            for e in fields.entities
-        ],
+        [each.entity() for each in fields.entities],
         events=list(_events(events, [entity.id for entity in fields.entities])),
+        relations=[Relation(**vars(each)) for each in fields.relations or ()],
         inexact=[(each.start, each.end) for each in fields.inexact or ()],
         id="" if fields.id is None else str(fields.id),
         citation=Citation(fields.version, *dates),
@@ -190,6 +233,7 @@ def _events(events: Sequence[_EventFields], entity_ids: Sequence[str]) -> Iterat
             Argument(each.role, each.target, roles[: place + 1].count(each.role))
             for place, each in enumerate(event.arguments)
         )
-        values = {NEGATION: event.negated, SPECULATION: event.speculated} | (event.attributes or {})
-        flags = tuple(name if v is True else f"{name}={v}" for name, v in values.items() if v)
+        flags = read_attributes(
+            {NEGATION: event.negated, SPECULATION: event.speculated} | (event.attributes or {})
+        )
         yield Event(event.id, event.type, triggers[key], arguments, flags, event.score)

@@ -1,4 +1,4 @@
-"""A text with its entities and events, by character offset. Gold and predicted alike.
+"""A text with its entities, events and relations, by character offset.
 
 Every reader makes a `Document`, a pipeline fills it in, and everything after that takes it.
 """
@@ -21,7 +21,8 @@ NEGATION, SPECULATION = "Negation", "Speculation"
 class Entity:
     """A span with a type. Sites and triggers are such spans too.
 
-    `given_type` is the input's type, where that was mapped to one of the model's.
+    `given_type` is the input's type, where that was mapped to one of the model's. `name` is the
+    official one for its `db_ids`. An attribute is a flag, or has a value: `Kind=Group`.
     """
 
     id: str
@@ -30,6 +31,8 @@ class Entity:
     end: int
     db_ids: tuple[str, ...] = ()
     given_type: str = ""
+    name: str = ""
+    attributes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,16 @@ class Event:
 
 
 @dataclass(frozen=True)
+class Relation:
+    """It holds between entities or events, and has no trigger."""
+
+    id: str
+    type: str
+    arguments: tuple[Argument, ...]
+    score: float = 1.0
+
+
+@dataclass(frozen=True)
 class Section:
     """`type` is title, abstract, body, caption or the input's own word. `label` is a heading."""
 
@@ -123,6 +136,7 @@ class Document:
     equivalences: Sequence[Sequence[str]] = ()
     # The sentences whose events are valid but perhaps not the optimum.
     inexact: Sequence[Offsets] = ()
+    relations: Sequence[Relation] = ()
     id: str = ""
     citation: Citation = Citation()
     sections: Sequence[Section] = ()
@@ -145,8 +159,8 @@ class Document:
         targets: list[Entity | Event] = [*self.triggers, *self.entities, *self.sites, *self.events]
         return {target.id: target for target in targets}
 
-    def arguments_of(self, event: Event) -> list[tuple[str, Entity | Event]]:
-        return [(argument.role, self.by_id[argument.target]) for argument in event.arguments]
+    def arguments_of(self, item: Event | Relation) -> list[tuple[str, Entity | Event]]:
+        return [(argument.role, self.by_id[argument.target]) for argument in item.arguments]
 
     def parts_of(self, event: Event) -> list[Entity | Event]:
         """The event and all that it contains, each once."""

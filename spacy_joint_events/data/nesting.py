@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
 
 from ..text.breaks import sentence_starts
-from .document import Document, Entity, Event
+from .document import Document, Entity, Event, Relation
 
 # Events in the shared tasks' corpora nest five deep at most.
 MAX_DEPTH = 100
@@ -39,13 +39,14 @@ def outermost(events: Sequence[Event]) -> list[Event]:
 
 @dataclass
 class Sentence:
-    """A stretch of a document, with the entities and events that are in it."""
+    """A stretch of a document, with the entities, events and relations that are in it."""
 
     document: Document
     start: int
     end: int
     entities: list[Entity] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -53,11 +54,12 @@ class Sentence:
 
 
 def by_sentence(document: Document) -> list[Sentence]:
-    """They cover the whole text. Two that share an entity or an event become one."""
+    """They cover the whole text. Two that share an entity, event or relation become one."""
     text, entities = document.text, [*document.entities, *document.sites]
     starts = [0, *sorted({start for start, _ in document.sentences} or _likely_starts(text))[1:]]
     groups: list[list[Entity | Event]] = [[entity] for entity in entities]
     groups += [[e, *(target for _, target in document.arguments_of(e))] for e in document.events]
+    groups += [[target for _, target in document.arguments_of(r)] for r in document.relations]
     for group in groups:
         first, last = min(each.start for each in group), max(each.end for each in group)
         del starts[bisect_right(starts, first) : bisect_right(starts, last - 1)]
@@ -67,6 +69,9 @@ def by_sentence(document: Document) -> list[Sentence]:
         sentences[bisect_right(starts, entity.start) - 1].entities.append(entity)
     for event in document.events:
         sentences[bisect_right(starts, event.start) - 1].events.append(event)
+    for relation in document.relations:
+        start = document.by_id[relation.arguments[0].target].start
+        sentences[bisect_right(starts, start) - 1].relations.append(relation)
     return sentences
 
 

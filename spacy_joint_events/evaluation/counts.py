@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain
+from typing import Any
 
 from ..data.document import Document, Entity
 from ..text.offsets import Offsets
@@ -11,6 +12,7 @@ from .matching import Matcher
 from .normalise import Item, Node, Normalised, normalise
 from .rules import EVENT_TYPES, MODIFICATIONS, SUBTOTALS, Rules, follows_2009_schema
 
+TOTAL = "ALL-TOTAL"
 _BUCKET = 32
 
 
@@ -101,12 +103,21 @@ class Counts:
 class Table:
     """Counts by type, with the task's subtotals in their places. The last row is the total."""
 
-    rules: Rules
+    title: str
     rows: dict[str, Counts]
 
     @property
     def total(self) -> Counts:
         return [*self.rows.values()][-1]
+
+    def to_record(self) -> dict[str, Any]:
+        types = {kind: counts.to_record() for kind, counts in self.rows.items()}
+        return self.total.to_record() | {"types": types}
+
+
+@dataclass(frozen=True)
+class EventTable(Table):
+    rules: Rules
 
 
 def score_events(
@@ -115,7 +126,7 @@ def score_events(
     task: int = 1,
     strict: bool = False,
     official: bool | None = None,
-) -> Table:
+) -> EventTable:
     """Score (gold, answer) pairs. Task 3 scores the modifications in place of the events.
 
     Unless `official` says, the 2009 rules apply just if gold follows the 2009 schema.
@@ -135,8 +146,8 @@ def score_events(
         for name, members in SUBTOTALS.items():
             if rules.official and kind == members[-1]:
                 rows[name] = sum((by_type[member] for member in members), Counts())
-    rows["MOD-TOTAL" if task == 3 else "ALL-TOTAL"] = sum(by_type.values(), Counts())
-    return Table(rules, rows)
+    rows["MOD-TOTAL" if task == 3 else TOTAL] = sum(by_type.values(), Counts())
+    return EventTable(str(rules), rows, rules)
 
 
 def _count(comparison: Comparison) -> dict[str, Counts]:

@@ -1,13 +1,14 @@
 """Putting a Document on a spaCy Doc, and taking it off."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..data.document import Document, Entity
+from ..data.document import Document, Entity, Relation, fresh_ids
 from ..errors import PipelineError
+from ..formats.standoff.file_sets import standoff_of
 from ..text.offsets import Offsets
 from .recogniser import linked_ids
 from .storage import get_annotation, get_parse, parse_names, set_standoff
@@ -34,7 +35,9 @@ def from_doc(doc: Doc, given: Document | None = None) -> Document:
         given_type = before.given_type or before.type
         return replace(
             entity,
-            db_ids=tuple(dict.fromkeys([*before.db_ids, *linked.get(entity.id, ())])),
+            db_ids=tuple(
+                dict.fromkeys([*before.db_ids, *entity.db_ids, *linked.get(entity.id, ())])
+            ),
             given_type=given_type if given_type != entity.type else "",
         )
 
@@ -43,6 +46,7 @@ def from_doc(doc: Doc, given: Document | None = None) -> Document:
         entities=list(map(completed, found.entities)),
         sites=found.sites,
         events=found.events,
+        relations=_joined(given, found.relations),
         inexact=found.inexact,
         sentences=_sentences(doc),
         is_raw=False,
@@ -50,9 +54,17 @@ def from_doc(doc: Doc, given: Document | None = None) -> Document:
 
 
 def annotate(nlp: Language, documents: Iterable[Document]) -> Iterator[Document]:
-    """The documents with the pipeline's events in place of their own."""
-    documents = list(documents)
+    """The documents with the pipeline's events and relations in place of their own."""
+    documents = [replace(each, relations=()) for each in documents]
     return map(from_doc, nlp.pipe(to_doc(nlp, each) for each in documents), documents)
+
+
+def _joined(given: Document, found: Sequence[Relation]) -> list[Relation]:
+    """The input's relations, and then those found, with ids that none of its lines has."""
+    files = standoff_of(given)
+    taken = [*(files.line_of if files else ()), *(each.id for each in given.relations)]
+    names = fresh_ids("R", [*taken, *(entity.id for entity in given.entities)])
+    return [*given.relations, *(replace(each, id=next(names)) for each in found)]
 
 
 def _sentences(doc: Doc) -> list[Offsets]:

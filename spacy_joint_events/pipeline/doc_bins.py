@@ -13,7 +13,7 @@ from ..formats.literature.builder import DocumentBuilder
 from ..formats.literature.json_documents import read_record
 from .docs import span_of
 from .recogniser import all_spans, span_db_ids
-from .storage import get_annotation, get_source, get_standoff, set_source
+from .storage import entity_fields, get_annotation, get_source, get_standoff, set_source
 
 
 def pack(doc: Doc, document: Document | Deletion) -> bytes:
@@ -58,5 +58,7 @@ def _record(doc: Doc) -> dict[str, Any]:
     if mentions is None and spans:
         mentions = [Entity("", kind, start, end) for start, end, kind in sorted(spans)]
     if mentions is not None:
-        record["entities"] = [{**vars(m), "db_ids": db_ids.get((m.start, m.end))} for m in mentions]
+        record["entities"] = [
+            {"db_ids": db_ids.get((m.start, m.end))} | entity_fields(m) for m in mentions
+        ]
     return record

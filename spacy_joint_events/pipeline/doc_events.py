@@ -1,13 +1,14 @@
-"""Events as users see them, in `doc._.events` and `span._.events`."""
+"""Events and relations as users see them, in `._.events` and `._.relations`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..data.document import NEGATION, SPECULATION, Entity
+from ..data.document import NEGATION, SPECULATION
 from .docs import span_of
-from .storage import get_annotation_record, text_length
+from .storage import get_annotation_record, stored_entity, text_length
 
 
 @dataclass(frozen=True)
@@ -45,54 +46,89 @@ class Event:
         return f"{self.type}({', '.join(parts)})"
 
 
-def doc_events(doc: Doc) -> list[Event]:
-    """All events, nested ones too, in the order of their triggers."""
-    return _events(doc, 0, text_length(doc))
+@dataclass(frozen=True)
+class Relation:
+    """It holds between entities or events, and has no trigger."""
+
+    id: str
+    type: str
+    arguments: tuple[Argument, ...]
+    score: float
+
+    def __repr__(self) -> str:
+        return f"{self.type}({', '.join(map(repr, self.arguments))})"
 
 
-def span_events(span: Span) -> list[Event]:
-    """The events whose trigger, or one of whose own entities or sites, the span touches."""
-    return _events(span.doc, span.start_char, span.end_char)
+class _View:
+    """It reads the stored record as it is: a long Doc may be asked once for each sentence."""
 
-
-def _events(doc: Doc, start: int, end: int) -> list[Event]:
-    # This reads the stored record as it is: a long Doc may be asked once for each sentence.
-    stored = get_annotation_record(doc)
-    if stored is None:
-        return []
-    mentions = {mention["id"]: mention for mention in [*stored["entities"], *stored["sites"]]}
-    mentions |= {record["trigger"]["id"]: record["trigger"] for record in stored["events"]}
-    records = {record["id"]: record for record in stored["events"]}
-    touched = {name for name, m in mentions.items() if m["start"] < end and start < m["end"]}
-
-    def span(name: str) -> Span:
-        return span_of(doc, Entity(**mentions[name]))
-
-    @cache
-    def build(name: str) -> Event:
-        record = records[name]
-        arguments = tuple(
-            Argument(
-                f["role"], (build if f["target"] in records else span)(f["target"]), f["number"]
-            )
-            for f in record["arguments"]
+    def __init__(self, within: Doc | Span) -> None:
+        self._doc = doc = within if isinstance(within, Doc) else within.doc
+        start, end = (
+            (0, text_length(doc))
+            if isinstance(within, Doc)
+            else (within.start_char, within.end_char)
         )
-        trigger, modifications = span(record["trigger"]["id"]), tuple(record["modifications"])
-        return Event(name, record["type"], trigger, arguments, modifications, record["score"])
+        self.stored = stored = get_annotation_record(doc) or {}
+        self.records = {record["id"]: record for record in stored.get("events", ())}
+        spans = [*stored.get("entities", ()), *stored.get("sites", ())]
+        spans += [record["trigger"] for record in self.records.values()]
+        self._spans = {span["id"]: span for span in spans}
+        self.touched = {
+            name for name, s in self._spans.items() if s["start"] < end and start < s["end"]
+        }
+        self._events: dict[str, Event] = {}
 
+    def span(self, name: str) -> Span:
+        return span_of(self._doc, stored_entity(self._spans[name]))
+
+    def arguments(self, record: Mapping[str, Any]) -> tuple[Argument, ...]:
+        def target(name: str) -> Span | Event:
+            return self.event(name) if name in self.records else self.span(name)
+
+        return tuple(
+            Argument(a["role"], target(a["target"]), a["number"]) for a in record["arguments"]
+        )
+
+    def event(self, name: str) -> Event:
+        if name not in self._events:
+            record = self.records[name]
+            trigger, flags = self.span(record["trigger"]["id"]), tuple(record["modifications"])
+            arguments = self.arguments(record)
+            self._events[name] = Event(
+                name, record["type"], trigger, arguments, flags, record["score"]
+            )
+        return self._events[name]
+
+
+def events_in(within: Doc | Span) -> list[Event]:
+    """Those whose trigger, or one of whose own entities or sites, it touches, in text order."""
+    view = _View(within)
     events = [
-        build(name)
-        for name, record in records.items()
-        if record["trigger"]["id"] in touched
-        or any(filler["target"] in touched for filler in record["arguments"])
+        view.event(name)
+        for name, record in view.records.items()
+        if record["trigger"]["id"] in view.touched
+        or any(each["target"] in view.touched for each in record["arguments"])
     ]
     return sorted(events, key=lambda event: event.trigger.start)
+
+
+def relations_in(within: Doc | Span) -> list[Relation]:
+    """Those of which it touches an entity, or the trigger of an event."""
+    view = _View(within)
+    triggered = {n for n, record in view.records.items() if record["trigger"]["id"] in view.touched}
+    touched = view.touched | triggered
+    return [
+        Relation(record["id"], record["type"], view.arguments(record), record["score"])
+        for record in view.stored.get("relations", ())
+        if any(each["target"] in touched for each in record["arguments"])
+    ]
 
 
 def event_entities(doc: Doc) -> list[Span]:
     """The entities that the extractor worked from, wherever they came from."""
     stored = get_annotation_record(doc)
-    return [span_of(doc, Entity(**entity)) for entity in stored["entities"]] if stored else []
+    return [span_of(doc, stored_entity(each)) for each in stored["entities"]] if stored else []
 
 
 def inexact_sentences(doc: Doc) -> list[Span | None]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from .doc_events import doc_events, event_entities, inexact_sentences, span_events
+from .doc_events import event_entities, events_in, inexact_sentences, relations_in
 from .doc_links import doc_links, span_links
 
 _PLAIN = ("standoff", "realignment", "doc_id", "predicates", "arguments", "temporal_relations")
@@ -14,8 +14,10 @@ _PLAIN = ("standoff", "realignment", "doc_id", "predicates", "arguments", "tempo
 def register_extensions() -> None:
     """Runs when the package is imported, so that saved Docs can be read without a pipeline."""
     extensions: list[tuple[type[Doc | Span], str, dict[str, Any]]] = [
-        (Doc, "events", {"getter": doc_events}),
-        (Span, "events", {"getter": span_events}),
+        (Doc, "events", {"getter": events_in}),
+        (Span, "events", {"getter": events_in}),
+        (Doc, "relations", {"getter": relations_in}),
+        (Span, "relations", {"getter": relations_in}),
         (Doc, "event_entities", {"getter": event_entities}),
         (Doc, "inexact_sentences", {"getter": inexact_sentences}),
         (Doc, "links", {"getter": doc_links}),

@@ -1,11 +1,13 @@
 """What the components keep on a Doc. It is all plain data, so it survives saving."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
 from typing import Any
 
 from spacy.tokens import Doc
 
-from ..data.document import Argument, Document, Entity, Event, fresh_ids
+from ..data.codec import read_attributes
+from ..data.document import Argument, Document, Entity, Event, Relation, fresh_ids
 from ..errors import PipelineError, check_version
 from ..text.parses import Parse
 
@@ -16,6 +18,7 @@ _LINKS = "joint_events_links"
 _BREAKS = "joint_events_breaks"
 _SOURCE = "joint_events_source"
 _VERSION = 1
+_OPTIONAL = ("db_ids", "name", "attributes")
 
 
 def text_length(doc: Doc) -> int:
@@ -45,17 +48,28 @@ def get_annotation(doc: Doc) -> Document | None:
         return None
     return Document(
         doc.text,
-        [Entity(**each) for each in record["entities"]],
-        [Entity(**each) for each in record["sites"]],
-        list(map(stored_event, record["events"])),
+        list(map(stored_entity, record["entities"])),
+        list(map(stored_entity, record["sites"])),
+        list(map(_stored_event, record["events"])),
         [tuple(group) for group in record["equivalences"]],
         [(start, end) for start, end in record["inexact"]],
+        list(map(_stored_relation, record.get("relations", ()))),
     )
 
 
-def stored_event(fields: Mapping[str, Any]) -> Event:
+def stored_entity(fields: Mapping[str, Any]) -> Entity:
+    lists: Any = {key: tuple(fields.get(key, ())) for key in ("db_ids", "attributes")}
+    return Entity(**{**fields, **lists})
+
+
+def _stored_relation(fields: Mapping[str, Any]) -> Relation:
     arguments = tuple(Argument(**each) for each in fields["arguments"])
-    trigger, modifications = Entity(**fields["trigger"]), tuple(fields["modifications"])
+    return Relation(fields["id"], fields["type"], arguments, fields["score"])
+
+
+def _stored_event(fields: Mapping[str, Any]) -> Event:
+    arguments = tuple(Argument(**each) for each in fields["arguments"])
+    trigger, modifications = stored_entity(fields["trigger"]), tuple(fields["modifications"])
     return Event(fields["id"], fields["type"], trigger, arguments, modifications, fields["score"])
 
 
@@ -63,7 +77,7 @@ def set_annotation(doc: Doc, document: Document | None) -> None:
     if document is None:
         doc.user_data.pop(_ANNOTATION, None)
         return
-    record = {
+    record: dict[str, Any] = {
         "entities": list(map(entity_fields, document.entities)),
         "sites": list(map(entity_fields, document.sites)),
         "events": [
@@ -75,11 +89,14 @@ def set_annotation(doc: Doc, document: Document | None) -> None:
         "equivalences": [list(group) for group in document.equivalences],
         "inexact": [list(sentence) for sentence in document.inexact],
     }
+    if document.relations:
+        record["relations"] = list(map(asdict, document.relations))
     _set(doc, _ANNOTATION, record)
 
 
 def entity_fields(entity: Entity) -> dict[str, Any]:
-    return {"id": entity.id, "type": entity.type, "start": entity.start, "end": entity.end}
+    span = {"id": entity.id, "type": entity.type, "start": entity.start, "end": entity.end}
+    return span | {key: value for key in _OPTIONAL if (value := getattr(entity, key))}
 
 
 def get_standoff(doc: Doc) -> list[Entity] | None:
@@ -150,29 +167,41 @@ def set_links(doc: Doc, links: list[dict[str, Any]]) -> None:
 
 
 def _mentions(items: Iterable[Any]) -> list[Entity]:
-    """From (start, end, type), or from dicts with those keys and perhaps an id."""
-    fields = [_fields(item) for item in items]
-    given = [name for name, *_ in fields if name]
+    """From (start, end, type), or from dicts with those keys and perhaps an id and the like."""
+    entities = list(map(_given_entity, items))
+    given = [entity.id for entity in entities if entity.id]
     if len(set(given)) < len(given):
         repeated = next(name for name in given if given.count(name) > 1)
         raise PipelineError(f"doc._.standoff has the id {repeated!r} twice.")
     ids = fresh_ids("T", given)
-    return [Entity(name or next(ids), kind, start, end) for name, kind, start, end in fields]
+    return [entity if entity.id else replace(entity, id=next(ids)) for entity in entities]
 
 
-def _fields(item: Any) -> tuple[str, str, int, int]:
+def _given_entity(item: Any) -> Entity:
     try:
-        if isinstance(item, Mapping):
-            return (
-                str(item.get("id") or ""),
-                str(item["type"]),
-                int(item["start"]),
-                int(item["end"]),
-            )
-        start, end, kind = item
-        return "", str(kind), int(start), int(end)
+        if not isinstance(item, Mapping):
+            start, end, kind = item
+            return Entity("", str(kind), int(start), int(end))
+        return Entity(
+            str(item.get("id") or ""),
+            str(item["type"]),
+            int(item["start"]),
+            int(item["end"]),
+            db_ids=_strings(item.get("db_ids")),
+            name=str(item.get("name") or ""),
+            attributes=_strings(item.get("attributes")),
+        )
     except (KeyError, TypeError, ValueError):
         raise PipelineError(
             "An item of doc._.standoff is (start, end, type), or a dict with those keys and "
             f"perhaps an id, not {item!r}."
         ) from None
+
+
+def _strings(value: Any) -> tuple[str, ...]:
+    """From one, from a list, or from attributes as a record has them."""
+    if isinstance(value, Mapping):
+        return read_attributes(value)
+    return (
+        tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),) * bool(value)
+    )

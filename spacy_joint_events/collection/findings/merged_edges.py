@@ -25,7 +25,9 @@ def merged_edges(
         listing = Listing(store)
         namesakes: set[int] = set()
 
-        def whole(nodes: Sequence[Node], cluster: int) -> Node:
+        def whole(nodes: Sequence[Node], cluster: int | str) -> Node:
+            if isinstance(cluster, str):
+                return nodes[0]
             name, ids = listing.entity(cluster)
             # Graph formats know a node by its name, and two entities may share one.
             if is_new(f"cluster {cluster}") and not ids and not is_new(f"name {name}"):
@@ -55,8 +57,12 @@ def _rows(
         edges, unused = edges_and_unused(from_record(store.content(number, "record")))
         counts[UNUSED_EVENTS] += unused
         for edge in filter(is_wanted, edges):
-            subject, target = (clusters[n.start, n.end] for n in (edge.subject, edge.object))
-            if edge.relation == BINDS and target < subject:
+            # A relation may take an event, which is in no entity's cluster.
+            subject, target = (
+                clusters.get((n.start, n.end), f"{n.type} {n.name.casefold()}")
+                for n in (edge.subject, edge.object)
+            )
+            if edge.relation == BINDS and type(target) is type(subject) and target < subject:
                 edge = edge._replace(subject=edge.object, object=edge.subject)
                 subject, target = target, subject
             key = subject, target, edge.relation == BINDS, bool(edge.sign), edge.process

@@ -34,7 +34,7 @@ class Paper:
 
     @classmethod
     def of(cls, document: Document) -> "Paper":
-        sentences, quote = by_sentence(document), document.quote
+        sentences, quote = by_sentence(replace(document, relations=())), document.quote
         sites = _sites(document)
         mentions = sorted(
             (e for s in sentences for e in s.entities if e.id not in sites),
@@ -73,6 +73,7 @@ def _sites(document: Document) -> set[str]:
     arguments = [argument for event in document.events for argument in event.arguments]
     sites = {each.id for each in [*document.entities, *document.sites] if each.type == _SITE}
     sites |= {each.target for each in arguments if each.role in _OF_SITES}
+    arguments += [argument for each in document.relations for argument in each.arguments]
     return sites - {each.target for each in arguments if each.role not in _OF_SITES}
 
 

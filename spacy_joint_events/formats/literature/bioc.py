@@ -8,9 +8,19 @@ from typing import Any
 
 from lxml import etree
 
-from ...data.codec import FORMAT_VERSION, attribute_values
+from ...data.codec import FORMAT_VERSION, attribute_values, present
 from ...data.dates import iso_date
-from ...data.document import Citation, Deletion, Document, Entity, Failure, Outcome, fresh_ids
+from ...data.document import (
+    Citation,
+    Deletion,
+    Document,
+    Entity,
+    Event,
+    Failure,
+    Outcome,
+    Relation,
+    fresh_ids,
+)
 from ...errors import InputError
 from ..standoff.spans import Counting, Ruler, Unit
 from ..streams import Stream
@@ -188,8 +198,16 @@ def _add_content(root: etree._Element, document: Document) -> None:
         _add_infons(relation, attribute_values(event.attributes) | infons)
         trigger = triggers[event.type, event.start, event.end]
         _add(relation, "node", refid=trigger.id, role="Trigger")
-        for argument in event.arguments:
-            _add(relation, "node", refid=argument.target, role=argument.role)
+        _add_arguments(relation, event)
+    for each in document.relations:
+        relation = _add(root, "relation", id=each.id)
+        _add_infons(relation, {"type": each.type, "score": each.score})
+        _add_arguments(relation, each)
+
+
+def _add_arguments(relation: etree._Element, item: Event | Relation) -> None:
+    for argument in item.arguments:
+        _add(relation, "node", refid=argument.target, role=argument.role)
 
 
 def _add_passages(root: etree._Element, document: Document, spans: dict[Entity, Any]) -> None:
@@ -213,8 +231,9 @@ def _add_passages(root: etree._Element, document: Document, spans: dict[Entity, 
                 "given_type": span.given_type or None,
                 "part_of_event": spans[span],
                 "identifier": ";".join(span.db_ids) or None,
+                "name": span.name or None,
             }
-            _add_infons(annotation, infons)
+            _add_infons(annotation, attribute_values(span.attributes) | present(infons))
             _add(annotation, "location", offset=str(span.start), length=str(span.end - span.start))
             _add(annotation, "text", document.quote(span))
 

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from ...data.codec import check_record_version
+from ...data.codec import check_record_version, read_attributes
 from ...data.document import Citation, Deletion, Entity, Failure, Outcome, Section
 from ...errors import InputError, JointEventsError
 from ..files import encodable
@@ -19,7 +20,16 @@ _ENTITY_KEYS = ("entities", "spans", "ents", "denotations")
 # Beside `start_char`, `start` counts tokens.
 _STARTS, _ENDS = ("start_char", "start_offset", "start", "begin"), ("end_char", "end_offset", "end")
 _DB_ID_KEYS = ("db_ids", "db_id", "kb_id", "identifier", "cui")
-_FOR_LINKING = ("id", "predicates", "arguments", "model", "sentences", "entities", "events")
+_FOR_LINKING = (
+    "id",
+    "predicates",
+    "arguments",
+    "model",
+    "sentences",
+    "entities",
+    "events",
+    "relations",
+)
 
 
 def read_record(record: Any, name: str, builder: DocumentBuilder) -> Outcome:
@@ -143,6 +153,8 @@ def _add_entity(entity: Any, builder: DocumentBuilder) -> None:
         ids = _first(fields, _DB_ID_KEYS, [])
         ids = ids if isinstance(ids, list | tuple) else [ids]
         mention = Entity(_spelled(_first(fields, ("id",), "")), kind, int(start), int(end))
+        if isinstance(values := fields.get("attributes"), Mapping):
+            mention = replace(mention, attributes=tuple(map(encodable, read_attributes(values))))
         builder.add_entity(mention, map(_spelled, filter(None, ids)), str(fields.get("text") or ""))
     else:
         builder.unused["entities with no start, end or type"] += 1

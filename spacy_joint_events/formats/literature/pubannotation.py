@@ -11,9 +11,11 @@ def to_pubannotation(document: Document) -> Record:
     entities = [*document.entities, *document.sites]
     spans: list[Entity | Event] = [*entities, *document.events]
     relations: list[tuple[str, str, Any]] = []
-    attributes: list[tuple[str, str, Any]] = [
-        (entity.id, "db_id", each) for entity in entities for each in entity.db_ids
-    ]
+    attributes: list[tuple[str, str, Any]] = []
+    for entity in entities:
+        attributes += [(entity.id, "db_id", each) for each in entity.db_ids]
+        values = attribute_values(entity.attributes) | present({"name": entity.name or None})
+        attributes += [(entity.id, *each) for each in values.items()]
     for event in document.events:
         for argument in event.arguments:
             role = argument.role
@@ -21,7 +23,14 @@ def to_pubannotation(document: Document) -> Record:
         flags = [flag for flag in (NEGATION, SPECULATION) if flag in event.modifications]
         values = attribute_values([*flags, *event.attributes]) | {"score": event.score}
         attributes += [(event.id, *each) for each in values.items()]
-    taken = [span.id for span in spans]
+    # PubAnnotation's relations are binary, so one with more arguments has a triple for each other.
+    binary = []
+    for relation in document.relations:
+        first, second, *others = (each.target for each in relation.arguments)
+        binary.append({"id": relation.id, "subj": first, "pred": relation.type, "obj": second})
+        relations += [(first, relation.type, other) for other in others]
+        attributes.append((relation.id, "score", relation.score))
+    taken = [span.id for span in spans] + [each.id for each in document.relations]
     other = "PMC" if re.fullmatch(r"PMC\d+", document.id) else "unknown"
     return {
         "sourcedb": other if document.citation.version is None else "PubMed",
@@ -35,7 +44,7 @@ def to_pubannotation(document: Document) -> Record:
             {"id": span.id, "span": {"begin": span.start, "end": span.end}, "obj": span.type}
             for span in spans
         ],
-        "relations": _triples(relations, "R", taken),
+        "relations": binary + _triples(relations, "R", taken),
         "attributes": _triples(attributes, "A", taken),
     }
 

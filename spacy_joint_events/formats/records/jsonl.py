@@ -77,7 +77,7 @@ def _read_lines(path: Path) -> Iterator[Placed]:
 
 def _record(line: bytes, path: Path, number: int) -> Record:
     if number == 1 and line.startswith(b"PAR1"):
-        raise InputError(path, "one table of four: give the folder that extract wrote")
+        raise InputError(path, "one table of several: give the folder that extract wrote")
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""Nested events as an indented outline, for people to read."""
+"""Nested events and relations as an indented outline, for people to read."""
 
 import json
 from collections.abc import Iterator
@@ -8,9 +8,12 @@ from ...data.nesting import outermost
 
 
 def format_outline(document: Document) -> str:
-    def lines(item: Entity | Event, lead: str, depth: int) -> Iterator[str]:
+    def name(item: Entity | Event) -> str:
         # Quoted and escaped, so that a text can't send codes to the terminal.
-        line = f"{lead}{item.type} {json.dumps(document.quote(item), ensure_ascii=False)}"
+        return f"{item.type} {json.dumps(document.quote(item), ensure_ascii=False)}"
+
+    def lines(item: Entity | Event, lead: str, depth: int) -> Iterator[str]:
+        line = lead + name(item)
         if isinstance(item, Entity):
             yield line
             return
@@ -20,5 +23,9 @@ def format_outline(document: Document) -> str:
             label = f"{'  ' * depth}{argument.numbered_role}: "
             yield from lines(document.by_id[argument.target], label, depth + 1)
 
-    events = outermost(document.events)
-    return "\n".join(line for event in events for line in lines(event, "", 1)) or "No events."
+    found = [line for event in outermost(document.events) for line in lines(event, "", 1)]
+    for relation in document.relations:
+        found.append(f"{relation.type} ({relation.score:.2f})")
+        for argument in relation.arguments:
+            found.append(f"  {argument.numbered_role}: {name(document.by_id[argument.target])}")
+    return "\n".join(found) or "No events."

@@ -1,4 +1,4 @@
-"""Records as four Parquet tables, and back. The column `record` joins them."""
+"""Records as Parquet tables, and back. The column `record` joins them."""
 
 import json
 from collections import defaultdict
@@ -11,7 +11,9 @@ from ...errors import InputError, check_version, import_extra
 from ..files import replacing
 
 # A shard's documents are written last, so where they are, the rest is too.
-TABLES = ("entities", "events", "arguments", "documents")
+TABLES = ("entities", "events", "arguments", "relations", "documents")
+# A shard has this table only if it has rows for it.
+_OPTIONAL = "relations"
 
 
 def import_arrow() -> tuple[Any, Any]:
@@ -33,7 +35,7 @@ def _schemas(pa: Any) -> dict[str, dict[str, Any]]:
         },
         "entities": {
             **{**keys, "id": text, "type": text, **span, "text": text},
-            **{"given_type": text, "db_ids": pa.list_(text)},
+            **{"given_type": text, "db_ids": pa.list_(text), "name": text, "attributes": text},
         },
         "events": {
             **{**keys, "id": text, "type": text},
@@ -41,36 +43,46 @@ def _schemas(pa: Any) -> dict[str, dict[str, Any]]:
             **{"negated": flag, "speculated": flag, "attributes": text, "score": pa.float64()},
         },
         "arguments": {**keys, "event_id": text, "position": number, "role": text, "target": text},
+        "relations": {
+            **{**keys, "id": text, "type": text, "score": pa.float64()},
+            "arguments": pa.list_(pa.struct({"role": text, "target": text})),
+        },
     }
 
 
-def table_paths(folder: Path, shard: str) -> list[Path]:
-    return [folder / table / f"{shard}.parquet" for table in TABLES]
+def _path(folder: Path, table: str, shard: str) -> Path:
+    return folder / table / f"{shard}.parquet"
 
 
-def write_tables(folder: Path, shard: str, records: Iterable[tuple[int, Record]]) -> None:
+def write_tables(folder: Path, shard: str, records: Iterable[tuple[int, Record]]) -> list[Path]:
     """Each record comes with a number of its own, since a revised citation repeats an id."""
     arrow, parquet = import_arrow()
     rows: dict[str, list[Record]] = defaultdict(list)
     for number, record in records:
         keys = {"record": number, "document_id": record["id"]}
         rows["documents"].append({"deleted": False, **keys, **record, **_flat(record, "model")})
-        rows["entities"] += [keys | entity for entity in record.get("entities", ())]
+        rows["entities"] += [keys | _with_json(entity) for entity in record.get("entities", ())]
+        rows["relations"] += [keys | relation for relation in record.get("relations", ())]
         for event in record.get("events", ()):
-            attributes = json.dumps(event["attributes"]) if "attributes" in event else None
-            rows["events"].append(
-                keys | event | _flat(event, "trigger") | {"attributes": attributes}
-            )
+            rows["events"].append(keys | _with_json(event) | _flat(event, "trigger"))
             rows["arguments"] += [
                 {**keys, "event_id": event["id"], "position": position, **argument}
                 for position, argument in enumerate(event["arguments"], start=1)
             ]
-    for table, path in zip(TABLES, table_paths(folder, shard), strict=True):
+    paths = {table: _path(folder, table, shard) for table in TABLES}
+    if not rows[_OPTIONAL]:
+        paths.pop(_OPTIONAL).unlink(missing_ok=True)
+    for table, path in paths.items():
         schema = arrow.schema(_schemas(arrow)[table], {"format_version": str(FORMAT_VERSION)})
         with replacing(path) as file:
             parquet.write_table(
                 arrow.Table.from_pylist(rows[table], schema), file, compression="zstd"
             )
+    return list(paths.values())
+
+
+def _with_json(item: Record) -> Record:
+    return item | {"attributes": json.dumps(item["attributes"])} if "attributes" in item else item
 
 
 def _flat(record: Record, name: str) -> Record:
@@ -83,7 +95,7 @@ def _nested(row: Record, name: str) -> Record:
 
 
 def read_tables(folder: Path, shard: str) -> Iterator[Record]:
-    tables = dict(zip(TABLES, map(_read_rows, table_paths(folder, shard)), strict=True))
+    tables = {table: _read_rows(_path(folder, table, shard)) for table in TABLES}
     for number, (record,) in tables["documents"].items():
         if record["deleted"]:
             yield record
@@ -94,14 +106,19 @@ def read_tables(folder: Path, shard: str) -> Iterator[Record]:
         events = tables["events"][number]
         for event in events:
             event.update(trigger=_nested(event, "trigger"), arguments=arguments[event["id"]])
-            if "attributes" in event:
-                event["attributes"] = json.loads(event["attributes"])
+        for item in [*events, *tables["entities"][number]]:
+            if "attributes" in item:
+                item["attributes"] = json.loads(item["attributes"])
+        if relations := tables["relations"][number]:
+            record["relations"] = relations
         del record["deleted"]
         record.update(model=_nested(record, "model"), sections=[*map(present, record["sections"])])
         yield record | {"entities": tables["entities"][number], "events": events}
 
 
 def _read_rows(path: Path) -> dict[int, list[Record]]:
+    if path.parent.name == _OPTIONAL and not path.exists():
+        return defaultdict(list)
     arrow, parquet = import_arrow()
     try:
         with path.open("rb") as file:

@@ -1,10 +1,11 @@
-"""From the lines of annotation files to entities and events, with the checks between lines."""
+"""From the lines of annotation files to a Document, with the checks between lines."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from string import digits
 
-from ...data.document import Argument, Document, Entity, Event
+from ...data.document import Argument, Document, Entity, Event, Relation
 from ...data.nesting import MAX_DEPTH
 from ...errors import InputError
 from .lines import Kind, Line, Parsed
@@ -28,7 +29,7 @@ def _check_references(
     line: Line, kinds: Mapping[str, Kind], malformed: Collection[str]
 ) -> Iterator[InputError]:
     is_event = line.kind is Kind.EVENT
-    if is_event and (count := len(line.fields) - 1) > MAX_ARGUMENTS:
+    if line.kind in (Kind.EVENT, Kind.RELATION) and (count := len(line.fields) - 1) > MAX_ARGUMENTS:
         yield line.error(f"{count:,} arguments, and the limit is {MAX_ARGUMENTS}")
     for i, name in enumerate(line.references):
         subject = f"the {'argument' if i else 'trigger'} {name}" if is_event else name
@@ -86,20 +87,39 @@ def build_annotation(
             line.id,
             line.fields[0].partition(":")[0],
             mentions[line.references[0]],
-            _fillers(line),
+            _arguments(line),
             tuple(dict.fromkeys(modifications[line.id])),
         )
         for line in lines
         if line.kind is Kind.EVENT
     ]
-    triggers = {event.trigger.id for event in events}
+    triggers = {event.trigger.id: event.id for event in reversed(events)}
     given = mentions.keys() - triggers if given is None else given
+    spans = [
+        replace(span, attributes=tuple(dict.fromkeys(own)))
+        if (own := modifications.get(name))
+        else span
+        for name, span in mentions.items()
+    ]
+    # A relation that names a trigger holds of its event.
+    targets = triggers | {name: name for name in mentions if name in given or name not in triggers}
+    targets |= {event.id: event.id for event in events}
+    relations = [
+        Relation(
+            line.id,
+            line.fields[0],
+            tuple(replace(a, target=targets[a.target]) for a in _arguments(line)),
+        )
+        for line in lines
+        if _is_relation(line, targets)
+    ]
     return Document(
         text,
-        entities=[mention for name, mention in mentions.items() if name in given],
-        sites=[m for name, m in mentions.items() if name not in given and name not in triggers],
+        entities=[span for span in spans if span.id in given],
+        sites=[span for span in spans if span.id not in given and span.id not in triggers],
         events=events,
         equivalences=[tuple(line.references) for line in lines if _is_equiv(line, mentions)],
+        relations=relations,
     )
 
 
@@ -115,17 +135,31 @@ def database_ids(lines: Sequence[Line]) -> dict[str, list[str]]:
 def count_unused(lines: Sequence[Line]) -> Counter[str]:
     """What a Document has no place for, by a name for people to read."""
     ids = {kind: {line.id for line in lines if line.kind is kind} for kind in Kind}
+    targets = ids[Kind.SPAN] | ids[Kind.EVENT]
+    triggers = {line.references[0] for line in lines if line.kind is Kind.EVENT}
     unused: Counter[str] = Counter()
     for line in lines:
         if line.kind is Kind.SPAN:
             unused["gaps in discontinuous spans"] += len(line.fragments) - 1
         elif line.kind is Kind.ATTRIBUTE:
-            unused["attributes of entities"] += line.references[0] not in ids[Kind.EVENT]
+            owner = line.references[0]
+            unused["attributes of triggers and relations"] += (
+                owner in triggers or owner not in targets
+            )
         elif line.kind is Kind.EQUIVALENCE:
-            unused[Kind.RELATION.value] += not _is_equiv(line, ids[Kind.SPAN])
+            unused["relations written with a star"] += not _is_equiv(line, ids[Kind.SPAN])
+        elif line.kind is Kind.RELATION:
+            unused["relations that join no two entities or events"] += not _is_relation(
+                line, targets
+            )
         elif line.kind is not Kind.EVENT:
             unused[line.kind.value] += 1
     return +unused
+
+
+def _is_relation(line: Line, targets: Collection[str]) -> bool:
+    names = line.references
+    return line.kind is Kind.RELATION and len(names) > 1 and all(name in targets for name in names)
 
 
 def _is_equiv(line: Line, spans: Collection[str]) -> bool:
@@ -137,13 +171,13 @@ def _is_equiv(line: Line, spans: Collection[str]) -> bool:
     )
 
 
-def _fillers(line: Line) -> tuple[Argument, ...]:
+def _arguments(line: Line) -> tuple[Argument, ...]:
     """`Party2` beside `Party` is a second one, while `Arg1` and `Arg2` are roles of their own."""
-    names = [field.partition(":")[0] for field in line.fields[1:]]
-    stems = _NUMBERED_ROLES.union(names)
+    names, _, targets = zip(*(field.partition(":") for field in line.fields), strict=True)
+    stems = _NUMBERED_ROLES.union(names[1:])
     taken: dict[str, set[int]] = defaultdict(set)
     fillers = []
-    for name, target in zip(names, line.references[1:], strict=True):
+    for name, target in zip(names[1:], targets[1:], strict=True):
         stem = name.rstrip(digits)
         role = stem if stem in stems and len(name) - len(stem) < 4 else name
         number = int(name[len(role) :] or 1)

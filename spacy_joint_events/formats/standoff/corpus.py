@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from ...data.document import Document
 from ...errors import DocumentError, InputError
-from ..files import files_below
+from ..files import companion, files_below
 from ..folders import ANNOTATION_SUFFIXES, find_texts, outside
 from .annotation import build_annotation, check_lines, count_unused
 from .file_sets import event_files, files_of, given_ids, read_gold
@@ -74,13 +74,17 @@ class Answers:
     unanswered: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
     without_gold: list[str] = field(default_factory=list)
+    have_entities: bool = False
 
 
 def read_answers(corpus: Corpus, folder: Path) -> Answers:
     files = outside(files_below(folder, {".a2", ".ann"}), folder, corpus.folder)
     found = {file.relative_to(folder).with_suffix("").as_posix(): file for file in files}
     partners = _partners([*corpus.documents, *corpus.left_out], list(found))
-    answers = Answers(without_gold=sorted(found.keys() - partners.values()))
+    answers = Answers(
+        without_gold=sorted(found.keys() - partners.values()),
+        have_entities=any(f.suffix.lower() == ".ann" or companion(f, ".a1") for f in files),
+    )
     for name, gold in corpus.documents.items():
         answer = Document(gold.text)
         if name not in partners:

@@ -106,10 +106,13 @@ def read_document(text_path: Path, *, with_events: bool = True) -> Document:
     return read_standoff(text_path, files or entity_files(text_path))
 
 
-def read_given(text_path: Path, site_types: Collection[str]) -> Document:
+def read_given(
+    text_path: Path, site_types: Collection[str], relation_types: Collection[str] = ()
+) -> Document:
     """The text's .a1 or .ann without its events. The lines that go with those count as unused.
 
-    The extractor finds events anew, with their triggers and their sites of `site_types`.
+    The extractor finds events anew, with their triggers and their sites of `site_types`, and
+    relations of `relation_types` too.
     """
     document = read_standoff(text_path, entity_files(text_path))
     origin = files_of(document)
@@ -117,6 +120,7 @@ def read_given(text_path: Path, site_types: Collection[str]) -> Document:
     replaced = {name for event in document.events for name in (event.id, event.trigger.id)}
     replaced |= {e.id for e in document.entities if e.type in site_types and e.id in targets}
     replaced |= {e.id for e in document.entities if document.quote(e).isspace()}
+    replaced |= {each.id for each in document.relations if each.type in relation_types}
     kept = _without(origin.lines, replaced)
     ids = database_ids(kept)
     entities = {

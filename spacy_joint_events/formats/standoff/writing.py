@@ -1,11 +1,19 @@
-"""Entities and events as the lines of standoff files."""
+"""A document as the lines of standoff files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ...data.document import Document, Entity, fresh_ids, split_modification
+from ...data.document import (
+    Argument,
+    Document,
+    Entity,
+    Event,
+    Relation,
+    fresh_ids,
+    split_modification,
+)
 from .file_sets import FileSet, standoff_of
 from .lines import Line, quote
 from .spans import Ruler
@@ -20,7 +28,8 @@ def format_lines(lines: Iterable[Line]) -> str:
 
 def format_entities(document: Document, *, split_at_line_ends: bool = False) -> str:
     """The content of an .a1 file. brat takes a span over a line end only as a discontinuous one."""
-    return "".join(_span_lines(document, document.entities, None, split_at_line_ends))
+    lines = _span_lines(document, document.entities, None, split_at_line_ends)
+    return "".join([*lines, *_entity_attributes(document)])
 
 
 def format_events(
@@ -31,15 +40,32 @@ def format_events(
     mentions = [*document.triggers, *document.sites]
     lines += _span_lines(document, mentions, source.ruler if source else None, split_at_line_ends)
     for event in document.events:
-        arguments = "".join(f" {each.numbered_role}:{each.target}" for each in event.arguments)
-        lines.append(f"{event.id}\t{event.type}:{event.trigger.id}{arguments}\n")
-    taken = source.line_of if source else {}
-    flag_ids, value_ids = fresh_ids("M", taken), fresh_ids("A", taken)
-    for event in document.events:
-        for kind, value in map(split_modification, event.modifications):
-            name = next(value_ids if value else flag_ids)
-            lines.append(f"{name}\t{kind} {event.id} {value}".rstrip() + "\n")
+        lines.append(f"{event.id}\t{event.type}:{event.trigger.id}{_arguments(event)}\n")
+    lines += [f"{each.id}\t{each.type}{_arguments(each)}\n" for each in document.relations]
+    taken = [line.split()[0] for line in _entity_attributes(document)]
+    owners = {e.id: e.attributes for e in document.sites} | {
+        e.id: e.modifications for e in document.events
+    }
+    lines += _attribute_lines(owners, source.line_of if source and source.files else taken)
     return "".join(lines)
+
+
+def _arguments(item: Event | Relation) -> str:
+    return "".join(f" {each.numbered_role}:{each.target}" for each in item.arguments)
+
+
+def _entity_attributes(document: Document) -> Iterator[str]:
+    return _attribute_lines({entity.id: entity.attributes for entity in document.entities}, ())
+
+
+def _attribute_lines(owners: Mapping[str, Iterable[str]], taken: Iterable[str]) -> Iterator[str]:
+    flag_ids, value_ids = fresh_ids("M", taken), fresh_ids("A", taken)
+    for owner, attributes in owners.items():
+        for kind, value in map(split_modification, attributes):
+            kind, value = re.sub(r"\s", "_", kind), " ".join(value.split())
+            yield (
+                f"{next(value_ids if value else flag_ids)}\t{kind} {owner} {value}".rstrip() + "\n"
+            )
 
 
 def _span_lines(
@@ -59,7 +85,9 @@ def format_standoff(document: Document, *, for_brat: bool) -> tuple[str, str]:
     """The user's own lines, or else the entities with their database ids, and the events."""
     own = standoff_of(document)
     if own and own.files:
-        entities, document = format_lines(own.lines), replace(document, equivalences=())
+        entities = format_lines(own.lines)
+        found = [each for each in document.relations if each.id not in own.line_of]
+        document = replace(document, equivalences=(), relations=found)
     else:
         document = _with_standoff_ids(document)
         entities = format_entities(document, split_at_line_ends=for_brat)
@@ -76,16 +104,13 @@ def _with_standoff_ids(document: Document) -> Document:
         replace(entity, id=names.get(entity.id, entity.id), type=standoff_type(entity))
         for entity in document.entities
     ]
-    events = [
-        replace(
-            event,
-            arguments=tuple(
-                replace(f, target=names.get(f.target, f.target)) for f in event.arguments
-            ),
-        )
-        for event in document.events
-    ]
-    return replace(document, entities=entities, events=events)
+
+    def renamed(item: Event | Relation) -> tuple[Argument, ...]:
+        return tuple(replace(a, target=names.get(a.target, a.target)) for a in item.arguments)
+
+    events = [replace(each, arguments=renamed(each)) for each in document.events]
+    relations = [replace(each, arguments=renamed(each)) for each in document.relations]
+    return replace(document, entities=entities, events=events, relations=relations)
 
 
 def standoff_type(entity: Entity) -> str:
