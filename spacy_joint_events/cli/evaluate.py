@@ -8,7 +8,13 @@ from typing import Annotated
 import typer
 
 from ..evaluation.counts import Table, score_events
-from ..evaluation.exact import score_attributes, score_entities, score_relations
+from ..evaluation.exact import (
+    entity_misses,
+    relation_misses,
+    score_attributes,
+    score_entities,
+    score_relations,
+)
 from ..evaluation.mistakes import find_mistakes
 from ..formats.files import write_text
 from ..formats.standoff.corpus import Answers, read_answers, read_corpus
@@ -92,8 +98,15 @@ def evaluate(
         print("\n\n".join(map(format_table, tables)))
     if html:
         mistakes = {name: find_mistakes(*pair, table.rules) for name, pair in answers.pairs.items()}
+        misses = {
+            name: [
+                *(entity_misses(*pair) if answers.have_entities else ()),
+                *relation_misses(*pair, symmetric),
+            ]
+            for name, pair in answers.pairs.items()
+        }
         html.parent.mkdir(parents=True, exist_ok=True)
-        write_text(html, mistakes_page(table, mistakes, warnings))
+        write_text(html, mistakes_page(tables, mistakes, misses, warnings))
         note(f"Wrote {html}")
     if problems:
         raise typer.Exit(1)

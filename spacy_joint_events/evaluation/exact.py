@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple
 
 from ..data.document import Document, Entity, Event, Relation
 from .counts import TOTAL, Counts, Table
@@ -12,7 +12,6 @@ Pairs = Sequence[tuple[Document, Document]]
 Place = tuple[str, int, int]
 # It starts with the type that it is counted under.
 Key = tuple[str, Hashable]
-Scored = TypeVar("Scored", Entity, Relation)
 
 
 def _place(span: Entity | Event) -> Place:
@@ -77,35 +76,64 @@ def _table(subject: str, pairs: Iterable[Sequence[Collection[Key]]]) -> Table:
     return Table(f"{subject}, exact spans", rows | {TOTAL: sum(rows.values(), Counts())})
 
 
+class Scored(NamedTuple):
+    """An entity, which is its own one span, or a relation with its roles."""
+
+    type: str
+    spans: Sequence[tuple[str, Entity | Event]]
+
+
 @dataclass(frozen=True)
 class Miss:
     """What gold has and the answer lacks, what only the answer has, or one for the other."""
 
     cause: str
-    gold: Entity | Relation | None
-    answer: Entity | Relation | None
+    gold: Scored | None
+    answer: Scored | None
+
+    @property
+    def types(self) -> list[str]:
+        return list(dict.fromkeys(each.type for each in (self.gold, self.answer) if each))
+
+    @property
+    def start(self) -> int:
+        return min(
+            span.start for each in (self.gold, self.answer) if each for _, span in each.spans
+        )
 
 
 def entity_misses(gold: Document, answer: Document) -> Iterator[Miss]:
-    def cause(wanted: Entity, found: Entity) -> str | None:
-        if (wanted.start, wanted.end) == (found.start, found.end):
-            return "Wrong entity type"
-        overlap = wanted.start < found.end and found.start < wanted.end
-        return "Wrong entity span" if overlap and wanted.type == found.type else None
-
-    return _misses("Entity", entity_keys(gold), entity_keys(answer), cause)
+    wanted, found = (
+        {key: Scored(e.type, [("", e)]) for key, e in entity_keys(side).items()}
+        for side in (gold, answer)
+    )
+    return _misses("Entity", wanted, found, _entity_cause)
 
 
 def relation_misses(gold: Document, answer: Document, symmetric: Collection[str]) -> Iterator[Miss]:
-    def cause(wanted: Relation, found: Relation) -> str | None:
-        one = {_place(target) for _, target in gold.arguments_of(wanted)}
-        other = {_place(target) for _, target in answer.arguments_of(found)}
-        if one == other:
-            return "Relation reversed" if wanted.type == found.type else "Wrong relation type"
-        return "Wrong argument of a relation" if one & other and wanted.type == found.type else None
+    wanted, found = (
+        {
+            key: Scored(r.type, side.arguments_of(r))
+            for key, r in relation_keys(side, gold, symmetric).items()
+        }
+        for side in (gold, answer)
+    )
+    return _misses("Relation", wanted, found, _relation_cause)
 
-    wanted, found = (relation_keys(side, gold, symmetric) for side in (gold, answer))
-    return _misses("Relation", wanted, found, cause)
+
+def _entity_cause(wanted: Scored, found: Scored) -> str | None:
+    ((_, one),), ((_, other),) = wanted.spans, found.spans
+    if (one.start, one.end) == (other.start, other.end):
+        return "Wrong entity type"
+    overlap = one.start < other.end and other.start < one.end
+    return "Wrong entity span" if overlap and one.type == other.type else None
+
+
+def _relation_cause(wanted: Scored, found: Scored) -> str | None:
+    one, other = ({_place(span) for _, span in each.spans} for each in (wanted, found))
+    if one == other:
+        return "Relation reversed" if wanted.type == found.type else "Wrong relation type"
+    return "Wrong argument of a relation" if one & other and wanted.type == found.type else None
 
 
 def _misses(
@@ -116,7 +144,11 @@ def _misses(
 ) -> Iterator[Miss]:
     wrong = [item for key, item in found.items() if key not in wanted]
     for missed in (item for key, item in wanted.items() if key not in found):
-        if other := next((each for each in wrong if cause(missed, each)), None):
-            wrong.remove(other)
-        yield Miss((other and cause(missed, other)) or f"{sort} missed", missed, other)
+        for other in wrong:
+            if reason := cause(missed, other):
+                wrong.remove(other)
+                yield Miss(reason, missed, other)
+                break
+        else:
+            yield Miss(f"{sort} missed", missed, None)
     yield from (Miss(f"Spurious {sort.lower()}", None, each) for each in wrong)

@@ -114,7 +114,7 @@ def _format_tag(text: str, tag: Tag, top: float, focus: Focus, colour: Callable[
     kind = "entity" if isinstance(item, Entity) else "event"
     if isinstance(item, Event):
         kind += " negated" * item.negated + " speculated" * item.speculated
-    notes = item.db_ids if isinstance(item, Entity) else ()
+    notes = filter(None, [item.name, *item.db_ids]) if isinstance(item, Entity) else ()
     title = " ".join([f"{item.type}: {text[item.start : item.end]}", *notes])
     span = tag.right - tag.left + 2
     shapes = [

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import is_in_jupyter
 
 from ..data.codec import from_record
-from ..data.document import Document, Entity, Event
+from ..data.document import Document, Entity, Event, Relation
 from ..data.nesting import Sentence, by_sentence, children_first
 from ..errors import JointEventsError
 from ..pipeline.adapter import from_doc
@@ -52,7 +52,7 @@ class Options:
 
 class _Figure(NamedTuple):
     svg: str
-    events: list[tuple[Event, str]]  # The outermost, with their CSS classes.
+    events: list[tuple[Event | Relation, str]]  # Those that are listed, with their CSS classes.
     foci: int
 
 
@@ -66,7 +66,7 @@ def render(
     context: bool = True,
     colors: Mapping[str, str] | None = None,
 ) -> str | None:
-    """Draw the events of Docs, Spans or the records of `extract`, and return the HTML.
+    """Draw the events and relations of Docs, Spans or `extract`'s records, and return the HTML.
 
     In a notebook the drawing is shown in its place, unless `page` is true or `jupyter` is false.
     Lines wrap at `width` pixels. Without `context`, sentences with no events are left out.
@@ -101,9 +101,11 @@ def events_page(documents: Iterable[Document], options: Options, page: bool = Tr
 
 
 def _blocks(document: Document, options: Options) -> Iterator[_Figure | list[Run]]:
-    """A figure for each sentence that has events, and prose between them."""
+    """A figure for each sentence that has events or relations, and prose between them."""
+    relations = [each for each in document.relations if each.score >= options.min_score]
+    document = replace(document, relations=relations)
     sentences = [_filtered(sentence, options.min_score) for sentence in by_sentence(document)]
-    for eventful, group in groupby(sentences, lambda sentence: bool(sentence.events)):
+    for eventful, group in groupby(sentences, lambda each: bool(each.events or each.relations)):
         if eventful:
             yield from (_figure(document.text, sentence, options) for sentence in group)
         elif options.context:
@@ -111,7 +113,8 @@ def _blocks(document: Document, options: Options) -> Iterator[_Figure | list[Run
 
 
 def _filtered(sentence: Sentence, min_score: float) -> Sentence:
-    good = (event for event in sentence.events if event.score >= min_score)
+    related = {each.target for relation in sentence.relations for each in relation.arguments}
+    good = (event for event in sentence.events if event.score >= min_score or event.id in related)
     kept = {part for event in good for part in sentence.document.parts_of(event)}
     return replace(sentence, events=[event for event in sentence.events if event in kept])
 
@@ -119,7 +122,7 @@ def _filtered(sentence: Sentence, min_score: float) -> Sentence:
 def _figure(text: str, sentence: Sentence, options: Options) -> _Figure:
     focus = Focus(sentence)
     svg = format_diagram(text, sentence, focus, options.colour, options.width)
-    return _Figure(svg, [(event, focus.classes(event)) for event in focus.events], focus.count)
+    return _Figure(svg, [(event, focus.classes(event)) for event in focus.listed], focus.count)
 
 
 def _prose(text: str, sentences: Sequence[Sentence]) -> list[Run]:
@@ -141,7 +144,7 @@ def _document(shown: object) -> Document:
 
 
 def _cut(document: Document, start: int, end: int) -> Document:
-    """A part of the text, with the entities and events that lie wholly in it."""
+    """A part of the text, with the entities, events and relations that lie wholly in it."""
 
     def moved(span: Entity) -> Entity:
         return replace(span, start=span.start - start, end=span.end - start)
@@ -157,4 +160,7 @@ def _cut(document: Document, start: int, end: int) -> Document:
     sentences = [
         (max(a - start, 0), b - start) for a, b in document.sentences if start < b and a < end
     ]
-    return Document(document.text[start:end], entities, events=events, sentences=sentences)
+    relations = [r for r in document.relations if all(a.target in kept for a in r.arguments)]
+    return Document(
+        document.text[start:end], entities, events=events, relations=relations, sentences=sentences
+    )

@@ -7,7 +7,8 @@ from itertools import chain
 from typing import Any
 
 from ..alignment.documents.items import Link
-from ..evaluation.counts import Table
+from ..evaluation.counts import EventTable, Table
+from ..evaluation.exact import Miss
 from ..evaluation.mistakes import Mistake, Mistakes, mention_of
 from ..formats.link_lines import Side, chief_reasons
 from ..learning.average_linkage import components
@@ -31,29 +32,54 @@ def _sentence(text: str, start: int, end: int, breaks: re.Pattern[str], reach: i
     return min(max(before, default=first), start), after.start() if after else last
 
 
-def mistakes_page(table: Table, documents: Mapping[str, Mistakes], warnings: Sequence[str]) -> str:
+def mistakes_page(
+    tables: Sequence[Table],
+    documents: Mapping[str, Mistakes],
+    misses: Mapping[str, Sequence[Miss]],
+    warnings: Sequence[str],
+) -> str:
+    """By document: the mistakes in its events, and the `misses` of its entities and relations."""
     mistakes = [mistake for document in documents.values() for mistake in document.found]
+    others = [miss for own in misses.values() for miss in own]
     return fill(
         "mistakes.html",
-        table=table,
+        title="Event errors" if [*map(type, tables)] == [EventTable] else "Errors",
+        tables=tables,
         documents=documents,
+        misses=misses,
         warnings=warnings,
-        causes=Counter(mistake.difference.cause.value for mistake in mistakes),
-        types=Counter(kind for mistake in mistakes for kind in dict(mistake.items)),
+        causes=Counter(
+            [*(each.difference.cause.value for each in mistakes), *(m.cause for m in others)]
+        ),
+        types=Counter(
+            [*(k for m in mistakes for k in dict(m.items)), *(k for m in others for k in m.types)]
+        ),
         mention_of=mention_of,
         quote=_quote_mistake,
+        quote_miss=_quote_miss,
     )
 
 
 def _quote_mistake(mistake: Mistake, document: Mistakes) -> Iterator[Run]:
-    """The sentences of its triggers and arguments. The labels are CSS classes."""
-    text, marks = document.text, list[Mark]()
+    marks = list[Mark]()
     for side, item in ("gold", mistake.missed), ("answer", mistake.wrong):
         if item:
             _, node = item
             mentions = [mention_of(target, document.entities) for _, target in node.arguments]
             marks += [(each.start, each.end, side) for each in (node.trigger, *mentions)]
             marks.append((node.trigger.start, node.trigger.end, "trigger"))
+    return _quote_marks(document.text, marks)
+
+
+def _quote_miss(miss: Miss, text: str) -> Iterator[Run]:
+    sides = ("gold", miss.gold), ("answer", miss.answer)
+    return _quote_marks(
+        text, [(s.start, s.end, n) for n, own in sides if own for _, s in own.spans]
+    )
+
+
+def _quote_marks(text: str, marks: Sequence[Mark]) -> Iterator[Run]:
+    """The sentences that have the marks, whose labels are CSS classes."""
     passages: list[Offsets] = []
     for start, end in sorted(
         _sentence(text, *m[:2], _MISTAKE_BREAK, _MISTAKE_REACH) for m in marks

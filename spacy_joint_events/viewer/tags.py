@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from ..data.document import Entity, Event
+from ..data.document import Document, Entity, Event, Relation
 from ..data.nesting import Sentence, outermost
 
 _EMS = {
@@ -42,6 +43,8 @@ def _ems(character: str) -> float:
 TAG_SIZE, TAG_PADDING, PART_GAP = 11, 6, 4
 PORT_GAP = 9
 _MOST_FOCI = 60
+
+Arc = tuple[Entity | Event, str, Entity | Event]
 
 
 @dataclass(eq=False)
@@ -85,7 +88,7 @@ class Wire:
 def label_parts(item: Entity | Event) -> list[tuple[str, str]]:
     parts = [("type", item.type.replace("_", " "))]
     if isinstance(item, Entity):
-        return parts
+        return [*parts, *(("attribute", each) for each in item.attributes)]
     flags = [("maybe", "maybe")] * item.speculated + [("not", "not")] * item.negated
     return [*flags, *parts, *(("attribute", other) for other in item.attributes)]
 
@@ -99,22 +102,29 @@ def make_tags(sentence: Sentence) -> dict[Entity | Event, Tag]:
     return {item: tag for tag in tags.values() for item in tag.items}
 
 
+def arcs_of(document: Document, item: Event | Relation) -> list[Arc]:
+    """A relation runs from its first argument to each other, under its type."""
+    arguments = document.arguments_of(item)
+    if isinstance(item, Event):
+        return [(item, role, target) for role, target in arguments]
+    return [(arguments[0][1], item.type.replace("_", " "), target) for _, target in arguments[1:]]
+
+
 def make_wires(sentence: Sentence, tags: dict[Entity | Event, Tag]) -> list[Wire]:
     wires: dict[object, Wire] = {}
-    for event in sentence.events:
-        for role, argument in sentence.document.arguments_of(event):
-            source, target = tags[event], tags[argument]
-            key = source, role, argument.start < event.start
-            wire = wires.setdefault(key, Wire(source, role))
-            if target not in wire.targets:
-                source.ports += not wire.targets
-                target.ports += 1
-                wire.targets.append(target)
+    items: list[Event | Relation] = [*sentence.events, *sentence.relations]
+    for first, role, last in (arc for item in items for arc in arcs_of(sentence.document, item)):
+        source, target = tags[first], tags[last]
+        wire = wires.setdefault((source, role, last.start < first.start), Wire(source, role))
+        if target not in wire.targets:
+            source.ports += not wire.targets
+            target.ports += 1
+            wire.targets.append(target)
     return list(wires.values())
 
 
 class Focus:
-    """Pointing at an event fades all that is not part of it. CSS does that, with no script.
+    """Pointing at an event or a relation fades all else. CSS does that, with no script.
 
     The element that is pointed at has the class `onN`, and those that stay have `inN`.
     """
@@ -122,19 +132,25 @@ class Focus:
     def __init__(self, sentence: Sentence) -> None:
         document = sentence.document
         self.tags = make_tags(sentence)
-        self.events = outermost(sentence.events)
+        self.listed: list[Event | Relation] = [*outermost(sentence.events), *sentence.relations]
         self._classes: dict[object, dict[str, None]] = defaultdict(dict)
-        groups: list[tuple[object, list[Event]]] = [(event, [event]) for event in self.events]
+        groups: list[tuple[object, Sequence[Event | Relation]]] = [(e, [e]) for e in self.listed]
         for tag in dict.fromkeys(self.tags[event] for event in sentence.events):
             groups.append((tag, [item for item in tag.items if isinstance(item, Event)]))
         self.count = min(len(groups), _MOST_FOCI)
-        for number, (pointed, events) in enumerate(groups[:_MOST_FOCI]):
+        for number, (pointed, items) in enumerate(groups[:_MOST_FOCI]):
             self._classes[pointed][f"on{number}"] = None
-            for part in (part for event in events for part in document.parts_of(event)):
-                arguments = document.arguments_of(part) if isinstance(part, Event) else ()
-                arcs = [(self.tags[part], role, self.tags[target]) for role, target in arguments]
-                for element in [self.tags[part], *arcs]:
-                    self._classes[element][f"in{number}"] = None
+            for element in (each for item in items for each in self._elements(document, item)):
+                self._classes[element][f"in{number}"] = None
+
+    def _elements(self, document: Document, item: Event | Relation) -> Iterator[object]:
+        parts: list[Entity | Event | Relation] = [item]
+        for part in document.parts_of(item) if isinstance(item, Event) else parts:
+            if not isinstance(part, Relation):
+                yield self.tags[part]
+            for first, role, last in () if isinstance(part, Entity) else arcs_of(document, part):
+                source, target = self.tags[first], self.tags[last]
+                yield from (source, target, (source, role, target))
 
     def classes(self, *elements: object) -> str:
         """Of events, tags, or arcs. An arc is its source's tag, its role and its target's tag."""

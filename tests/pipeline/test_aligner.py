@@ -107,7 +107,7 @@ def test_timeml_gives_events_and_their_links(news, tmp_path):
     assert [doc.text[slice(*e.mentions[0])] for e in timeml.events] == ["left", "wept"]
     assert aligner.document(doc).layout.orders["before"].tolist() == [[0, 1, 1]]
     doc._.temporal_relations = [asdict(timeml.relations[0]) | {"probability": 90}]
-    with pytest.raises(JointEventsError, match="a probability from 0 to 1"):
+    with pytest.raises(JointEventsError, match="probability is 90"):
         aligner.document(doc)
 
 

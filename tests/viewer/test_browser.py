@@ -11,11 +11,13 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+from support.recipes import write_recipe
 from support.records import down, event, random_record, record, up
 
 from spacy_joint_events import render
 from spacy_joint_events.data.codec import to_record
 from spacy_joint_events.data.nesting import children_first
+from spacy_joint_events.formats.standoff.file_sets import read_gold
 
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -176,3 +178,15 @@ def test_the_busiest_abstracts_of_the_corpus(draw, devel):
     assert len(figures) > 50
     for figure in figures:
         assert_readable(figure)
+
+
+def test_relations_are_arcs_even_between_sentences(draw, tmp_path):
+    [[figure]] = draw([([to_record(read_gold(write_recipe(tmp_path)))], 880)])["sections"]
+    assert_readable(figure)
+    assert sorted(read_arcs(figure)) == [
+        ("5mL", ["Amount Of"], "water"),
+        ("Add", ["Input"], "water"),
+        ("Add", ["Next"], "Heat"),
+        ("Heat", ["Input"], "it"),
+        ("water", ["Same"], "it"),
+    ]

@@ -119,7 +119,7 @@ def build_annotation(
         sites=[span for span in spans if span.id not in given and span.id not in triggers],
         events=events,
         equivalences=[tuple(line.references) for line in lines if _is_equiv(line, mentions)],
-        relations=relations,
+        relations=tuple(relations),
     )
 
 
