@@ -12,7 +12,6 @@ from .matching import Matcher
 from .normalise import Item, Node, Normalised, normalise
 from .rules import EVENT_TYPES, MODIFICATIONS, SUBTOTALS, Rules, follows_2009_schema
 
-TOTAL = "ALL-TOTAL"
 _BUCKET = 32
 
 
@@ -146,7 +145,7 @@ def score_events(
         for name, members in SUBTOTALS.items():
             if rules.official and kind == members[-1]:
                 rows[name] = sum((by_type[member] for member in members), Counts())
-    rows["MOD-TOTAL" if task == 3 else TOTAL] = sum(by_type.values(), Counts())
+    rows["MOD-TOTAL" if task == 3 else "ALL-TOTAL"] = sum(by_type.values(), Counts())
     return EventTable(str(rules), rows, rules)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..data.document import Document, Entity, Event, Relation
-from .counts import TOTAL, Counts, Table
+from .counts import Counts, Table
 
 Pairs = Sequence[tuple[Document, Document]]
 Place = tuple[str, int, int]
@@ -50,30 +50,30 @@ def matched_relations(
 
 
 def score_entities(pairs: Pairs) -> Table:
-    return _table("Entities", ([entity_keys(side) for side in pair] for pair in pairs))
+    return _table("Entities", "ENT-TOTAL", ([entity_keys(side) for side in pair] for pair in pairs))
 
 
 def score_attributes(pairs: Pairs) -> Table:
     def keys(document: Document) -> set[Key]:
         return {(a, _place(e)) for e in entity_keys(document).values() for a in e.attributes}
 
-    return _table("Attributes of entities", ([*map(keys, pair)] for pair in pairs))
+    return _table("Attributes of entities", "ATT-TOTAL", ([*map(keys, pair)] for pair in pairs))
 
 
 def score_relations(pairs: Pairs, symmetric: Collection[str] = ()) -> Table:
     """The order of the arguments doesn't count in the `symmetric` types."""
     keys = ([relation_keys(side, pair[0], symmetric) for side in pair] for pair in pairs)
-    return _table("Relations", keys)
+    return _table("Relations", "REL-TOTAL", keys)
 
 
-def _table(subject: str, pairs: Iterable[Sequence[Collection[Key]]]) -> Table:
+def _table(subject: str, total: str, pairs: Iterable[Sequence[Collection[Key]]]) -> Table:
     wanted, found, right = (Counter[str]() for _ in range(3))
     for gold, answer in pairs:
         wanted.update(kind for kind, _ in gold)
         found.update(kind for kind, _ in answer)
         right.update(key[0] for key in answer if key in gold)
     rows = {k: Counts(wanted[k], right[k], found[k], right[k]) for k in sorted(wanted + found)}
-    return Table(f"{subject}, exact spans", rows | {TOTAL: sum(rows.values(), Counts())})
+    return Table(f"{subject}, exact spans", rows | {total: sum(rows.values(), Counts())})
 
 
 class Scored(NamedTuple):

@@ -31,7 +31,7 @@ def test_entities_and_relations_are_scored_by_type(command, tmp_path):
     assert {kind: counts(row) for kind, row in scores["entities"]["types"].items()} == {
         "Amount": (1, 1, 0),
         "Material": (2, 3, 2),
-        "ALL-TOTAL": (3, 4, 2),
+        "ENT-TOTAL": (3, 4, 2),
     }
     assert counts(scores["relations"]) == (3, 3, 1) and counts(scores["attributes"]) == (1, 0, 0)
     assert scores["relations"]["types"]["Next"]["f1"] == 100

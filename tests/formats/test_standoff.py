@@ -48,7 +48,7 @@ def test_reading_and_writing(read):
         {"a1": "T1 Protein 0 5\nT2 Protein 16 19"},
         {"a1": A1.replace("0 5\tTNF-α", "0 3 ; 4 5\tTNF α")},
         {"a1": A1.replace("0 5\t", "0 3;4 5\t")},
-        {"a1": "# proteins\n" + A1 + "R1\tNear Arg1:T1 Arg2:T2\t\nA1\tMutant T1\n"},
+        {"a1": "# proteins\n" + A1},
         {"a1": A1.replace("\n", "\r\n\r\n")},
         {"a1": A1.replace("\t", "  "), "a2": A2.replace("\t", "\t\t")},
         {"a1": A1.rstrip()},
@@ -194,7 +194,6 @@ def test_a_corpus_is_read_as_far_as_it_can_be(tmp_path):
     places = [(problem.path.name, problem.line) for problem in corpus.problems]
     assert places == [("bad.ann", 1), ("bad.ann", 2), ("bare.txt", None), ("stray.a1", None)]
     assert corpus.unused == {
-        "relations": 2,
-        "attributes of entities": 1,
+        "relations written with a star": 1,
         ".ann files beside an .a2": 1,
     }

@@ -9,7 +9,7 @@ T5\tOperation 18 22\tHeat
 A1\tState T2 Liquid
 E1\tOperation:T4 Input:T2
 E2\tOperation:T5 Input:T3
-R1\tAmount_Of Arg1:T1 Arg2:T2
+R1\tAmount_Of Arg1:T1 Arg2:T2\t
 R2\tNext Arg1:E1 Arg2:T5
 R3\tSame Arg1:T2 Arg2:T3
 """
