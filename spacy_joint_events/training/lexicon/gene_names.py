@@ -1,0 +1,102 @@
+"""The names of human genes and their families: HGNC, MGI, RGD, miRBase, LINCS and FamPlex."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...biology.entity_types import FAMILY, PROTEIN
+from ...biology.names.lexicon import Concept, Entry, Standing
+
+# These share their names with the genes that papers mean, or are no genes.
+_NOT_GENES = re.compile(r"pseudogene|readthrough|site|region|retrovirus")
+# Names of clones and of sequences, which no paper uses as a gene's.
+_ACCESSION = re.compile(r"(FLJ|MGC|DKFZ|LOC|RGD|IMAGE|[A-Z]{2}\d{6}|\d+[A-Z]\d+Rik|[bd][AJ]\d).*")
+
+
+def read_table(path: Path) -> list[list[str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        if path.suffix == ".csv":
+            return list(csv.reader(file))
+        return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+class Genes:
+    """`by_id` knows each gene by all its ids, and by those of its rodent orthologues."""
+
+    def __init__(self, resources: Path) -> None:
+        self.resources = resources
+        self.by_id: dict[str, Concept] = {}
+        self.by_symbol: dict[str, Concept] = {}
+        self._entries: list[Entry] = []
+        preferred = dict(map(tuple, read_table(resources / "hgnc_uniprot_preferred.csv")))  # type: ignore[arg-type]
+        for row in read_table(resources / "hgnc_entries.tsv")[1:]:
+            hgnc, symbol, name, status, aliases, ncbi, uniprot, mgi, rgd, former, _, locus = row[
+                :12
+            ]
+            if status != "Approved" or not ncbi or _NOT_GENES.search(locus):
+                continue
+            proteins = _split(preferred.get(hgnc.removeprefix("HGNC:"), uniprot))
+            db_ids = (f"NCBIGene:{ncbi}", hgnc, *(f"UniProt:{each}" for each in proteins))
+            self.by_symbol[symbol] = gene = Concept(PROTEIN, symbol, db_ids)
+            self.by_id |= dict.fromkeys([*db_ids, *_split(mgi), *_split(rgd)], gene)
+            # "tumor protein p53", and "BCL2 apoptosis regulator" before any comma or bracket.
+            for names, standing in (
+                ([symbol, name], Standing.OFFICIAL),
+                ([*_split(aliases), re.sub(r" \(.*?\)", "", name)], Standing.SYNONYM),
+                (_split(former), Standing.FORMER),
+                (db_ids, Standing.ID),
+            ):
+                self._entries += [Entry(each, gene, standing) for each in names]
+
+    def entries(self) -> Iterator[Entry]:
+        every = [*self._entries, *self._rodents(), *self._micro_rnas(), *self._kinases()]
+        return (entry for entry in every if not _ACCESSION.fullmatch(entry.name))
+
+    def _rodents(self) -> Iterator[Entry]:
+        for database in ("MGI", "RGD"):
+            for number, symbol, synonyms, _ in read_table(
+                self.resources / f"{database.lower()}_entries.tsv"
+            ):
+                if gene := self.by_id.get(f"{database}:{number}"):
+                    yield Entry(symbol, gene, Standing.OFFICIAL)
+                    for name in re.split("[|;]", synonyms):
+                        yield Entry(name, gene, Standing.RODENT)
+
+    def _micro_rnas(self) -> Iterator[Entry]:
+        for _, name, database, number, _ in read_table(self.resources / "mirbase.tsv"):
+            if database == "HGNC" and (gene := self.by_id.get(f"HGNC:{number}")):
+                short = name.removeprefix("hsa-").replace("mir", "miR")
+                for prefix in ("miR", "microRNA", "miRNA"):
+                    yield Entry(short.replace("miR", prefix), gene, Standing.SYNONYM)
+
+    def _kinases(self) -> Iterator[Entry]:
+        for protein in json.loads((self.resources / "lincs_proteins.json").read_bytes()).values():
+            gene = self.by_id.get(f"UniProt:{protein['UniProt ID']}")
+            if gene and not protein["Mutation"]:
+                for name in protein["Alternative Names"].split(";"):
+                    yield Entry(name.strip(), gene, Standing.BORROWED)
+
+
+def family(name: str) -> Concept:
+    return Concept(FAMILY, name, (f"FPLX:{name}",))
+
+
+def famplex_entries(folder: Path, genes: Genes) -> Iterator[Entry]:
+    """Its map has the names that reading systems met most often, of single genes too."""
+    for (name,) in read_table(folder / "entities.csv"):
+        yield Entry(name, family(name), Standing.OFFICIAL)
+    for name, database, identifier, *_ in read_table(folder / "grounding_map.csv"):
+        if database == "FPLX":
+            yield Entry(name, family(identifier), Standing.SYNONYM)
+        elif gene := {
+            "UP": genes.by_id.get(f"UniProt:{identifier}"),
+            "HGNC": genes.by_symbol.get(identifier),
+        }.get(database):
+            yield Entry(name, gene, Standing.TRAINING, papers=2)
+            yield Entry(name, gene, Standing.SYNONYM)
+
+
+def _split(field: str) -> list[str]:
+    return [part.strip() for part in field.split(",") if part.strip()]
