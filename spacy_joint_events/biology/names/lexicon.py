@@ -19,7 +19,6 @@ BUNDLED = Path(__file__).parents[2] / "pretrained" / "lexicon.npz"
 # A protein or class of proteins in MeSH. Papers name these as genes, families and drugs alike.
 PEPTIDE = "Peptide"
 KINDS = (*ENTITY_TYPES, PEPTIDE)
-_MOST_PIECES = 8
 
 
 class Standing(IntEnum):
@@ -31,7 +30,6 @@ class Standing(IntEnum):
     RODENT = 3
     BORROWED = 4
     TRAINING = 5
-    ID = 6
 
 
 class Concept(NamedTuple):
@@ -41,7 +39,7 @@ class Concept(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """`papers` counts the training papers in which the name has this meaning."""
+    """`papers` counts training papers: with this name if it is from them, and else with any."""
 
     name: str
     concept: Concept
@@ -121,7 +119,11 @@ class Lexicon:
             for row in rows
         ]
 
-    def matches(self, text: str) -> Matches:
+    def concept_of(self, db_id: str) -> Concept | None:
+        number = self._by_id.get(db_id)
+        return None if number is None else self._concept(number)
+
+    def matches(self, text: str, most_pieces: int = 8) -> Matches:
         """Every name in the text, inside words too, as evidence for a recogniser.
 
         Names that only training gave are left out: a model would find them in all that it trains
@@ -130,7 +132,7 @@ class Lexicon:
         found = list(PIECE.finditer(text))
         pieces = [spelled(piece[0]) for piece in found]
         spans = np.array([piece.span() for piece in found], np.intp).reshape(-1, 2)
-        first, more = np.divmod(np.arange(len(pieces) * _MOST_PIECES), _MOST_PIECES)
+        first, more = np.divmod(np.arange(len(pieces) * most_pieces), most_pieces)
         fits = first + more < len(pieces)
         first, stop = first[fits], (first + more + 1)[fits]
         keys = Hasher([piece.lower() for piece in pieces]).runs(first, stop)
@@ -157,6 +159,11 @@ class Lexicon:
         taken = np.zeros(2**24, bool)
         taken[self.keys >> np.uint64(40)] = True
         return taken
+
+    @cached_property
+    def _by_id(self) -> dict[str, int]:
+        lines = self.table.tobytes().decode().split("\n")
+        return {db_id: n for n, line in enumerate(lines) for db_id in line.split("\t")[2:]}
 
     @cached_property
     def _lines(self) -> NDArray[np.intp]:

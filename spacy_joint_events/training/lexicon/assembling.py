@@ -7,6 +7,7 @@ from pathlib import Path
 from ...biology.entity_types import CELL, FAMILY, PROTEIN
 from ...biology.names.lexicon import Concept, Entry, Lexicon, Standing
 from ...biology.names.spelling import name_key, spelling
+from ...errors import InputError
 from ..corpora.entity_labels import NOTHING, LabelledText
 from .gene_names import Genes, famplex_entries, read_table
 from .mesh_names import Mesh
@@ -27,11 +28,14 @@ def curated_entries(
     ]
     by_id = {db_id: entry.concept for entry in entries for db_id in entry.concept.db_ids}
     by_id |= mesh.by_id
-    by_name = {(concept.type, concept.name): concept for concept in by_id.values()}
+    by_name = {(concept.type, concept.name.lower()): concept for concept in by_id.values()}
     for kind, preferred, names in read_table(common_names)[1:]:
+        concept = by_name.get((kind, preferred.lower()))
+        if concept is None:
+            raise InputError(common_names, f"no {kind} is called {preferred}")
         for name in names.split("|"):
-            entries.append(Entry(name, by_name[kind, preferred], Standing.SYNONYM))
-            entries.append(Entry(name, by_name[kind, preferred], Standing.TRAINING, papers=3))
+            entries.append(Entry(name, concept, Standing.SYNONYM))
+            entries.append(Entry(name, concept, Standing.TRAINING, papers=3))
     return entries, by_id
 
 
@@ -40,10 +44,14 @@ def build_lexicon(
 ) -> Lexicon:
     known = {**_orthologues(curated, by_id, texts), **by_id}
     papers: Counter[tuple[str, Concept]] = Counter()
+    fame: Counter[Concept] = Counter()
     for found in _names_by_paper(texts).values():
-        papers.update({(name, known[db_id]) for name, db_id in found if db_id in known})
+        named = {(name, known[db_id]) for name, db_id in found if db_id in known}
+        papers.update(named)
+        fame.update({concept for _, concept in named})
     seen = [Entry(name, concept, Standing.TRAINING, n) for (name, concept), n in papers.items()]
-    return Lexicon.of([*_best_standing(curated), *seen])
+    ranked = (e._replace(papers=e.papers or fame[e.concept]) for e in _best_standing(curated))
+    return Lexicon.of([*ranked, *seen])
 
 
 def _names_by_paper(texts: Iterable[LabelledText]) -> dict[str, set[tuple[str, str]]]:
@@ -63,7 +71,7 @@ def _orthologues(
     curated: Iterable[Entry], by_id: Mapping[str, Concept], texts: Iterable[LabelledText]
 ) -> dict[str, Concept]:
     """The human gene for another species' id: the one whose names the corpora call it by."""
-    named = defaultdict(dict)  # type: ignore[var-annotated]
+    named: dict[str, dict[Concept, int]] = defaultdict(dict)
     for entry in curated:
         if entry.concept.type == PROTEIN:
             votes = named[name_key(entry.name)]

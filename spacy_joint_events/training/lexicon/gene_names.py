@@ -11,8 +11,10 @@ from ...biology.names.lexicon import Concept, Entry, Standing
 
 # These share their names with the genes that papers mean, or are no genes.
 _NOT_GENES = re.compile(r"pseudogene|readthrough|site|region|retrovirus")
-# Names of clones and of sequences, which no paper uses as a gene's.
-_ACCESSION = re.compile(r"(FLJ|MGC|DKFZ|LOC|RGD|IMAGE|[A-Z]{2}\d{6}|\d+[A-Z]\d+Rik|[bd][AJ]\d).*")
+# Single letters, numbers, and the names of clones and sequences: no paper means a gene by these.
+_UNUSABLE = re.compile(
+    r".?|[\d.-]+|(FLJ|MGC|DKFZ|LOC|RGD|IMAGE|[A-Z]{2}\d{6}|\d+[A-Z]\d+Rik|[bd][AJ]\d).*"
+)
 
 
 def read_table(path: Path) -> list[list[str]]:
@@ -30,7 +32,7 @@ class Genes:
         self.by_id: dict[str, Concept] = {}
         self.by_symbol: dict[str, Concept] = {}
         self._entries: list[Entry] = []
-        preferred = dict(map(tuple, read_table(resources / "hgnc_uniprot_preferred.csv")))  # type: ignore[arg-type]
+        preferred = {row[0]: row[1] for row in read_table(resources / "hgnc_uniprot_preferred.csv")}
         for row in read_table(resources / "hgnc_entries.tsv")[1:]:
             hgnc, symbol, name, status, aliases, ncbi, uniprot, mgi, rgd, former, _, locus = row[
                 :12
@@ -41,18 +43,16 @@ class Genes:
             db_ids = (f"NCBIGene:{ncbi}", hgnc, *(f"UniProt:{each}" for each in proteins))
             self.by_symbol[symbol] = gene = Concept(PROTEIN, symbol, db_ids)
             self.by_id |= dict.fromkeys([*db_ids, *_split(mgi), *_split(rgd)], gene)
-            # "tumor protein p53", and "BCL2 apoptosis regulator" before any comma or bracket.
             for names, standing in (
                 ([symbol, name], Standing.OFFICIAL),
                 ([*_split(aliases), re.sub(r" \(.*?\)", "", name)], Standing.SYNONYM),
                 (_split(former), Standing.FORMER),
-                (db_ids, Standing.ID),
             ):
                 self._entries += [Entry(each, gene, standing) for each in names]
 
     def entries(self) -> Iterator[Entry]:
         every = [*self._entries, *self._rodents(), *self._micro_rnas(), *self._kinases()]
-        return (entry for entry in every if not _ACCESSION.fullmatch(entry.name))
+        return (entry for entry in every if not _UNUSABLE.fullmatch(entry.name))
 
     def _rodents(self) -> Iterator[Entry]:
         for database in ("MGI", "RGD"):
@@ -60,7 +60,9 @@ class Genes:
                 self.resources / f"{database.lower()}_entries.tsv"
             ):
                 if gene := self.by_id.get(f"{database}:{number}"):
-                    yield Entry(symbol, gene, Standing.OFFICIAL)
+                    # The mouse's Gstm1 is the orthologue of human GSTM5.
+                    is_taken = self.by_symbol.get(symbol.upper(), gene) != gene
+                    yield Entry(symbol, gene, Standing.RODENT if is_taken else Standing.OFFICIAL)
                     for name in re.split("[|;]", synonyms):
                         yield Entry(name, gene, Standing.RODENT)
 

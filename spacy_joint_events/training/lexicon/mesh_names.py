@@ -19,9 +19,15 @@ _BRANCHES = {
     "A11(?!\\.284)": CELL,  # without the parts of cells
 }
 _OF_A_SPECIES = re.compile(r"(.+?)(?: (protein|microRNA|long non-?coding RNA|RNA))?, ([A-Za-z ]+)")
+# MeSH files many drugs under a salt, as "Imatinib Mesylate".
+_SALT = re.compile(
+    r"(\w{6,}(?<!ium)(?<!yl)) ((di)?hydrochloride|mesylate|maleate|citrate|fumarate|tartrate"
+    r"|besylate|bromide|calcium|sodium)",
+    re.IGNORECASE,
+)
 _MAMMALS = ("human", "mouse", "rat")
 # Longer names are systematic ones, which papers spell in their own ways.
-_LONGEST = 44
+_LONGEST = 50
 
 
 class Mesh:
@@ -59,7 +65,7 @@ class Mesh:
                 db_ids = {SPECIES: [f"NCBITaxon:{t}" for t in taxa.split("|")[:1] if t], CELL: []}
                 concept = Concept(kind, name, tuple(db_ids.get(kind, [f"MESH:{mesh}"])))
                 self.by_id |= dict.fromkeys([f"MESH:{mesh}", *concept.db_ids], concept)
-                yield from self._named(mesh, concept, synonyms.split("|"))
+                yield from self._named(mesh, concept, synonyms)
 
     def _supplementary(self) -> Iterator[Entry]:
         for mesh, name, synonyms, parents, *_ in read_table(
@@ -72,15 +78,17 @@ class Mesh:
                     yield from self._gene_names(mesh, of_species[1], [name, *synonyms.split("|")])
             elif kind := next((k for k in (CHEMICAL, DISEASE, PEPTIDE) if k in kinds), None):
                 self.by_id[f"MESH:{mesh}"] = concept = Concept(kind, name, (f"MESH:{mesh}",))
-                yield from self._named(mesh, concept, synonyms.split("|"))
+                yield from self._named(mesh, concept, synonyms)
 
-    def _named(self, mesh: str, concept: Concept, synonyms: list[str]) -> Iterator[Entry]:
+    def _named(self, mesh: str, concept: Concept, synonyms: str) -> Iterator[Entry]:
         yield Entry(concept.name, concept, Standing.OFFICIAL)
-        for name in [concept.name, *synonyms]:
+        for name in filter(None, [concept.name, *synonyms.split("|")]):
             if name != concept.name:
                 yield Entry(name, concept, Standing.SYNONYM)
             if concept.type == SPECIES and re.fullmatch(r"[A-Z][a-z]+ [a-z]+", name):
                 yield Entry(f"{name[0]}. {name.split()[1]}", concept, Standing.BORROWED)
+            if concept.type == CHEMICAL and (salt := _SALT.fullmatch(name)):
+                yield Entry(salt[1], concept, Standing.BORROWED)
             if gene := self._as_gene.get(mesh):
                 yield Entry(name, gene, Standing.BORROWED)
 
@@ -104,8 +112,11 @@ class Mesh:
     def _chemicals(self) -> Iterator[Entry]:
         """ChEBI's names, and the codes and trade names of the drugs in LINCS."""
         by_name = {e.name.lower(): e.concept for e in self._entries if e.concept.type == CHEMICAL}
-        for _, mesh, _, database, _, name in self._mappings:
-            if database == "CHEBI" and (concept := self.by_id.get(f"MESH:{mesh}")):
+        chebi = json.loads((self.resources / "chebi.json").read_bytes())
+        names_in_chebi = {term["id"].removeprefix("CHEBI:"): term["name"] for term in chebi}
+        for number, mesh in self._chebi_to_mesh():
+            concept, name = self.by_id.get(f"MESH:{mesh}"), names_in_chebi.get(number)
+            if concept and name and name.lower() not in by_name:
                 yield Entry(name, concept, Standing.BORROWED)
         drugs = json.loads((self.resources / "lincs_small_molecules.json").read_bytes())
         for drug in drugs.values():
@@ -113,3 +124,14 @@ class Mesh:
             known = {by_name[name.lower()] for name in names if name.lower() in by_name}
             if len(known) == 1:
                 yield from (Entry(name, *known, Standing.BORROWED) for name in names)
+
+    def _chebi_to_mesh(self) -> Iterator[tuple[str, str]]:
+        """Directly, or by way of a compound's number in PubChem or CAS."""
+        for _, mesh, _, database, identifier, _ in self._mappings:
+            if database == "CHEBI":
+                yield identifier.removeprefix("CHEBI:"), mesh
+        by_number = {row[0]: row[1] for row in read_table(self.resources / "pubchem_mesh_map.tsv")}
+        by_number |= {r[1]: r[0] for r in read_table(self.resources / "mesh_cas_mappings.tsv")}
+        numbers = [(row[0], row[1]) for row in read_table(self.resources / "chebi_to_pubchem.tsv")]
+        numbers += [(row[1], row[0]) for row in read_table(self.resources / "cas_to_chebi.tsv")]
+        yield from ((chebi, by_number[number]) for chebi, number in numbers if number in by_number)

@@ -1,0 +1,119 @@
+"""Other ways to write a name, for one that the lexicon lacks as it stands."""
+
+import re
+from collections.abc import Iterator
+
+from ...text.characters import plain_word
+from ..entity_types import CHEMICAL, DISEASE, FAMILY, PROCESS, PROTEIN, SPECIES
+
+Rules = list[tuple[re.Pattern[str], str]]
+
+
+def _rules(*pairs: tuple[str, str]) -> Rules:
+    return [(re.compile(pattern), replacement) for pattern, replacement in pairs]
+
+
+_ANY = _rules(
+    # "hepatocyte nuclear factor (HNF)-6" is "hepatocyte nuclear factor-6" and "HNF-6".
+    (r"(?<=\w) ?\([^()]{2,12}\)(?=[- ]?\w|$)", ""),
+    (r"^.+ \(([^()]{2,12})\)(?=[- ]\w)", r"\1"),
+    (r"(?<=[a-z]{3})ies$", "y"),
+    (r"(?<=\w\w[^s])s$", ""),
+    (r"(?<=[a-z])our", "or"),
+    (r"(?<=[a-z]{2})isation", "ization"),
+    (r"(?<=[a-z])[ao]e(?=[a-z]{2})", "e"),
+    (r"ulph", "ulf"),
+)
+_ROMAN = _rules(
+    *((rf"(?<=[- ]){r}$", str(n)) for n, r in enumerate("I II III IV V VI VII VIII".split(), 1))
+)
+_GENE = _rules(
+    (
+        r"(?i)^(human|mouse|murine|rat|recombinant|wild[- ]type|mutant|soluble|nuclear|serum"
+        r"|phospho(rylated)?|cleaved|activated|anti|pro|pre|p|si|sh|lnc(RNA)?|long non-?coding RNA"
+        r"|hsa|mmu|rno|E?GFP|FLAG|HA|GST|Ad|transcription factor|protein|gene|tumor suppressor)[- ]",
+        "",
+    ),
+    (r"^(p|s|sh|si|sg|h|m|r|rh|hu|wt|dn|lnc|pro)(?=[A-Z][A-Za-z0-9-]{2})", ""),
+    (r"(?i)[- ](gene|protein|mRNA|cDNA|promoter|s[ih]RNA|KO|WT|E?GFP|subunit|complex|family)$", ""),
+    (r"(?i)(?<=[A-Z0-9]{3})[- ](kinase|enzyme|channel|transporter|transcription factor)$", ""),
+    (r"[ (]*([-+]|fl(ox)?|f|Delta|KO)/([-+]|fl(ox)?|f|Delta|KO)\)?$|(?<=\w)[-+]$", ""),
+    (r"(?<=\w{3})[- (]*[A-Z]\d{2,4}[A-Z]\)?$", ""),  # a mutation: BRAF V600E
+    (r"(?i)^((mi(cro)?R(NA)?|let)-?\d.*?)-[35]p$", r"\1"),
+    (r"(?i)^(microRNA|miRNA)", "miR"),
+    # Several genes give the same mature miRNA, and the first stands for them.
+    (r"(?i)^((miR|let)-?\d+[a-z]?)$", r"\1-1"),
+    (r"(?i)^interleukin", "IL"),
+    (r"(?i)^interferon", "IFN"),
+    (r"(?<=[A-Z0-9])[- ]receptor", "R"),
+    (r"(?i)[- ](type|isoform|member|subunit)(?=[- ]\w+$)", ""),
+    (r"^(alpha|beta|gamma)[- ]?(\d|[IV]+)[- ](\w+)$", r"\3 \1 \2"),
+    (r"(?i)^type[- ](\w+) (.+)", r"\2 \1"),
+    (r"(?i)(?<=\w)[- ]?(?:(a)lpha|(b)eta|(g)amma|(d)elta|(e)psilon|(z)eta)", r"\1\2\3\4\5\6"),
+)
+_CHEMICAL = _rules(
+    (r"^[\[(]+\d+\)?[A-Z][\])]-?|^(3H|14C|13C|18F|125I)-", ""),  # an isotope label
+    (r"^(\([-+/RS]+\)|[Ll]|DL|dl)-", ""),
+    (r"(?i) ((di)?hydrochloride|HCl|mesylate|maleate|tartrate|besylate|sodium|salt|ion)$", ""),
+    (r"(?<=[a-z]{3})ate$", "ic acid"),
+    (r"(?<=[a-z]{3})$(?<!s)", "s"),
+)
+_DISEASE = _rules(
+    (
+        r"(?i)^(human|advanced|metastatic|primary|recurrent|severe|mild|early[- ]onset|late[- ]onset"
+        r"|sporadic|familial|hereditary|inherited|congenital|chronic|acute|idiopathic|invasive"
+        r"|progressive|malignant|autosomal[- ](dominant|recessive)) ",
+        "",
+    ),
+    (r"(?i)\b(cancer|tumor|carcinoma)$", "neoplasms"),
+    (r"(?i)\b(disorder|dysfunction|abnormalit(y|ies))$", "disease"),
+    (r"'s\b", ""),
+)
+_BY_TYPE = {
+    PROTEIN: _ANY + _ROMAN + _GENE,
+    FAMILY: _ANY + _ROMAN + _GENE,
+    CHEMICAL: _ANY + _CHEMICAL,
+    DISEASE: _ANY + _ROMAN + _DISEASE,
+    # What is said of a kind of migration is said of migration.
+    PROCESS: _ANY + _rules((r"^\S+ (?=\S)", "")),
+    SPECIES: _ANY + _rules((r"^\S+ (?=(mice|mouse|rats?)$)", "")),
+}
+_MOST_STEPS = 3
+_LONGEST = 120
+
+
+def variants(name: str, entity_type: str) -> Iterator[list[str]]:
+    """The name, then all that one rule makes of it, then all that two make, and so on."""
+    names = [" ".join(map(plain_word, name.split()))]
+    yield names
+    seen = set(names)
+    for _ in range(_MOST_STEPS if len(name) <= _LONGEST else 0):
+        rules = _BY_TYPE.get(entity_type, _ANY)
+        made = {pattern.sub(new, each, count=1) for each in names for pattern, new in rules}
+        names = sorted(each for each in made - seen if len(each) > 2)
+        seen.update(names)
+        yield names
+
+
+_ENDING = r"\d{1,2}[A-Za-z]?\d?|alpha|beta|gamma|delta|[α-δ]|[A-Za-z]\d?"
+_JOINER = r"(?:/|, ?(?:and |or )?| and | or )-?"
+_LIST = re.compile(rf"(.{{2,}}?)({_ENDING})((?:{_JOINER}(?:{_ENDING}))+)")
+_MORE_ENDINGS = re.compile(rf"(?:/(?:{_ENDING}))+(?![\w/])")
+
+
+def with_endings(text: str, start: int, end: int) -> str:
+    """The "ERK1/2" of which a span has only "ERK1"."""
+    more = _MORE_ENDINGS.match(text, end)
+    return text[start : more.end() if more else end]
+
+
+def conjuncts(name: str) -> list[str]:
+    """ERK1 and ERK2 for "ERK1/2", and three names for "CDK2, -4 and -6". Else it is empty."""
+    listed = _LIST.fullmatch(plain_word(name)) if len(name) <= _LONGEST else None
+    if not listed:
+        return []
+    stem, first, rest = listed.groups()
+    others = re.split(_JOINER, rest)[1:]
+    # "STAT5a/b" share the number, and "MAP2K1/2" all but the last one.
+    shared = re.match(r"\d+[A-Za-z](?=\d)" if others[0][0].isdigit() else r"\d+", first)
+    return [stem + first, *(stem + (shared[0] if shared else "") + each for each in others)]
