@@ -8,12 +8,12 @@ from ...data.document import Document, Entity
 from ..files import read_text
 
 
-def read_drugprot(folder: Path) -> Iterator[tuple[str, Document]]:
+def read_drugprot(folder: Path) -> Iterator[Document]:
     entities = defaultdict(list)
     for pmid, name, kind, start, end, _ in _rows(folder / "entities.tsv"):
         entities[pmid].append(Entity(name, kind, int(start), int(end)))
     for pmid, title, abstract in _rows(folder / "abstracts.tsv"):
-        yield pmid, Document(f"{title}\n{abstract}", entities[pmid])
+        yield Document(f"{title}\n{abstract}", entities[pmid], id=pmid)
 
 
 def _rows(path: Path) -> list[list[str]]:

@@ -23,4 +23,4 @@ def read_genia_terms(path: Path) -> Document:
                 terms.append(Entity(element.get("id", ""), element.get("sem"), start, len(text)))
             if element is not sentence:
                 text += element.tail or ""
-    return Document(text, terms)
+    return Document(text, terms, id=path.stem)

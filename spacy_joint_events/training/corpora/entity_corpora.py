@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ...biology.entity_types import CELL, CHEMICAL, DISEASE, FAMILY, PROCESS, PROTEIN, SPECIES
 from ...biology.identifiers import standard_id
+from ...data.document import Document
 from ...formats.corpora.drugprot import read_drugprot
 from ...formats.corpora.genia_terms import read_genia_terms
 from ...formats.literature.pubtator import read_pubtator
-from ...formats.sources import Source
 from ...formats.standoff import read_gold
 from ...formats.streams import open_stream
 from .entity_labels import NOTHING, Label, LabelledText, merge_duplicates
@@ -23,32 +23,25 @@ _CELL_MOVEMENT = re.compile(r"migration|invasion|invasiveness|motility|chemotaxi
 _PROCESS_NOUN = re.compile(r".*(is|ion|th|al|ment|ility|ness)", re.I)
 
 
-def _pubtator(path: Path) -> Iterator[Source]:
+def _pubtator(path: Path) -> Iterator[Document]:
     with path.open("rb") as file:
         items = read_pubtator(open_stream(file, str(path)))
-        yield from (item for item in items if isinstance(item, Source))
+        yield from (item for item in items if isinstance(item, Document))
 
 
-def _drugprot(folder: Path) -> Iterator[Source]:
-    for pmid, annotation in read_drugprot(folder):
-        yield Source(pmid, annotation.text, annotation.entities)
+def _genia(path: Path) -> Iterator[Document]:
+    yield read_genia_terms(path)
 
 
-def _genia(path: Path) -> Iterator[Source]:
-    annotation = read_genia_terms(path)
-    yield Source(path.stem, annotation.text, annotation.entities)
-
-
-def _standoff(path: Path) -> Iterator[Source]:
+def _standoff(path: Path) -> Iterator[Document]:
     """The triggers that are nouns count as entities: "apoptosis", but not "apoptotic"."""
-    annotation = read_gold(path)
+    document = read_gold(path)
     nouns = [
         replace(each, type="Cell_movement") if _CELL_MOVEMENT.fullmatch(quote) else each
-        for each in annotation.triggers
-        if _PROCESS_NOUN.fullmatch(quote := annotation.quote(each))
-        or _CELL_MOVEMENT.fullmatch(quote)
+        for each in document.triggers
+        if _PROCESS_NOUN.fullmatch(quote := document.quote(each))
     ]
-    yield Source(_pmid(path), annotation.text, [*annotation.entities, *nouns])
+    yield replace(document, id=_pmid(path), entities=[*document.entities, *nouns])
 
 
 def _pmid(path: Path) -> str:
@@ -61,28 +54,28 @@ class EntityCorpus:
 
     name: str
     files: str
-    read: Callable[[Path], Iterator[Source]]
+    read: Callable[[Path], Iterator[Document]]
     types: Mapping[str, Sequence[str]]
     complete: Sequence[str]
     is_in_passages: bool = False
 
     def texts(self, folder: Path) -> Iterator[LabelledText]:
-        sources = (each for path in sorted(folder.glob(self.files)) for each in self.read(path))
-        for number, source in enumerate(sources):
+        documents = (each for path in sorted(folder.glob(self.files)) for each in self.read(path))
+        for number, document in enumerate(documents):
             labels = {
                 Label(
                     entity.start,
                     entity.end,
                     frozenset(types),
-                    tuple(_with_prefix(each, types) for each in source.db_ids.get(entity.id, ())),
+                    tuple(_with_prefix(each, types) for each in entity.db_ids),
                 )
-                for entity in source.entities or ()
+                for entity in document.entities
                 if (types := self.types.get(entity.type))
             }
             yield LabelledText(
-                f"{source.id}-{number}" if self.is_in_passages else source.id,
+                f"{document.id}-{number}" if self.is_in_passages else document.id,
                 (self.name,),
-                source.text,
+                document.text,
                 tuple(sorted(labels, key=lambda x: (x.start, x.end, sorted(x.types), x.db_ids))),
                 frozenset(self.complete),
             )
@@ -177,7 +170,7 @@ CORPORA = (
     EntityCorpus(
         "drugprot",
         "drugprot/training",
-        _drugprot,
+        read_drugprot,
         {"GENE": _GENE, "CHEMICAL": [CHEMICAL]},
         [*_GENE, CHEMICAL],
     ),
@@ -195,8 +188,8 @@ def report_ids(folder: Path) -> set[str]:
     splits = ["bionlp-st-2009/*/devel", "bionlp-st-2009/*/test", "bionlp-st-2013-pc/*/devel"]
     return {
         *(_pmid(path) for split in splits for path in folder.glob(f"{split}/*.txt")),
-        *(source.id for source in _pubtator(folder / "biored/bc8-report.PubTator")),
-        *(source.id for source in _drugprot(folder / "drugprot/report")),
+        *(document.id for document in _pubtator(folder / "biored/bc8-report.PubTator")),
+        *(document.id for document in read_drugprot(folder / "drugprot/report")),
     }
 
 
@@ -207,7 +200,7 @@ def read_entity_corpora(folder: Path) -> tuple[list[LabelledText], list[Labelled
     """
     reported = report_ids(folder)
     texts = merge_duplicates(text for corpus in CORPORA for text in corpus.texts(folder))
-    official = {source.id for source in _pubtator(folder / "biored/Dev.PubTator")}
+    official = {document.id for document in _pubtator(folder / "biored/Dev.PubTator")}
     official |= set(map(_pmid, folder.glob("bionlp-st-2013-cg/*/devel/*.txt")))
     train: list[LabelledText] = []
     dev: list[LabelledText] = []
