@@ -67,6 +67,13 @@ def make_entity_recogniser(nlp: Language, name: str, plain_spelling: bool) -> Co
     return EntityRecogniser(name, plain_spelling=plain_spelling)
 
 
+@Language.factory("entity_grounder", default_config={"entity_labels": {}})
+def make_entity_grounder(nlp: Language, name: str, entity_labels: dict[str, str]) -> Component:
+    from spacy_joint_events.pipeline.grounder import EntityGrounder
+
+    return EntityGrounder(name, entity_labels=entity_labels)
+
+
 @Language.factory(
     "joint_event_extractor",
     default_config={

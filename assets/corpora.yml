@@ -25,6 +25,72 @@ bionlp-st-2013-ge:
     - "original-data/train/*.a[12]"
   sha256: e7cc9059b8d57606434496d325489b80c191c07d2eb5db3c61059c130fb26c84
 
+bionlp-st-2013-cg:
+  url: https://github.com/openbiocorpora/bionlp-st-2013-cg/archive/b4a603dee25bd6ac5636017c2be41fd2edc52a3e.tar.gz
+  files:
+    - "original-data/train/*.txt"
+    - "original-data/train/*.a[12]"
+    - "original-data/devel/*.txt"
+    - "original-data/devel/*.a[12]"
+  sha256: fbb852e4d9c6dce09ec02f920bfbb475b91240844a9cbae02afe520dd469728f
+
+bionlp-st-2013-pc:
+  url: https://github.com/openbiocorpora/bionlp-st-2013-pc/archive/ef65fe2f44ee701be857f0cb362e3233abfb8e07.tar.gz
+  files:
+    - "original-data/train/*.txt"
+    - "original-data/train/*.a[12]"
+    - "original-data/devel/*.txt"
+    - "original-data/devel/*.a[12]"
+  sha256: 3d4007b3ff146458b2352f5ea86dc13170a761c9dc1d3acd01c520d836b09e41
+
+genia-event:
+  url: https://github.com/openbiocorpora/genia-event/archive/7a68b1fa7626569d79cc63b2690d6552c5f0f877.tar.gz
+  files:
+    - "original-data/GENIAcorpus_event/*.xml"
+  # Upstream also has the abstracts of the 2009 devel set, which nothing is trained on.
+  without: bionlp-st-2009/original-data/devel
+  sha256: 1001eef93a051d41ff4fade01a8e432395e5503d5d457f11d831f69a69c23a5b
+
+biored:
+  url: https://github.com/rwst/biored-openrouter/archive/8d682971a60d502dfa23d25e04f716c47366d7c7.tar.gz
+  more_urls:
+    - https://github.com/droidlyx/LLM_IT/archive/28e4b2982320a372667681c83b9c3e0894e5d70b.tar.gz
+  nested: true
+  upstream: [Train.PubTator, Dev.PubTator, Test.PubTator, processed_bc8_test.pubtator]
+  files:
+    - "*.PubTator"
+  sha256: 141037d3b7810e74984ba345c48a74a746fe90f58f3ea31a1ec7a8adc651c08f
+
+drugprot:
+  url: https://github.com/Stefano-BS/BioCreativeVIIBlueBERT/archive/ef349d7701d1011075d3cb8a6d3d9022f5c605bc.tar.gz
+  more_urls:
+    - https://github.com/orlandc/ParserChemProt-Corpus/archive/f380098e5432769ad61e4e694e3eaf976185fe44.tar.gz
+  nested: true
+  upstream: ["drugprot_*.tsv", "chemprot*abstracts*.tsv"]
+  files:
+    - "training/*.tsv"
+    - "report/*.tsv"
+  sha256: b91f26f1eac1ebd0ff1019753d8f46544c9d7b1a7937c61fec999f582fe2dbad
+
+aioner:
+  url: https://github.com/ncbi/AIONER/archive/b8fa941dc8f49e1c99756832da0c61e9c58dcef8.tar.gz
+  files:
+    - "data/pubtator/BC5CDR_Test.PubTator"
+    - "data/pubtator/BC5CDR_TrainDev.PubTator"
+    - "data/pubtator/BioID_Test_revision.PubTator"
+    - "data/pubtator/BioID_Train_revision.PubTator"
+    - "data/pubtator/GNormPlus_Test.PubTator"
+    - "data/pubtator/GNormPlus_Train.PubTator"
+    - "data/pubtator/NLMchem_Test.PubTator"
+    - "data/pubtator/NLMgene_Test.PubTator"
+    - "data/pubtator/NLMgene_Train.PubTator"
+  sha256: 9e2842ab5c13ba58f690b765b16c883edf63845dde7fc0ff418687713a75ad68
+
+famplex:
+  url: https://github.com/sorgerlab/famplex/archive/e19b3a971f2bc64b3bcdb99fce223c020448a966.tar.gz
+  files: [entities.csv, equivalences.csv, gene_prefixes.csv, grounding_map.csv, relations.csv]
+  sha256: 467756106c7b5f3b22636805430f3b71506460356becbdd1eb5eb9014ab0ab4a
+
 genia-dependency-trees:
   url: https://github.com/allenai/genia-dependency-trees/archive/a155b14b6e852f57cb1c8ef760d3f23a3ea60e6e.tar.gz
   files:

@@ -18,7 +18,14 @@ from ..formats.standoff.file_sets import standoff_of
 from ..learning import hashing
 from ..pipeline.adapter import from_doc, to_doc
 from ..pipeline.doc_bins import pack
-from ..pipeline.loading import describe, find_extractor, fingerprint, import_code, load
+from ..pipeline.loading import (
+    add_lexicons,
+    describe,
+    find_extractor,
+    fingerprint,
+    import_code,
+    load,
+)
 from ..pipeline.storage import set_breaks
 
 # Tokenizers cache nothing inside a memory zone. So the first texts' words, which are mostly
@@ -35,6 +42,7 @@ class Job:
     code: Path | None = None
     entity_types: tuple[tuple[str, str], ...] = ()
     keeps_docs: bool = False
+    lexicons: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -58,8 +66,10 @@ class Extractor:
     def __init__(self, nlp: Language, job: Job) -> None:
         self._nlp, self._job = nlp, job
         schema = find_extractor(nlp).knowledge.schema
-        code = hashlib.sha256(job.code.read_bytes()).hexdigest()[:8] if job.code else ""
-        self.model = Model(describe(nlp), fingerprint(nlp) + code, schema)
+        add_lexicons(nlp, job.lexicons)
+        files = filter(None, [job.code, *job.lexicons])
+        added = "".join(hashlib.sha256(path.read_bytes()).hexdigest()[:8] for path in files)
+        self.model = Model(describe(nlp), fingerprint(nlp) + added, schema)
         self._given_types = _type_mapping(job.entity_types, schema)
         known = {kind.casefold() for kind in schema.entity_types}
         is_default_apt = "protein" in known and "gene" not in known

@@ -21,8 +21,10 @@ from ..batch.output_folder import Folder
 from ..batch.processes import Processes
 from ..batch.run import Output, run
 from ..batch.shards import BATCH_SIZE, SHARD_SIZE
+from ..biology.entity_types import standard_type
 from ..errors import InputError, JointEventsError
 from ..formats.kinds import Kind
+from ..formats.lexicon_table import read_lexicon
 from ..formats.records.parquet import import_arrow
 from ..pipeline.loading import DEFAULT_PIPELINE, PRETRAINED, import_code, load
 from .common import Code, note
@@ -53,6 +55,10 @@ def extract(
         list[str] | None,
         typer.Option(metavar="FROM=TO", help="Map a given type to the model's, like Gene=Protein."),
     ] = None,
+    lexicon: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Your own names: a table of text, type and db_ids."),
+    ] = None,
     n_process: Annotated[int, typer.Option(min=1, metavar="N", help="Worker processes.")] = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
@@ -77,11 +83,15 @@ def extract(
     adds_inputs = format is Format.pubannotation or (format in _STANDOFF and not is_text)
     if output and adds_inputs and output.resolve() in map(Path.resolve, paths):
         raise InputError(output, "the output would be input next time: choose another folder")
-    job = Job(model, code, type_pairs(entity_type or []), keeps_docs=format is Format.docbin)
+    own_types = {concept.type for path in lexicon or () for _, concept in read_lexicon(path)}
+    lexicons = tuple(path.resolve() for path in lexicon or ())
+    job = Job(model, code, type_pairs(entity_type or []), format is Format.docbin, lexicons)
 
     with ExitStack() as stack:
         executor = stack.enter_context(closing(_executor(job, n_process, scheduler)))
         schema = executor.model.schema
+        for kind in sorted(own_types.difference(map(standard_type, schema.entity_types))):
+            note(f"warning: the lexicon has the type {kind}, and the model finds no such entities")
         target: Output
         if output and format:
             is_simple = is_text and not shard_size and format in (*_STANDOFF, Format.jsonl)

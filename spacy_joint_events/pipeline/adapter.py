@@ -11,7 +11,7 @@ from ..errors import PipelineError
 from ..formats.standoff.file_sets import standoff_of
 from ..text.offsets import Offsets
 from .recogniser import linked_ids
-from .storage import get_annotation, get_parse, parse_names, set_standoff
+from .storage import get_annotation, get_grounded, get_parse, parse_names, set_standoff
 
 
 def to_doc(nlp: Language, document: Document) -> Doc:
@@ -33,11 +33,12 @@ def from_doc(doc: Doc, given: Document | None = None) -> Document:
     def completed(entity: Entity) -> Entity:
         before = own.get(entity.id, entity)
         given_type = before.given_type or before.type
+        db_ids = tuple(dict.fromkeys([*before.db_ids, *entity.db_ids, *linked.get(entity.id, ())]))
+        grounded = get_grounded(doc, entity.start, entity.end, entity.type) or entity
         return replace(
             entity,
-            db_ids=tuple(
-                dict.fromkeys([*before.db_ids, *entity.db_ids, *linked.get(entity.id, ())])
-            ),
+            db_ids=db_ids or grounded.db_ids,
+            name=entity.name or grounded.name,
             given_type=given_type if given_type != entity.type else "",
         )
 

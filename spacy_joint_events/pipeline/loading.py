@@ -3,7 +3,7 @@
 import hashlib
 import importlib
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from spacy.language import Language
 from ..errors import InputError, PipelineError
 from .aligner import CrossDocAligner
 from .extractor import JointEventExtractor
+from .grounder import EntityGrounder
 from .realigner import StandoffRealigner
 from .recogniser import AUTO
 
@@ -23,6 +24,7 @@ _OUR_FACTORIES = {
     "standoff_realigner",
     "named_parser",
     "entity_recogniser",
+    "entity_grounder",
     "joint_event_extractor",
     "cross_doc_aligner",
 }
@@ -109,6 +111,14 @@ def find_aligner(nlp: Language) -> CrossDocAligner:
     return _find(nlp, CrossDocAligner, "cross_doc_aligner")
 
 
+def add_lexicons(nlp: Language, paths: Sequence[Path]) -> None:
+    """To the pipeline's grounder. One that has none gets one, just before its extractor."""
+    if paths and "entity_grounder" not in nlp.pipe_factories.values():
+        nlp.add_pipe("entity_grounder", before=find_extractor(nlp).name)
+    for path in paths:
+        _find(nlp, EntityGrounder, "entity_grounder").add_lexicon(path)
+
+
 def _move(source: Language, names: list[str], nlp: Language) -> None:
     if taken := [name for name in names if name in nlp.component_names]:
         raise PipelineError(f"This pipeline already has {', '.join(taken)}. Remove them first.")
@@ -138,6 +148,9 @@ def add_to(
     shared = {"standoff_realigner", "cross_doc_aligner"} if len(names) > 1 else set()
     left_out = shared & set(nlp.pipe_factories.values())
     for name, pipe in source.pipeline:
+        if isinstance(pipe, EntityGrounder) and entity_labels is not None:
+            pipe.entity_labels = dict(entity_labels)
+            source.get_pipe_config(name).update(entity_labels=pipe.entity_labels)
         if isinstance(pipe, JointEventExtractor):
             pipe.entities = entities or pipe.entities
             pipe.entity_labels = dict(

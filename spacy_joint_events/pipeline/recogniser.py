@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
 
 from ..data.document import Entity, fresh_ids
 from ..errors import PipelineError
@@ -85,6 +86,16 @@ def are_recognised(doc: Doc, entities: Sequence[Entity]) -> bool:
     """Whether these are the recogniser's, which it may also have put in `doc.ents`."""
     found = {(each.start, each.end) for each in get_recognised(doc) or ()}
     return get_standoff(doc) is None and all((each.start, each.end) in found for each in entities)
+
+
+def store_recognised(doc: Doc, entities: Sequence[Entity]) -> None:
+    """In place of what the recogniser found, and in `doc.ents` too if it put them there."""
+    found = [(entity.start, entity.end, entity.type) for entity in entities]
+    set_recognised(doc, found)
+    if doc.has_annotation("ENT_IOB"):
+        if not is_analysed(doc):
+            split_tokens(doc, entity_cuts(doc.text, ((start, end) for start, end, _ in found)))
+        doc.set_ents(filter_spans(filter(None, (doc.char_span(*span) for span in found))))
 
 
 def why_misplaced(mention: Entity, text: str) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from ..biology.entity_types import ENTITY_TYPES, standard_type
 from ..data.codec import read_attributes
 from ..data.document import Argument, Document, Entity, Event, Relation, fresh_ids
 from ..errors import PipelineError, check_version
@@ -13,6 +14,7 @@ from ..text.parses import Parse
 
 _ANNOTATION = "joint_events"
 _RECOGNISED = "joint_events_recognised"
+_GROUNDED = "joint_events_grounded"
 _PARSES = "joint_events_parses"
 _LINKS = "joint_events_links"
 _BREAKS = "joint_events_breaks"
@@ -115,6 +117,23 @@ def get_recognised(doc: Doc) -> list[Entity] | None:
 
 def set_recognised(doc: Doc, spans: Iterable[tuple[int, int, str]]) -> None:
     _set(doc, _RECOGNISED, {"spans": list(spans)})
+
+
+def set_grounded(doc: Doc, entities: Iterable[Entity]) -> None:
+    by_offsets: dict[str, list[dict[str, Any]]] = {}
+    for entity in entities:
+        if entity.db_ids:
+            by_offsets.setdefault(f"{entity.start} {entity.end}", []).append(entity_fields(entity))
+    _set(doc, _GROUNDED, {"by_offsets": by_offsets})
+
+
+def get_grounded(doc: Doc, start: int, end: int, label: str) -> Entity | None:
+    """What the grounder made of these offsets. A label of no known type may be any."""
+    record = _get(doc, _GROUNDED)
+    found = record["by_offsets"].get(f"{start} {end}", ()) if record else ()
+    kind = standard_type(label)
+    fitting = [each for each in found if each["type"] == kind or kind not in ENTITY_TYPES]
+    return stored_entity(fitting[0]) if fitting else None
 
 
 def _parses(doc: Doc) -> Mapping[str, Any]:

@@ -43,11 +43,9 @@ def candidates(name: str, entity_type: str, lexicon: Lexicon, own: Lexicon | Non
     types = _MAY_BE.get(entity_type, (entity_type,))
     tiers = variants(name, entity_type)
     for steps, names in enumerate(tiers):
-        if own and (users := [m for each in names for m in own_meanings(each, own)]):
-            if fitting := {
-                m.concept: USERS_OWN + m.has_same_case for m in users if m.concept.type in types
-            }:
-                return fitting
+        users = [m for each in names for m in own_meanings(each, own)] if own else []
+        if users := [m for m in users if m.concept.type in types]:
+            return {m.concept: USERS_OWN + m.has_same_case for m in sorted(users)}
         found = list(_scored(names, types, lexicon))
         if found and not any(is_curated for *_, is_curated in found):
             # Corpora give "p-Akt" one member's id, as they do "Akt".

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rapidfuzz.fuzz import ratio
+from rapidfuzz.fuzz import partial_ratio
 
 from ...data.document import Entity
 from ..entity_types import FAMILY, PROTEIN, standard_type
@@ -19,12 +19,12 @@ from .variants import conjuncts, with_endings
 _GENES = (PROTEIN, FAMILY)
 _NAMED_ELSEWHERE = 3.0
 # Of 100: "eicosapentaenoic" against "eicosapentaenoic acid".
-_ALIKE = 85
+_ALIKE = 90
 _DISTANT = re.compile(
     r"\b(Drosophila|[Ff]lies|elegans|worms|[Yy]east(?![- ](two|2|one)[- ]hybrid)|cerevisiae|pombe"
     r"|Arabidopsis|[Pp]lants|Plasmodium|Toxoplasma|Dictyostelium|Chlamydomonas|subtilis)\b"
 )
-_MAMMALS = re.compile(r"(?i)\b(humans?|patients?|mouse|mice|murine|rats?|mammals|mammalian)\b")
+_MAMMALS = re.compile(r"(?i)\b(humans?|patients?|mouse|mice|murine|rats?|mammals|mammalian|HeLa)\b")
 
 
 def ground(
@@ -36,14 +36,14 @@ def ground(
     for entity in entities:
         concepts = names.given(entity) if entity.db_ids else names.concepts(entity)
         db_ids = entity.db_ids or tuple(db_id for each in concepts for db_id in each.db_ids)
-        name = entity.name or "/".join(each.name for each in concepts) or None
+        name = entity.name or "/".join(each.name for each in concepts)
         grounded.append(replace(entity, db_ids=db_ids, name=name))
     return grounded
 
 
 def is_on_distant_species(text: str) -> bool:
     """Whether its genes are those of flies, yeast or plants, which share names with ours."""
-    return len(_DISTANT.findall(text)) > 2 * len(_MAMMALS.findall(text))
+    return len(_DISTANT.findall(text)) > 4 * len(_MAMMALS.findall(text))
 
 
 class _Names:
@@ -123,8 +123,13 @@ class _Names:
             return strong or (full if choose(full) else brief)
         if choose(full):
             return full
-        alike = {c: STRONG for c in brief if ratio(name_key(c.name), name_key(long)) >= _ALIKE}
+        alike = {c: STRONG for c in brief if kind not in _GENES and _are_alike(c.name, long)}
         return alike or strong
+
+
+def _are_alike(one: str, other: str) -> bool:
+    shorter, longer = sorted([name_key(one), name_key(other)], key=len)
+    return len(shorter) > 0.6 * len(longer) and partial_ratio(shorter, longer) >= _ALIKE
 
 
 def _key(name: str) -> str:

@@ -31,7 +31,8 @@ _GENE = _rules(
     (
         r"(?i)^(human|mouse|murine|rat|recombinant|wild[- ]type|mutant|soluble|nuclear|serum"
         r"|phospho(rylated)?|cleaved|activated|anti|pro|pre|p|si|sh|lnc(RNA)?|long non-?coding RNA"
-        r"|hsa|mmu|rno|E?GFP|FLAG|HA|GST|Ad|transcription factor|protein|gene|tumor suppressor)[- ]",
+        r"|hsa|mmu|rno|E?GFP|FLAG|HA|GST|Ad|protein|gene|transcription factor"
+        r"|tumor suppressor)[- ]",
         "",
     ),
     (r"^(p|s|sh|si|sg|h|m|r|rh|hu|wt|dn|lnc|pro)(?=[A-Z][A-Za-z0-9-]{2})", ""),
@@ -60,7 +61,7 @@ _CHEMICAL = _rules(
 )
 _DISEASE = _rules(
     (
-        r"(?i)^(human|advanced|metastatic|primary|recurrent|severe|mild|early[- ]onset|late[- ]onset"
+        r"(?i)^(human|advanced|metastatic|primary|recurrent|severe|mild|(early|late)[- ]onset"
         r"|sporadic|familial|hereditary|inherited|congenital|chronic|acute|idiopathic|invasive"
         r"|progressive|malignant|autosomal[- ](dominant|recessive)) ",
         "",
@@ -78,6 +79,7 @@ _BY_TYPE = {
     PROCESS: _ANY + _rules((r"^\S+ (?=\S)", "")),
     SPECIES: _ANY + _rules((r"^\S+ (?=(mice|mouse|rats?)$)", "")),
 }
+_TOO_WIDE = {"disease", "diseases", "disorder", "disorders", "syndrome", "protein", "process"}
 _MOST_STEPS = 3
 _LONGEST = 120
 
@@ -90,7 +92,9 @@ def variants(name: str, entity_type: str) -> Iterator[list[str]]:
     for _ in range(_MOST_STEPS if len(name) <= _LONGEST else 0):
         rules = _BY_TYPE.get(entity_type, _ANY)
         made = {pattern.sub(new, each, count=1) for each in names for pattern, new in rules}
-        names = sorted(each for each in made - seen if len(each) > 2)
+        names = sorted(
+            each for each in made - seen if len(each) > 2 and each.lower() not in _TOO_WIDE
+        )
         seen.update(names)
         yield names
 

@@ -15,6 +15,7 @@ from typing import IO
 import srsly
 
 from ...errors import InputError, JointEventsError
+from .selections import SELECTIONS
 
 CORPORA_VARIABLE = "JOINT_EVENTS_CORPORA"
 MANIFEST = Path("assets/corpora.yml")
@@ -24,7 +25,8 @@ MANIFEST = Path("assets/corpora.yml")
 class Corpus:
     """`files` are the patterns to keep, and `sha256` covers all that aren't `unverified`.
 
-    They start at the top of each archive's one folder or, if `nested`, at any depth.
+    They start at the top of each archive's one folder or, if `nested`, at any depth. A corpus
+    with `upstream` patterns downloads those, and its entry in `SELECTIONS` makes `files` of them.
     """
 
     name: str
@@ -35,6 +37,9 @@ class Corpus:
     unverified: Sequence[str] = ()
     more_urls: Sequence[str] = ()
     nested: bool = False
+    upstream: Sequence[str] = ()
+    # A folder of another corpus, whose documents are no part of this one.
+    without: str = ""
 
     @classmethod
     def from_manifest(cls, manifest: Path, name: str) -> "Corpus":
@@ -72,10 +77,12 @@ class Corpus:
                 if path := self._place(PurePosixPath(name)):
                     (target / path).parent.mkdir(parents=True, exist_ok=True)
                     (target / path).write_bytes(content.read())
+        if self.upstream:
+            SELECTIONS[self.name](target)
 
     def _place(self, member: PurePosixPath) -> PurePosixPath | None:
         # Only as many parts as a pattern has, so that no member can land outside the folder.
-        for pattern in self.files:
+        for pattern in self.upstream or self.files:
             depth = pattern.count("/") + 1
             is_safe = ".." not in member.parts and not member.is_absolute()
             if (
@@ -88,10 +95,16 @@ class Corpus:
 
     def digest(self, folder: Path) -> str:
         names = {p.relative_to(folder).as_posix() for each in self.files for p in folder.glob(each)}
+        others = (folder.parent / self.without).glob("*.txt") if self.without else ()
+        left_out = {path.stem for path in others}
+        names = {name for name in names if PurePosixPath(name).stem not in left_out}
         digest = hashlib.sha256()
         for name in sorted(names.difference(self.unverified)):
             # A checkout on Windows has other line ends.
             content = (folder / name).read_bytes().replace(b"\r\n", b"\n")
+            if self.upstream:
+                # A selection may come in any order.
+                content = b"\n".join(sorted(filter(None, content.split(b"\n"))))
             digest.update(f"{name} {len(content)}\n".encode() + content)
         return digest.hexdigest()
 
