@@ -84,7 +84,8 @@ def _score(name: str, concept: Concept, meanings: Sequence[Meaning]) -> float:
     has_same_case = any(m.has_same_case for m in meanings)
     score = max((_BY_STANDING[m.standing] for m in curated), default=0) + 0.5 * has_same_case
     # What is much written about is the likelier meaning, and more so if under this very name.
-    score += 0.6 * math.log2(1 + max((m.papers for m in curated), default=0))
+    fame = max((m.papers for m in curated if m.standing != Standing.RODENT), default=0)
+    score += 0.6 * math.log2(1 + fame)
     score += 1 + 1.5 * math.log2(1 + papers) if papers else 0
     if concept.type == FAMILY and any(m.standing == Standing.OFFICIAL for m in curated):
         score -= 2

@@ -43,7 +43,7 @@ def ground(
 
 def is_on_distant_species(text: str) -> bool:
     """Whether its genes are those of flies, yeast or plants, which share names with ours."""
-    return len(_DISTANT.findall(text)) > 4 * len(_MAMMALS.findall(text))
+    return len(_DISTANT.findall(text)) > 8 * len(_MAMMALS.findall(text))
 
 
 class _Names:
@@ -66,6 +66,8 @@ class _Names:
             if concept := choose(scores):
                 self.keys[concept].add(_key(name))
         for entity in entities:
+            for gene in self._conjuncts(entity):
+                self.keys[gene].add(_key(self._name(entity)[0]))
             if len(given := self.given(entity)) == 1:
                 self.scores[self._name(entity)] = {given[0]: USERS_OWN}
                 self.keys[given[0]].add(_key(self._name(entity)[0]))
@@ -90,11 +92,22 @@ class _Names:
         if kind in _GENES and not (best and scores[best] > USERS_OWN / 2):
             if self.is_distant:
                 return [best] if best and best.type == FAMILY else []
-            parts = conjuncts(with_endings(self.text, entity.start, entity.end))
-            genes = [choose(self._candidates(part, PROTEIN)) for part in parts]
-            if genes and all(genes):
-                return list(dict.fromkeys(filter(None, genes)))
+            if genes := self._conjuncts(entity):
+                return genes
         return [best] if best else []
+
+    def _conjuncts(self, entity: Entity) -> list[Concept]:
+        """They are of one family, if they can be: "MST1/2" is STK4 and STK3, and not MST1."""
+        names = conjuncts(with_endings(self.text, entity.start, entity.end))
+        if not names or standard_type(entity.type) not in _GENES:
+            return []
+        parts = [self._candidates(name, PROTEIN) for name in names]
+        stems = set.intersection(*({concept.name[:3] for concept in part} for part in parts))
+        genes = [
+            choose({c: s for c, s in part.items() if c.name[:3] in stems or not stems})
+            for part in parts
+        ]
+        return list(dict.fromkeys(filter(None, genes))) if all(genes) else []
 
     def _name(self, entity: Entity) -> tuple[str, str]:
         return self.text[entity.start : entity.end], standard_type(entity.type)

@@ -99,10 +99,13 @@ def variants(name: str, entity_type: str) -> Iterator[list[str]]:
         yield names
 
 
-_ENDING = r"\d{1,2}[A-Za-z]?\d?|alpha|beta|gamma|delta|[α-δ]|[A-Za-z]\d?"
+_GREEK = "alpha|beta|gamma|delta"
+_ENDING = rf"\d{{1,2}}(?:[A-Za-z]\d?)?|{_GREEK}|[α-δ]|[A-Za-z]\d?"
 _JOINER = r"(?:/|, ?(?:and |or )?| and | or )-?"
-_LIST = re.compile(rf"(.{{2,}}?)({_ENDING})((?:{_JOINER}(?:{_ENDING}))+)")
+_LIST = re.compile(rf"(.{{3,}}?)((?:{_JOINER}(?:{_ENDING}))+)")
 _MORE_ENDINGS = re.compile(rf"(?:/(?:{_ENDING}))+(?![\w/])")
+# An ending replaces what has its shape: "CYP1A1/1B1", "Wnt3a/4", "IKKα/β", "cyclin D1/D2".
+_SHAPES = (r"\d+[A-Za-z]\d", r"\d+[a-z]?", r"\d+[A-Z]", _GREEK, r"[A-Za-z]\d", "[A-Za-z]")
 
 
 def with_endings(text: str, start: int, end: int) -> str:
@@ -116,8 +119,11 @@ def conjuncts(name: str) -> list[str]:
     listed = _LIST.fullmatch(plain_word(name)) if len(name) <= _LONGEST else None
     if not listed:
         return []
-    stem, first, rest = listed.groups()
-    others = re.split(_JOINER, rest)[1:]
-    # "STAT5a/b" share the number, and "MAP2K1/2" all but the last one.
-    shared = re.match(r"\d+[A-Za-z](?=\d)" if others[0][0].isdigit() else r"\d+", first)
-    return [stem + first, *(stem + (shared[0] if shared else "") + each for each in others)]
+    names = [listed[1]]
+    for ending in re.split(_JOINER, listed[2])[1:]:
+        shape = next((each for each in _SHAPES if re.fullmatch(each, ending)), "")
+        replaced = re.search(rf"(?:{shape})$", listed[1])
+        if not shape or not replaced:
+            return []
+        names.append(listed[1][: replaced.start()] + ending)
+    return names
