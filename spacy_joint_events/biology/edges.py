@@ -26,6 +26,7 @@ class Node(NamedTuple):
     site: str
     start: int
     end: int
+    official_name: str = ""
 
 
 class Edge(NamedTuple):
@@ -217,7 +218,7 @@ def _node(document: Document, path: _Path) -> Node:
     entity = path.entity
     ids = tuple(map(_tidy, standard_ids(entity)))
     name, kind, site = map(_tidy, [document.quote(entity), entity.type, path.site])
-    return Node(name, kind, ids, site, entity.start, entity.end)
+    return Node(name, kind, ids, site, entity.start, entity.end, _tidy(entity.name))
 
 
 def _tidy(text: str) -> str:

@@ -28,3 +28,8 @@ _BY_LABEL = {
 def standard_type(label: str) -> str:
     """One of `ENTITY_TYPES` for a label that is known to mean it. Any other stays as it is."""
     return _BY_LABEL.get("".join(filter(str.isalnum, label.lower())), label)
+
+
+def broad_type(label: str) -> str:
+    """Recognisers call one name a gene here and a family there."""
+    return PROTEIN if (kind := standard_type(label)) == FAMILY else kind

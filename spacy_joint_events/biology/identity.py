@@ -11,6 +11,7 @@ from ..alignment.documents.items import name_key
 from ..learning.average_linkage import components
 from ..text.characters import plain_word
 from .abbreviations import abbreviates
+from .entity_types import broad_type
 from .identifiers import standard_id
 
 # Where two databases disagree, the one that names genes decides.
@@ -32,7 +33,14 @@ class Sense(NamedTuple):
     types: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, name: str, kind: str, ids: Iterable[str], others: Sequence[str] = ()) -> "Sense":
+    def of(
+        cls,
+        name: str,
+        kind: str,
+        ids: Iterable[str],
+        others: Sequence[str] = (),
+        official: str = "",
+    ) -> "Sense":
         """A mention with two ids in one database, such as "Smad2/3", is neither of the two."""
         by_database: dict[str, list[str]] = {}
         for each in sorted(set(ids)):
@@ -40,7 +48,7 @@ class Sense(NamedTuple):
         # "Fas (CD95)" says what CD95 is, and "TF (tissue factor)" what TF is.
         pairs = ((name, other) if abbreviates(name, other) else (other, name) for other in others)
         return cls(
-            frozenset(map(_key, [name, *others])),
+            frozenset(map(_key, [name, *others, official or name])),
             frozenset((database, "|".join(own)) for database, own in by_database.items()),
             frozenset((_key(short), _words(long)) for short, long in pairs),
             frozenset([kind.lower()] if kind else []),
@@ -77,14 +85,17 @@ class Sense(NamedTuple):
         """By id if both have one in some database, and otherwise by an undisputed name."""
         if (agree := self._ids_agree(other)) is not None:
             return agree
-        if self.types and other.types and self.types.isdisjoint(other.types):
+        own, theirs = (set(map(broad_type, each.types)) for each in (self, other))
+        if own and theirs and own.isdisjoint(theirs):
             return False
         return any(self._mean_the_same(name, other) for name in self.names & other.names)
 
     def _ids_agree(self, other: "Sense") -> bool | None:
-        shared = {database for database, _ in self.ids} & {database for database, _ in other.ids}
-        if not shared:
-            return None
+        own, theirs = ({database for database, _ in each.ids} for each in (self, other))
+        if not (shared := own & theirs):
+            # A family is none of its members, though papers call both "ERK".
+            are_genes = [not each.isdisjoint([*_DECISIVE, "FPLX"]) for each in (own, theirs)]
+            return False if all(are_genes) and "FPLX" in own | theirs else None
         decisive = next((name for name in _DECISIVE if name in shared), min(shared))
         return any(database == decisive for database, _ in self.ids & other.ids)
 

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from ..biology.edges import UNUSED_EVENTS, Edge, edge_from_row, edges_and_unused
+from ..biology.gene_lists import for_each_gene
 from ..collection.findings.finding_linker import add_paper
 from ..collection.findings.merged_edges import merged_edges
 from ..collection.findings.papers import Paper
@@ -110,10 +111,13 @@ def export(
     else:
         edges, columns = filter(is_wanted, _edges(inputs, counts, all_versions)), COLUMNS
     key = by_id if nodes is Nodes.ids else by_name
+    format = format or _format_of(output)
+    if format is Format.indra or (nodes is Nodes.ids and format not in (Format.tsv, Format.csv)):
+        edges = for_each_gene(edges)
     with open_destination(output, inputs) as file:
         # A bad input should fail before a header is printed.
         edges = chain(list(islice(edges, 1)), edges)
-        match format or _format_of(output):
+        match format:
             case Format.tsv:
                 written = write_tsv(edges, file, columns)
             case Format.csv:

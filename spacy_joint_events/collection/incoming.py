@@ -8,6 +8,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..alignment.documents.items import KINDS, Item
+from ..biology.entity_types import PROTEIN, standard_type
 from ..data import codec
 from ..data.document import Deletion, Document, Failure
 from ..data.nesting import children_first
@@ -34,8 +35,7 @@ class Submission:
 
     @classmethod
     def of(cls, document: Document, *, is_biomedical: bool = False) -> "Submission":
-        types = {entity.type.casefold() for entity in document.entities}
-        has_genes = not types.isdisjoint({"protein", "gene"})
+        has_genes = any(standard_type(entity.type) == PROTEIN for entity in document.entities)
         return cls(document, is_biomedical or has_genes or cls(document).is_extracted)
 
     @property

@@ -4,7 +4,7 @@ import csv
 import re
 from pathlib import Path
 
-from ..biology.entity_types import PROTEIN, standard_type
+from ..biology.entity_types import standard_type
 from ..biology.identifiers import standard_id
 from ..biology.names.lexicon import Concept
 from ..biology.names.spelling import name_key
@@ -59,7 +59,7 @@ def _row(cells: list[str], columns: list[str], path: Path, number: int) -> tuple
         raise InputError(path, cause, number)
     kind = standard_type(row["type"])
     given = re.split(r"[|,;\s]+", re.sub(r"\s*:\s*", ":", row["db_ids"]))
-    db_ids = [standard_id(each, is_gene=kind == PROTEIN) for each in given if each]
+    db_ids = [standard_id(each, row["type"]) for each in given if each]
     if not db_ids or not all(map(_DB_ID.fullmatch, db_ids)):
         cause = f"an id is DATABASE:ID, as in HGNC:6407, not {row['db_ids']!r:.60}"
         raise InputError(path, cause, number)

@@ -52,7 +52,9 @@ class EntityGrounder(SavedAsFiles):
             kind = standard_type(self.entity_labels.get(entity.type, entity.type))
             key = entity.start, entity.end, kind
             if key not in distinct or (entity.db_ids and not distinct[key].db_ids):
-                distinct[key] = replace(entity, type=kind)
+                distinct[key] = replace(
+                    entity, type=kind, given_type=entity.given_type or entity.type
+                )
         return list(distinct.values())
 
     def _take(self, rows: list[tuple[str, Concept]]) -> None:

@@ -8,10 +8,10 @@ from dataclasses import replace
 from rapidfuzz.fuzz import partial_ratio
 
 from ...data.document import Entity
+from ..abbreviations import abbreviates, other_names
 from ..entity_types import FAMILY, PROTEIN, standard_type
-from ..identifiers import standard_id
+from ..identifiers import standard_ids
 from .candidates import STRONG, USERS_OWN, Scores, candidates, choose, is_acronym
-from .definitions import abbreviates, other_names
 from .lexicon import Concept, Lexicon
 from .spelling import name_key
 from .variants import conjuncts, with_endings
@@ -73,11 +73,10 @@ class _Names:
                 self.keys[given[0]].add(_key(self._name(entity)[0]))
 
     def given(self, entity: Entity) -> list[Concept]:
-        is_gene = standard_type(entity.type) in _GENES
         lexicons = [self.own, self.lexicon] if self.own else [self.lexicon]
         found = (
             next(filter(None, (each.concept_of(db_id) for each in lexicons)), None)
-            for db_id in (standard_id(db_id, is_gene) for db_id in entity.db_ids)
+            for db_id in standard_ids(entity)
         )
         return list(dict.fromkeys(filter(None, found)))
 

@@ -10,6 +10,7 @@ from ...biology.signs import BINDS, leading_sign
 from ...data.codec import from_record
 from ...data.dates import date_order
 from ...formats.records.versions import first_sightings, scratch_database
+from ...text.characters import one_line
 from ..store.contents import Store, to_json
 from ..store.listing import Listing
 
@@ -21,7 +22,8 @@ def merged_edges(
     with store.reading(), scratch_database() as scratch, first_sightings() as is_new:
         scratch.execute("CREATE TABLE edges (key, undated, date, edge)")
         insert = "INSERT INTO edges VALUES (?, ?, ?, ?)"
-        scratch.executemany(insert, _rows(store, is_wanted, counts))
+        official_names: dict[int, str] = {}
+        scratch.executemany(insert, _rows(store, is_wanted, counts, official_names))
         listing = Listing(store)
         namesakes: set[int] = set()
 
@@ -34,7 +36,8 @@ def merged_edges(
                 namesakes.add(cluster)
             name = f"{name} ({cluster})" if cluster in namesakes else name
             site = nodes[0].site if len({node.site for node in nodes}) == 1 else ""
-            return nodes[0]._replace(name=name, ids=tuple(ids), site=site)
+            official = official_names.get(cluster, "")
+            return nodes[0]._replace(name=name, ids=tuple(ids), site=site, official_name=official)
 
         rows = scratch.execute("SELECT key, edge FROM edges ORDER BY key, undated, date, rowid")
         for key, own in groupby(rows, lambda row: row[0]):
@@ -49,12 +52,20 @@ def merged_edges(
 
 
 def _rows(
-    store: Store, is_wanted: Callable[[Edge], bool], counts: Counter[str]
+    store: Store,
+    is_wanted: Callable[[Edge], bool],
+    counts: Counter[str],
+    official_names: dict[int, str],
 ) -> Iterator[tuple[object, ...]]:
+    """Each cluster gets the first official name that any of its mentions has."""
     for number, date in store.execute("SELECT number, date FROM documents"):
         labels = store.labels(number)
         clusters = {(start, end): labels[n] for start, end, n in store.content(number, "places")}
-        edges, unused = edges_and_unused(from_record(store.content(number, "record")))
+        document = from_record(store.content(number, "record"))
+        for entity in document.entities:
+            if entity.name and (entity.start, entity.end) in clusters:
+                official_names.setdefault(clusters[entity.start, entity.end], one_line(entity.name))
+        edges, unused = edges_and_unused(document)
         counts[UNUSED_EVENTS] += unused
         for edge in filter(is_wanted, edges):
             # A relation may take an event, which is in no entity's cluster.

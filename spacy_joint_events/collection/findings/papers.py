@@ -41,9 +41,9 @@ class Paper:
             key=lambda entity: (entity.start, entity.end),
         )
         others = defaultdict(list)
-        for entity, name in other_names(document, mentions):
+        for entity, name in other_names(document.text, mentions):
             others[entity].append(name)
-        senses = [Sense.of(quote(e), e.type, standard_ids(e), others[e]) for e in mentions]
+        senses = [Sense.of(quote(e), e.type, standard_ids(e), others[e], e.name) for e in mentions]
         chains = group(senses)
         numbers = {mentions[n]: place for place, chain in enumerate(chains) for n in chain}
         entities = [

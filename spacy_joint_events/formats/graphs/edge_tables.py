@@ -16,7 +16,7 @@ NodeKey = Callable[[Node], str]
 Columns = Mapping[str, tuple[type, Callable[[Edge], Cell]]]
 
 # Each column's type, and how an edge gives it.
-COLUMNS: Columns = {
+_OF_THE_EDGE: Columns = {
     "subject": (str, lambda edge: edge.subject.name),
     "relation": (str, lambda edge: edge.relation),
     "object": (str, lambda edge: edge.object.name),
@@ -34,6 +34,14 @@ COLUMNS: Columns = {
     "location": (str, lambda edge: edge.location),
     "event": (str, lambda edge: edge.event),
 }
+# Programs may count on a column's place, so later ones go last in both tables.
+_ADDED: Columns = {
+    "subject_type": (str, lambda edge: edge.subject.type),
+    "object_type": (str, lambda edge: edge.object.type),
+    "subject_name": (str, lambda edge: best_name(edge.subject)),
+    "object_name": (str, lambda edge: best_name(edge.object)),
+}
+COLUMNS: Columns = {**_OF_THE_EDGE, **_ADDED}
 
 
 def _count(wanted: str, edge: Edge) -> int:
@@ -45,11 +53,16 @@ def _documents(edge: Edge) -> list[str]:
 
 
 MERGED_COLUMNS: Columns = {
-    **COLUMNS,
+    **_OF_THE_EDGE,
     **{f"n_{name}": (int, partial(_count, name)) for name in STANCES},
     "n_documents": (int, lambda edge: len(_documents(edge))),
     "documents": (str, lambda edge: "|".join(_documents(edge))),
+    **_ADDED,
 }
+
+
+def best_name(node: Node) -> str:
+    return node.official_name or node.name
 
 
 def by_id(node: Node) -> str:

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from ...biology.edges import Edge
 from ..records.versions import first_sightings
-from .edge_tables import COLUMNS, Cell, Columns, NodeKey, format_cell
+from .edge_tables import COLUMNS, Cell, Columns, NodeKey, best_name, format_cell
 
 _TYPES = {str: "string", int: "int", float: "double", bool: "boolean"}
 _NODE_KEYS = ("name", "type", "ids")
@@ -31,7 +31,7 @@ def write_graphml(
         for edge in edges:
             for node in (edge.subject, edge.object):
                 if is_new(key(node)):
-                    cells = node.name, node.type, "|".join(node.ids)
+                    cells = best_name(node), node.type, "|".join(node.ids)
                     data = _data(dict(zip(_NODE_KEYS, cells, strict=True)))
                     file.write(f'<node id="{escape(key(node))}">{data}</node>\n')
             source, target = escape(key(edge.subject)), escape(key(edge.object))

@@ -10,6 +10,7 @@ from typing import Any, TextIO
 from ...biology.edges import Edge, Node
 from ...biology.residues import parse_residue
 from ...biology.signs import BINDS, DEGRADATION, PRODUCTION
+from .edge_tables import best_name
 
 SOURCE_API = "spacy_joint_events"
 
@@ -23,10 +24,17 @@ _TYPES = {
     **{name: (name.title(), f"De{name}") for name in _MODIFICATIONS},
     **{f"de{name}": (f"De{name}", name.title()) for name in _MODIFICATIONS},
 }
+# For each of our databases, INDRA's name for it and the form of its ids there.
 _NAMESPACES = {
-    "NCBIGene": "EGID",
-    "UniProt": "UP",
-    **{name: name for name in ("HGNC", "MESH", "UMLS", "CHEBI", "GO")},
+    "NCBIGene": ("EGID", "[0-9]+"),
+    "HGNC": ("HGNC", "[0-9]{1,5}"),
+    "UniProt": ("UP", "[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9]([A-Z][A-Z0-9]{2}[0-9]){1,2}"),
+    "FPLX": ("FPLX", "[A-Za-z0-9][A-Za-z0-9_]+"),
+    "MESH": ("MESH", "[CD][0-9]{6,9}"),
+    "UMLS": ("UMLS", "C[0-9]+"),
+    "CHEBI": ("CHEBI", "CHEBI:[0-9]+"),
+    "GO": ("GO", "GO:[0-9]{7}"),
+    "NCBITaxon": ("TAXONOMY", "[0-9]+"),
 }
 _TEXT_REFS = {"PMID": re.compile("[0-9]+"), "PMCID": re.compile("PMC[0-9]+")}
 
@@ -71,9 +79,14 @@ def to_statement(edge: Edge) -> dict[str, Any] | None:
     else:
         site = zip(("residue", "position"), parse_residue(edge.object.site), strict=True)
         fields = {"type": kind, "enz": subject, "sub": target, **{k: v for k, v in site if v}}
-    name = uuid.uuid5(uuid.NAMESPACE_OID, json.dumps(edge[:-1]))
+    name = uuid.uuid5(uuid.NAMESPACE_OID, json.dumps([_for_id(part) for part in edge[:-1]]))
     evidence = [_evidence(each) for each in edge.evidence or [edge] if each.sign == edge.sign]
     return {**fields, "id": str(name), "evidence": evidence}
+
+
+def _for_id(part: object) -> object:
+    """A statement's id follows from its content, and stays the same where no name was added."""
+    return part[:-1] if isinstance(part, Node) and not part.official_name else part
 
 
 def _agent(node: Node) -> dict[str, Any]:
@@ -81,8 +94,11 @@ def _agent(node: Node) -> dict[str, Any]:
     for name in node.ids:
         prefix, _, local = name.partition(":")
         if prefix in _NAMESPACES:
-            refs.setdefault(_NAMESPACES[prefix], name if prefix in ("CHEBI", "GO") else local)
-    return {"name": node.name, "db_refs": refs}
+            namespace, form = _NAMESPACES[prefix]
+            # An id of another form would make the statement invalid. The evidence keeps it.
+            if valid := re.fullmatch(form, local) or re.fullmatch(form, name):
+                refs.setdefault(namespace, valid[0])
+    return {"name": best_name(node), "db_refs": refs}
 
 
 def _evidence(edge: Edge) -> dict[str, Any]:

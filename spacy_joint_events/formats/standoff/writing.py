@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from ...biology.identifiers import standard_ids
 from ...data.document import (
     Argument,
     Document,
@@ -121,9 +122,9 @@ def _reference_lines(document: Document) -> Iterator[Line]:
     """The entities' database ids. brat wants DATABASE:KEY."""
     names = fresh_ids("N")
     for entity in document.entities:
-        is_gene = (entity.given_type or entity.type).casefold() == "gene"
+        genes = standard_ids(entity)
         for db_id in entity.db_ids:
-            prefix = "" if ":" in db_id else "NCBIGene:" if is_gene and db_id.isdecimal() else "ID:"
+            prefix = "" if ":" in db_id else "NCBIGene:" if f"NCBIGene:{db_id}" in genes else "ID:"
             fields = "Reference", entity.id, prefix + re.sub(r"\s", "_", db_id)
             text = quote(document.text, [(entity.start, entity.end)])
             yield Line(Path(), 0, next(names), fields, text)

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...biology.entity_types import CELL, CHEMICAL, DISEASE, FAMILY, PROCESS, PROTEIN, SPECIES
-from ...biology.identifiers import standard_id
+from ...biology.identifiers import standard_ids
 from ...data.document import Document
 from ...formats.corpora.drugprot import read_drugprot
 from ...formats.corpora.genia_terms import read_genia_terms
 from ...formats.literature.pubtator import read_pubtator
-from ...formats.standoff import read_gold
+from ...formats.standoff.file_sets import read_gold
 from ...formats.streams import open_stream
 from .entity_labels import NOTHING, Label, LabelledText, merge_duplicates
 
@@ -67,7 +67,7 @@ class EntityCorpus:
                     entity.start,
                     entity.end,
                     frozenset(types),
-                    tuple(_with_prefix(each, types) for each in entity.db_ids),
+                    standard_ids(entity),
                 )
                 for entity in document.entities
                 if (types := self.types.get(entity.type))
@@ -79,12 +79,6 @@ class EntityCorpus:
                 tuple(sorted(labels, key=lambda x: (x.start, x.end, sorted(x.types), x.db_ids))),
                 frozenset(self.complete),
             )
-
-
-def _with_prefix(db_id: str, types: Sequence[str]) -> str:
-    if SPECIES in types:
-        return f"NCBITaxon:{db_id}"
-    return standard_id(db_id, is_gene=PROTEIN in types or FAMILY in types)
 
 
 def _aioner(
