@@ -78,18 +78,19 @@ class Lexicon:
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Lexicon":
-        rows = sorted({(spelling(name), *rest) for name, *rest in entries if spelling(name)})
-        numbers = {concept: n for n, concept in enumerate(sorted({row[1] for row in rows}))}
+        respelled = {entry._replace(name=spelling(entry.name)) for entry in entries}
+        rows = sorted(entry for entry in respelled if entry.name)
+        numbers = {concept: n for n, concept in enumerate(sorted({row.concept for row in rows}))}
         table = "".join("\t".join([c.type, c.name, *c.db_ids]) + "\n" for c in numbers)
-        keys = hashes([row[0].lower() for row in rows])
+        keys = hashes([row.name.lower() for row in rows])
         order = np.argsort(keys, kind="stable")
         return cls(
             keys[order],
-            _case_marks(hashes([row[0] for row in rows]), keys)[order],
-            np.array([numbers[row[1]] for row in rows], np.uint32)[order],
-            np.array([_kind(row[1].type) for row in rows], np.uint8)[order],
-            np.array([row[2] for row in rows], np.uint8)[order],
-            np.array([min(row[3], 255) for row in rows], np.uint8)[order],
+            _case_marks(hashes([row.name for row in rows]), keys)[order],
+            np.array([numbers[row.concept] for row in rows], np.uint32)[order],
+            np.array([_kind(row.concept.type) for row in rows], np.uint8)[order],
+            np.array([row.standing for row in rows], np.uint8)[order],
+            np.array([min(row.papers, 255) for row in rows], np.uint8)[order],
             np.frombuffer(table.encode(), np.uint8),
         )
 

@@ -123,7 +123,8 @@ class Mesh:
             names = [name.strip() for name in [drug["Name"], *drug["Alternative Names"].split(";")]]
             known = {by_name[name.lower()] for name in names if name.lower() in by_name}
             if len(known) == 1:
-                yield from (Entry(name, *known, Standing.BORROWED) for name in names)
+                (concept,) = known
+                yield from (Entry(name, concept, Standing.BORROWED) for name in names)
 
     def _chebi_to_mesh(self) -> Iterator[tuple[str, str]]:
         """Directly, or by way of a compound's number in PubChem or CAS."""
