@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..formats.files import companion, encodable
 from ..formats.folders import ANNOTATION_SUFFIXES, document_names, find_texts
 from ..formats.kinds import OTHER_ARCHIVES, UNKNOWN, Kind, kind_of, suffix_of
+from ..formats.reading_options import DEFAULTS, ReadingOptions
 from ..formats.streams import READ_ERRORS, open_stream
 from .layout import is_output
 
@@ -35,7 +36,9 @@ class Input:
         return cls(Path("text"), "text", Kind.TEXT, text=encodable(text))
 
 
-def find_inputs(paths: Iterable[Path], output: Path | None = None) -> list[Input]:
+def find_inputs(
+    paths: Iterable[Path], output: Path | None = None, options: ReadingOptions = DEFAULTS
+) -> list[Input]:
     """Each once, in the order given and by name within a folder, and none that is `output`."""
     found: dict[Path, Input] = {}
     for path in paths:

@@ -17,6 +17,7 @@ from ..formats.literature.json_documents import SITE_TYPE
 from ..formats.literature.json_files import read_json, read_jsonl
 from ..formats.literature.pubmed import read_pubmed
 from ..formats.literature.pubtator import read_pubtator
+from ..formats.reading_options import DEFAULTS, ReadingOptions
 from ..formats.standoff.file_sets import MAX_CHARACTERS, FileSet, read_given, read_standoff
 from ..formats.streams import GZIP, READ_ERRORS, Stream, open_stream, read_error
 from ..pipeline.doc_bins import read_doc_bin
@@ -25,18 +26,26 @@ from .inputs import DATA_SUFFIXES, STDIN, Input, find_inputs
 _MAX_DOC_BIN_BYTES = 2**31
 
 
-def read_sources(paths: Iterable[Path | str], *, raw: bool = False) -> Iterator[Outcome]:
+def read_sources(
+    paths: Iterable[Path | str], *, raw: bool = False, options: ReadingOptions = DEFAULTS
+) -> Iterator[Outcome]:
     """All that `extract` would read, in order. `-` is standard input."""
-    reader = Reader(raw=raw)
-    for each in find_inputs(map(Path, paths)):
+    reader = Reader(raw=raw, options=options)
+    for each in find_inputs(map(Path, paths), options=options):
         yield from reader.read(each)
 
 
 class Reader:
     """With `raw`, it reads the texts alone. `position` counts the bytes of files read so far."""
 
-    def __init__(self, *, raw: bool, site_types: Collection[str] = (SITE_TYPE,)) -> None:
-        self._raw, self._site_types = raw, site_types
+    def __init__(
+        self,
+        *,
+        raw: bool,
+        site_types: Collection[str] = (SITE_TYPE,),
+        options: ReadingOptions = DEFAULTS,
+    ) -> None:
+        self._raw, self._site_types, self._options = raw, site_types, options
         self.position = 0
 
     def read(self, source: Input) -> Iterator[Outcome]:

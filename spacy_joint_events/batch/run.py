@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from ..data.document import Document, Failure, Outcome
+from ..formats.reading_options import DEFAULTS, ReadingOptions
 from .executors import Executor, extract_batches
 from .inputs import Input
 from .reading import Reader
@@ -42,9 +43,12 @@ def run(
     *,
     raw: bool,
     shard_size: int,
+    options: ReadingOptions = DEFAULTS,
 ) -> Tally:
     schema = executor.model.schema
-    reader = Reader(raw=raw, site_types={*schema.site_types} - {*schema.entity_types})
+    reader = Reader(
+        raw=raw, site_types={*schema.site_types} - {*schema.entity_types}, options=options
+    )
     total, deaths = Tally(), list[str]()
 
     def account(tally: Tally, errors: Sequence[str]) -> None:

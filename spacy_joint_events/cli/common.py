@@ -17,6 +17,12 @@ from ..pipeline.loading import import_code as import_code
 Code = Annotated[
     Path | None, typer.Option(help="A Python file to import first, for your own formulae.")
 ]
+TextColumns = Annotated[
+    list[str] | None,
+    typer.Option("--text-column", metavar="NAME", help="A table's text. Repeat for more columns."),
+]
+IdColumn = Annotated[str | None, typer.Option(metavar="NAME", help="A table's column of ids.")]
+Lines = Annotated[bool, typer.Option("--lines", help="Each line of a plain text is a document.")]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file to write.")
 ]

@@ -25,9 +25,10 @@ from ..biology.entity_types import standard_type
 from ..errors import InputError, JointEventsError
 from ..formats.kinds import Kind
 from ..formats.lexicon_table import read_lexicon
+from ..formats.reading_options import ReadingOptions
 from ..formats.records.parquet import import_arrow
 from ..pipeline.loading import DEFAULT_PIPELINE, PRETRAINED, import_code, load
-from .common import Code, note
+from .common import Code, IdColumn, Lines, TextColumns, note
 from .report import Printer, Progress, left_out, summary
 
 _STANDOFF = Format.a2, Format.brat
@@ -67,6 +68,9 @@ def extract(
         int | None,
         typer.Option(min=1, metavar="N", help=f"Documents in a shard: {SHARD_SIZE} by default."),
     ] = None,
+    text_column: TextColumns = None,
+    id_column: IdColumn = None,
+    lines: Lines = False,
 ) -> None:
     """Extract events, with the entities that the input gives. Run it again to resume."""
     started = time.monotonic()
@@ -76,7 +80,8 @@ def extract(
     if scheduler and n_process > 1:
         raise JointEventsError("Give either --n-process or --scheduler.")
     _check_output(output, format)
-    found = find_inputs(paths, output) if text is None else [Input.of_text(text)]
+    options = ReadingOptions(None, tuple(text_column or ()), id_column, lines)
+    found = find_inputs(paths, output, options) if text is None else [Input.of_text(text)]
     is_text = all(each.kind is Kind.TEXT for each in found)
     if output and not format:
         format = Format.a2 if is_text else Format.jsonl
@@ -103,13 +108,16 @@ def extract(
                 "--raw": "on" if raw else "off",
                 "--entity-type": " ".join(map("=".join, job.entity_types)) or "unset",
                 "--shard-size": "unset" if is_simple else str(shard_size),
+                **options.settings(),
             }
             stack.enter_context(folder.claimed(settings, found))
         else:
             target, shard_size = Printer(format, schema, headings=len(found) > 1), BATCH_SIZE
         progress = stack.enter_context(closing(Progress(found, prints=not output)))
         try:
-            tally = run(found, executor, target, progress, raw=raw, shard_size=shard_size)
+            tally = run(
+                found, executor, target, progress, raw=raw, shard_size=shard_size, options=options
+            )
         except OSError as error:
             if not output or error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise

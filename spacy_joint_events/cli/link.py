@@ -19,7 +19,16 @@ from ..data.codec import format_line
 from ..errors import InputError, JointEventsError
 from ..formats.corpora.aliases import read_aliases
 from ..pipeline.loading import import_code
-from .common import Code, complain, format_counts, note, open_destination
+from .common import (
+    Code,
+    IdColumn,
+    Lines,
+    TextColumns,
+    complain,
+    format_counts,
+    note,
+    open_destination,
+)
 from .extract import type_pairs
 
 _INPUTS = "What extract takes or wrote, or JSONL with given items. - is stdin."
@@ -64,6 +73,9 @@ def link(
     wait: Annotated[
         float, typer.Option(min=0, max=1e6, help="Seconds to wait for another process.")
     ] = WAIT,
+    text_column: TextColumns = None,
+    id_column: IdColumn = None,
+    lines: Lines = False,
 ) -> None:
     """Add documents to a store, and link them into stories and clusters, or into findings."""
     paths = inputs or []
@@ -89,7 +101,17 @@ def link(
                 collection.add_aliases(names)
             counts.update(_remove(collection, remove or [], store))
 
-        counts.update(collection.add_files(*paths, raw=raw, on_error=complain, beforehand=change))
+        counts.update(
+            collection.add_files(
+                *paths,
+                raw=raw,
+                on_error=complain,
+                beforehand=change,
+                text_columns=text_column or (),
+                id_column=id_column,
+                lines=lines,
+            )
+        )
         if page_file:
             page_file.write(collection.page())
         reader = stack.enter_context(closing(Store(store, wait=wait)))

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from ..batch.extracting import Job
 from ..errors import InputError, JointEventsError
+from ..formats.reading_options import ReadingOptions
 from ..pipeline.loading import load
 from .findings.finding_linker import add_aliases
 from .incoming import Incoming, Submission, from_python
@@ -57,14 +58,20 @@ class Collection:
         raw: bool = False,
         on_error: Callable[[InputError], object] | None = None,
         beforehand: Callable[[], object] | None = None,
+        text_columns: Sequence[str] = (),
+        id_column: str | None = None,
+        lines: bool = False,
     ) -> Counter[str]:
         """Counts the outcomes. A bad document raises, unless `on_error` is there to be told.
 
         `beforehand` is called once the first document has shown that the store is the right one.
+        The arguments after it are the command's options of those names.
         """
+        columns = (text_columns,) if isinstance(text_columns, str) else tuple(text_columns)
+        options = ReadingOptions(None, columns, id_column, lines)
         incoming = (
             each.raw() if raw and isinstance(each, Submission) else each
-            for each in read_incoming(map(Path, paths))
+            for each in read_incoming(map(Path, paths), options)
         )
         first = [*islice(incoming, 1)]
         if first and isinstance(first[0], Submission):

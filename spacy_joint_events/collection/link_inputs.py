@@ -12,6 +12,7 @@ from ..batch.reading import Reader
 from ..data.document import Document, Failure
 from ..errors import InputError
 from ..formats.kinds import Kind
+from ..formats.reading_options import DEFAULTS, ReadingOptions
 from ..formats.records.jsonl import REMEDY, read_results
 from ..formats.standoff.file_sets import standoff_of
 from ..formats.standoff.lines import Kind as LineKind
@@ -24,12 +25,15 @@ _FOUND_ANEW = (
 )
 
 
-def read_incoming(paths: Iterable[Path]) -> Iterator[Incoming]:
+def read_incoming(paths: Iterable[Path], options: ReadingOptions = DEFAULTS) -> Iterator[Incoming]:
     """A path that is missing raises at once. Any other fault is a Failure among the items."""
     readers: list[Iterator[Incoming]] = []
     for are_tables, own in groupby(paths, _has_tables):
         run = list(own)
-        readers += map(_from_tables, run) if are_tables else map(_from_input, _inputs(run))
+        if are_tables:
+            readers += map(_from_tables, run)
+        else:
+            readers += (_from_input(each, options) for each in _inputs(run, options))
     return chain.from_iterable(readers)
 
 
@@ -37,9 +41,9 @@ def _has_tables(path: Path) -> bool:
     return any(path.glob("documents/events*.parquet"))
 
 
-def _inputs(paths: Iterable[Path]) -> list[Input]:
+def _inputs(paths: Iterable[Path], options: ReadingOptions) -> list[Input]:
     try:
-        return find_inputs(paths)
+        return find_inputs(paths, options=options)
     except InputError as error:
         path = Path(error.path)
         if path.exists() and (path.suffix == ".a2" or any(path.rglob("*.a2"))):
@@ -54,8 +58,8 @@ def _from_tables(folder: Path) -> Iterator[Incoming]:
         yield Failure(error)
 
 
-def _from_input(given: Input) -> Iterator[Incoming]:
-    for item in Reader(raw=False).read(given):
+def _from_input(given: Input, options: ReadingOptions) -> Iterator[Incoming]:
+    for item in Reader(raw=False, options=options).read(given):
         if not isinstance(item, Document):
             yield item
             continue
