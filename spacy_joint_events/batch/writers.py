@@ -14,7 +14,8 @@ from ..data.codec import format_line, to_record
 from ..data.document import Deletion, Document, Failure, Outcome
 from ..data.schema import Schema
 from ..errors import InputError
-from ..formats.files import BOM, companion, read_text, replacing
+from ..formats.decoding import BOM
+from ..formats.files import companion, read_text, replacing
 from ..formats.literature import bioc
 from ..formats.literature.pubannotation import to_pubannotation
 from ..formats.records import parquet
@@ -122,7 +123,7 @@ class DocumentWriter:
                 path = companion(target(suffix), suffix)
                 # A power cut may leave our files empty. A text file's empty .ann has a meaning.
                 if path and (own or path.stat().st_size):
-                    if read_text(path) != content.removeprefix(BOM):
+                    if read_text(path, own.encoding if own else None) != content.removeprefix(BOM):
                         raise InputError(path, _WOULD_REPLACE)
                     existing[path] = None
                     del files[suffix]

@@ -24,7 +24,7 @@ from ..pipeline.adapter import to_doc
 from ..pipeline.doc_links import Alignment
 from ..pipeline.loading import NEWS_PIPELINE, find_aligner, find_extractor, load
 from ..viewer.reports import alignment_page
-from .common import Output, complain, note
+from .common import Encoding, Output, complain, note
 
 
 def align(
@@ -41,6 +41,7 @@ def align(
     model: Annotated[
         str, typer.Option(metavar="NAME_OR_PATH", help="news, genia, or another pipeline.")
     ] = NEWS_PIPELINE,
+    encoding: Encoding = None,
 ) -> None:
     """Say which events and entities of two documents are the same."""
     if len(files or []) != (0 if pairs else 2) or (pairs and html):
@@ -55,24 +56,24 @@ def align(
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)
     if pairs:
-        _align_pairs(load(model), pairs, output)
+        _align_pairs(load(model), pairs, output, encoding)
     else:
-        result = _align_files(load(model), files or [], html)
+        result = _align_files(load(model), files or [], html, encoding)
         write_text(output, result) if output else print(result, end="")
 
 
-def _read(nlp: Language, path: Path) -> Doc:
+def _read(nlp: Language, path: Path, encoding: str | None) -> Doc:
     """An extractor starts from the entities of an .a1 or .ann beside the text."""
     if "joint_event_extractor" in nlp.pipe_factories.values():
-        document = read_given(path, find_extractor(nlp).knowledge.schema.site_types)
+        document = read_given(path, find_extractor(nlp).knowledge.schema.site_types, encoding=encoding)
     else:
-        document = read_standoff(path, [])
+        document = read_standoff(path, [], encoding)
     check_length(document.text)
     return to_doc(nlp, document)
 
 
-def _align_files(nlp: Language, paths: list[Path], html: bool) -> str:
-    docs = [nlp(_read(nlp, path)) for path in paths]
+def _align_files(nlp: Language, paths: list[Path], html: bool, encoding: str | None) -> str:
+    docs = [nlp(_read(nlp, path, encoding)) for path in paths]
     alignment = find_aligner(nlp).align(*docs)
     if not alignment.exact:
         note("warning: this pair is too large to prove the links the best: they are inexact")
@@ -81,9 +82,9 @@ def _align_files(nlp: Language, paths: list[Path], html: bool) -> str:
     return (alignment_page if html else format_links)(source, target, alignment)
 
 
-def _align_pairs(nlp: Language, path: Path, output: Path | None) -> None:
+def _align_pairs(nlp: Language, path: Path, output: Path | None, encoding: str | None) -> None:
     failed = False
-    records = _aligned(nlp, read_pairs(path), path)
+    records = _aligned(nlp, read_pairs(path, encoding), path)
     with output.open("w", encoding="utf-8") if output else nullcontext(sys.stdout) as lines:
         for record in records:
             failed |= "error" in record

@@ -12,6 +12,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from ..errors import InputError, JointEventsError
+from ..formats.decoding import check_encoding
 from ..pipeline.loading import import_code as import_code
 
 Code = Annotated[
@@ -23,6 +24,14 @@ TextColumns = Annotated[
 ]
 IdColumn = Annotated[str | None, typer.Option(metavar="NAME", help="A table's column of ids.")]
 Lines = Annotated[bool, typer.Option("--lines", help="Each line of a plain text is a document.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        callback=check_encoding,
+        help="Of the files that are not UTF-8, such as cp1253. The default is Windows-1252.",
+    ),
+]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file to write.")
 ]

@@ -19,7 +19,7 @@ from ..evaluation.mistakes import find_mistakes
 from ..formats.files import write_text
 from ..formats.standoff.corpus import Answers, read_answers, read_corpus
 from ..viewer.reports import mistakes_page
-from .common import complain, format_counts, format_some, note
+from .common import Encoding, complain, format_counts, format_some, note
 
 _FOUND = ("events", "relations")
 
@@ -50,9 +50,10 @@ def evaluate(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the errors as a page to read.")
     ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Score answers on any schema, by the BioNLP shared task's rules."""
-    corpus = read_corpus(gold, output=predicted)
+    corpus = read_corpus(gold, encoding, output=predicted)
     answers = read_answers(corpus, predicted)
     problems = [*corpus.problems, *answers.problems]
     for problem in problems:

@@ -18,7 +18,7 @@ from ..pipeline.loading import DEFAULT_PIPELINE
 from ..training.corpora.own_corpus import OwnCorpus
 from ..training.events.ceiling import Ceiling, find_ceiling
 from ..training.events.own_model import Base, Run, require_replaceable
-from .common import Code, complain, format_counts, import_code, note
+from .common import Code, Encoding, complain, format_counts, import_code, note
 
 BaseName = Annotated[
     str, typer.Option(metavar="NAME", help="The pipeline that parses, such as en_core_web_md.")
@@ -58,8 +58,8 @@ def load_base(name: str, config: Path | None) -> Base:
     return base
 
 
-def read_reporting(folder: Path, nlp: Language, predict: list[str] | None) -> OwnCorpus:
-    corpus = OwnCorpus.read(folder, nlp, predict or ())
+def read_reporting(folder: Path, nlp: Language, predict: list[str] | None, encoding: str | None) -> OwnCorpus:
+    corpus = OwnCorpus.read(folder, nlp, predict or (), encoding)
     for problem in corpus.problems:
         complain(problem)
     for bare in corpus.unannotated:
@@ -116,11 +116,12 @@ def check(
         bool, typer.Option("--all", help="List every event that is out of reach.")
     ] = False,
     code: Code = None,
+    encoding: Encoding = None,
 ) -> None:
     """List a corpus's problems, and print its schema and the best recall a model could reach."""
     import_code(code)
     nlp = load_base(base, config).nlp
-    corpus = read_reporting(folder, nlp, predict)
+    corpus = read_reporting(folder, nlp, predict, encoding)
     corpus.require_types(predict or ())
     chosen, source = corpus.choose_schema(schema)
     problems = len(corpus.problems) + report_breaches(corpus, chosen)
@@ -175,14 +176,15 @@ def train(
     epochs: Annotated[int, typer.Option(min=1, help="At most so many.")] = 6,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
     code: Code = None,
+    encoding: Encoding = None,
 ) -> None:
     """Train an extractor and an entity recogniser on your own corpus and schema."""
     require_replaceable(output)
     import_code(code)
     loaded = load_base(base, config)
-    corpus = _read(train, loaded.nlp, predict)
+    corpus = _read(train, loaded.nlp, predict, encoding)
     corpus.require_types(predict or ())
-    held_out = _read(Path(dev), loaded.nlp, predict) if dev else None
+    held_out = _read(Path(dev), loaded.nlp, predict, encoding) if dev else None
     if held_out:
         corpus = _apart_from(held_out, corpus)
     chosen, source = corpus.choose_schema(schema)
@@ -202,8 +204,8 @@ def train(
         raise typer.Exit(1)
 
 
-def _read(folder: Path, nlp: Language, predict: list[str] | None) -> OwnCorpus:
-    corpus = read_reporting(folder, nlp, predict)
+def _read(folder: Path, nlp: Language, predict: list[str] | None, encoding: str | None) -> OwnCorpus:
+    corpus = read_reporting(folder, nlp, predict, encoding)
     note(summarise(folder, corpus))
     if not any(annotation.events for annotation in corpus.documents):
         raise InputError(folder, "no document that can be used has an event")

@@ -1,6 +1,5 @@
 """Reading and writing text and XML files without changing a character."""
 
-import codecs
 import os
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
@@ -9,11 +8,10 @@ from typing import BinaryIO
 from xml.etree import ElementTree
 
 from ..errors import InputError
+from .decoding import decode
 
-BOM = "\ufeff"
 
-
-def read_text(path: Path, *, max_bytes: int | None = None, keep_bom: bool = False) -> str:
+def read_text(path: Path, encoding: str | None = None, *, max_bytes: int | None = None, keep_bom: bool = False) -> str:
     """The file's text, with its line ends as they are, since offsets count them."""
     try:
         if max_bytes is not None and (size := path.stat().st_size) > max_bytes:
@@ -21,35 +19,7 @@ def read_text(path: Path, *, max_bytes: int | None = None, keep_bom: bool = Fals
         data = path.read_bytes()
     except OSError as error:
         raise InputError.unreadable(path, error) from None
-    return decode(data, path, keep_bom=keep_bom)
-
-
-def decode(data: bytes, path: Path | str, *, keep_bom: bool = False) -> str:
-    encoding = encoding_of(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding).count("\n") + 1
-        cause = f"byte {data[error.start]:#04x} is not {encoding}: save the file as UTF-8"
-        raise InputError(path, cause, line) from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(path, "a NUL byte, so this is not text: save it as UTF-8", line)
-    return text if keep_bom else text.removeprefix(BOM)
-
-
-def encoding_of(data: bytes) -> str:
-    # With no byte order mark, UTF-16 shows by the zero that goes with each Latin letter.
-    if data.startswith(codecs.BOM_UTF16_LE) or data[1::2].count(0) > len(data) / 4:
-        return "UTF-16LE"
-    if data.startswith(codecs.BOM_UTF16_BE) or data[::2].count(0) > len(data) / 4:
-        return "UTF-16BE"
-    valid = data.decode("utf-8", "ignore")
-    stray_bytes = len(data) - len(valid.encode())
-    wide_characters = len(valid) - len(valid.encode("ascii", "ignore"))
-    # Damaged UTF-8 is to be refused: read as Windows-1252, it would be garbled silently.
-    is_utf8 = wide_characters >= stray_bytes or data.startswith(codecs.BOM_UTF8)
-    return "UTF-8" if is_utf8 else "Windows-1252"
+    return decode(data, path, encoding, keep_bom=keep_bom)
 
 
 def encodable(text: str) -> str:
@@ -57,9 +27,9 @@ def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def numbered_lines(path: Path, *, max_bytes: int | None = None) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: Path, encoding: str | None = None, *, max_bytes: int | None = None) -> Iterator[tuple[int, str]]:
     # str.splitlines would also break at form feeds and Unicode separators in quoted text.
-    text = read_text(path, max_bytes=max_bytes).replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(path, encoding, max_bytes=max_bytes).replace("\r\n", "\n").replace("\r", "\n")
     return enumerate(text.split("\n"), start=1)
 
 

@@ -3,26 +3,39 @@
 import codecs
 import gzip
 import io
+import lzma
+import re
+import shutil
 import tarfile
+import tempfile
+import weakref
+import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 from ..errors import InputError
-from .files import BOM, decode, encoding_of
+from .decoding import BOM, UTF8, WINDOWS_1252, decode, decode_as, encoding_of, guess_encoding
 
+_DAMAGE = (zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError)
 # What reading a damaged or vanished file raises.
-READ_ERRORS = (OSError, EOFError, zlib.error, tarfile.TarError, UnicodeError)
+READ_ERRORS = (OSError, EOFError, UnicodeError, *_DAMAGE)
 MAX_RECORD_BYTES = 100_000_000
 CHUNK = 2**16
 GZIP = b"\x1f\x8b"
+_COPIED_IN_MEMORY = 2**22
+_TO_LAST_BREAK = re.compile(rb'.*[\s"<>]', re.S)
 
 
 class Stream(io.RawIOBase):
-    """All that can be read is given before a fault is raised, so a cut archive loses the least."""
+    """All that can be read is given before a fault is raised, so a cut archive loses the least.
 
-    def __init__(self, file: Any, path: str) -> None:
-        self.path, self.head = path, b""
+    `encoding` is that of `--encoding`.
+    """
+
+    def __init__(self, file: Any, path: str, encoding: str | None = None) -> None:
+        self.path, self.encoding, self.head = path, encoding, b""
         self.is_recoded = False
         self._file = file
         self._fault: Exception | None = None
@@ -49,6 +62,9 @@ class Stream(io.RawIOBase):
         buffer[: len(data)] = data
         return len(data)
 
+    def verify(self) -> None:
+        """Raises if a checksum shows that what was read, or will be, is not what was saved."""
+
     def chunks(self) -> Iterator[bytes]:
         return iter(lambda: self.read(CHUNK) or b"", b"")
 
@@ -64,39 +80,75 @@ class Stream(io.RawIOBase):
                 raise InputError(self.path, f"over the limit of {max_bytes:,} bytes: split it")
         return bytes(data)
 
+    def text(self, max_bytes: int) -> str:
+        return decode(self.whole(max_bytes), self.path, self.encoding)
+
     def lines(self) -> Iterator[tuple[int, str | InputError]]:
-        """Numbered, and without their ends. A damaged byte costs only its line."""
+        """Numbered, and without their ends. A damaged or over-long line costs only itself."""
+        given = self.encoding
         # Latin-1 keeps each byte as it is, while lines are split at LF, CRLF and CR.
-        text = io.TextIOWrapper(io.BufferedReader(self), "latin-1")
+        text = io.TextIOWrapper(io.BufferedReader(self._narrow()), "latin-1")
         for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_BYTES), ""), start=1):
-            if len(line) == MAX_RECORD_BYTES:
-                raise InputError(self.path, f"a line of over {MAX_RECORD_BYTES:,} bytes", number)
+            if len(line) == MAX_RECORD_BYTES and not line.endswith("\n"):
+                cause = f"a line of over {MAX_RECORD_BYTES:,} bytes"
+                yield number, InputError(self.path, cause, number)
+                while line and not line.endswith("\n"):
+                    line = text.readline(CHUNK)
+                continue
+            data = line.removesuffix("\n").encode("latin-1")
+            encoding = UTF8 if data.isascii() else encoding_of(data, self.path, given)
+            # So that a file gets one warning.
+            given = encoding if encoding == WINDOWS_1252 else given
             try:
-                yield number, decode(line.removesuffix("\n").encode("latin-1"), self.path)
+                yield number, decode_as(data, self.path, encoding).removeprefix(BOM)
             except InputError as error:
                 yield number, InputError(self.path, error.cause, number)
 
     @property
     def opening(self) -> str:
         """The head as text, to tell the format by."""
-        return self.head.decode(self._utf16() or "utf-8", "replace").lstrip(BOM).lstrip()
+        return self.head.decode(self._wide_encoding() or UTF8, "replace").lstrip(BOM).lstrip()
 
     def as_utf8(self) -> "Stream":
-        """Recoded if it is in UTF-16. Other encodings are left to the format's reader."""
-        if not (encoding := self._utf16()):
-            return self
-        recoded = Stream(_Recoder(self, encoding), self.path)
+        """For the parsers of XML and JSON, whose standards say what the bytes are otherwise."""
+        stream = self._narrow()
+        if stream.is_recoded or not self.encoding:
+            return stream
+        return self._recoded(decode(piece, self.path, self.encoding) for piece in self._pieces())
+
+    def _pieces(self) -> Iterator[bytes]:
+        """Chunks that are cut between characters, in any encoding that has ASCII in it."""
+        piece = bytearray()
+        for chunk in self.chunks():
+            head = _TO_LAST_BREAK.match(chunk)
+            end = head.end() if head else 0
+            piece += chunk[:end]
+            if head or len(piece) > MAX_RECORD_BYTES:
+                yield bytes(piece)
+                piece.clear()
+            piece += chunk[end:]
+        if piece:
+            yield bytes(piece)
+
+    def _narrow(self) -> "Stream":
+        """With a byte for each character of ASCII."""
+        encoding = self._wide_encoding()
+        return self._recoded(codecs.iterdecode(self.chunks(), encoding)) if encoding else self
+
+    def _recoded(self, texts: Iterator[str]) -> "Stream":
+        recoded = Stream(_Encoder(texts), self.path)
         recoded.is_recoded = True
         return recoded
 
-    def _utf16(self) -> str | None:
-        encoding = encoding_of(self.head[:1024])
-        return encoding if encoding.startswith("UTF-16") else None
+    def _wide_encoding(self) -> str | None:
+        # One of two cuts is sure to be between characters.
+        guesses = (guess_encoding(self.head[:length]) for length in (1024, 1022))
+        return next((each for each in guesses if each not in (UTF8, WINDOWS_1252)), None)
 
 
-class _Recoder:
-    def __init__(self, stream: Stream, encoding: str) -> None:
-        self._texts = codecs.iterdecode(stream.chunks(), encoding)
+class _Encoder:
+    def __init__(self, texts: Iterator[str]) -> None:
+        self._texts = filter(None, texts)
         self._unread = io.BytesIO()
 
     def read(self, size: int) -> bytes:
@@ -105,15 +157,50 @@ class _Recoder:
         return data or self._unread.read(size)
 
 
-def open_stream(file: IO[bytes], path: str) -> Stream:
-    stream = Stream(file, path)
-    is_gzipped = stream.head.startswith(GZIP)
-    return Stream(gzip.GzipFile(fileobj=stream), path) if is_gzipped else stream
+class _Gunzipped(Stream):
+    """The checksum comes last, so `verify` reads the whole file once more."""
+
+    def __init__(self, packed: IO[bytes], path: str, encoding: str | None) -> None:
+        self._packed, self._start, self._is_verified = packed, packed.tell(), False
+        super().__init__(gzip.GzipFile(fileobj=packed, mode="rb"), path, encoding)
+
+    def verify(self) -> None:
+        if self._is_verified:
+            return
+        position = self._packed.tell()
+        self._packed.seek(self._start)
+        # A cut, or junk after the end, leaves what came before it sound. Reading tells of both.
+        try:
+            with gzip.GzipFile(fileobj=self._packed, mode="rb") as file, suppress(EOFError):
+                while file.read(CHUNK):
+                    pass
+        except (zlib.error, gzip.BadGzipFile) as error:
+            if not str(error).startswith("Not a gzipped file"):
+                cause = f"the archive is damaged ({error}), so none of it is used: get it again"
+                raise InputError(self.path, cause) from None
+        finally:
+            self._packed.seek(position)
+        self._is_verified = True
+
+
+def open_stream(file: IO[bytes], path: str, encoding: str | None = None) -> Stream:
+    stream = Stream(file, path, encoding)
+    if not stream.head.startswith(GZIP):
+        return stream
+    if isinstance(getattr(file, "raw", None), io.FileIO) and file.seekable():
+        file.seek(-len(stream.head), io.SEEK_CUR)
+        return _Gunzipped(file, path, encoding)
+    # A pipe or an archive's member can't be read twice, so it is copied.
+    copy: Any = tempfile.SpooledTemporaryFile(_COPIED_IN_MEMORY)  # noqa: SIM115
+    shutil.copyfileobj(stream, copy)
+    copy.seek(0)
+    weakref.finalize(unpacked := _Gunzipped(copy, path, encoding), copy.close)
+    return unpacked
 
 
 def read_error(path: str, error: Exception) -> InputError:
     if isinstance(error, EOFError):
         return InputError(path, "the archive is truncated, so its last documents are missing")
-    if isinstance(error, zlib.error | gzip.BadGzipFile | tarfile.TarError):
+    if isinstance(error, _DAMAGE):
         return InputError(path, f"the archive is damaged or truncated ({error})")
     return InputError.unreadable(path, error)

@@ -11,9 +11,9 @@ from ..files import numbered_lines
 _MOST_ALIASES = 50
 
 
-def read_aliases(path: Path) -> list[list[str]]:
+def read_aliases(path: Path, encoding: str | None = None) -> list[list[str]]:
     """Names may have commas in them, so commas part cells only in a .csv file."""
-    lines = list(numbered_lines(path))
+    lines = list(numbered_lines(path, encoding))
     separators = "\t,;" if path.suffix.lower() == ".csv" else "\t"
     separator = max(separators, key=lambda each: sum(each in line for _, line in lines))
     rows = {number: _cells(line, separator, path, number) for number, line in lines}

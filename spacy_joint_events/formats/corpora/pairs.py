@@ -10,7 +10,8 @@ from pydantic import BaseModel, StrictBool
 
 from ...alignment.documents.items import ARGUMENT, KINDS, PREDICATE, GoldLinks, Item, Link
 from ...errors import InputError, JointEventsError, validating
-from ..files import encodable, numbered_lines
+from ..streams import READ_ERRORS, open_stream, read_error
+
 from ..records.item_records import Id, item_record, read_items
 
 
@@ -44,22 +45,27 @@ class BadPair:
     ids: tuple[Any, ...]
 
 
-def read_pairs(path: Path, *, with_links: bool = False) -> Iterator[PairRecord | BadPair]:
+def read_pairs(
+    path: Path, encoding: str | None = None, *, with_links: bool = False
+) -> Iterator[PairRecord | BadPair]:
     """One or the other for each line that isn't blank. A file that can't be read raises at once."""
-    lines: Iterable[tuple[int, str | bytes]]
     try:
-        lines = numbered_lines(path)
-    except InputError as error:
-        if error.line is None:
-            raise
-        # A damaged byte is to cost only its own line.
-        lines = enumerate(path.read_bytes().splitlines(), start=1)
-    return (_read_line(path, number, line, with_links) for number, line in lines if line.strip())
+        with path.open("rb") as file:
+            lines = list(open_stream(file, str(path), encoding).lines())
+    except READ_ERRORS as error:
+        raise read_error(str(path), error) from None
+    return (
+        _read_line(path, number, line, with_links)
+        for number, line in lines
+        if isinstance(line, InputError) or line.strip()
+    )
 
 
 def _read_line(
-    path: Path, number: int, line: str | bytes, with_links: bool
+    path: Path, number: int, line: str | InputError, with_links: bool
 ) -> PairRecord | BadPair:
+    if isinstance(line, InputError):
+        return BadPair(line, (None, None))
     record = None
     try:
         record = json.loads(line)
@@ -68,8 +74,6 @@ def _read_line(
         cause = str(error)
     except json.JSONDecodeError as error:
         cause = f"not JSON: {error.msg} at column {error.colno}"
-    except UnicodeDecodeError as error:
-        cause = f"byte {error.start + 1} is not {error.encoding}"
     except (ValueError, RecursionError):
         cause = "JSON with too long a number, or nested too deeply"
     sides = (record.get(s) if isinstance(record, dict) else None for s in ("source", "target"))

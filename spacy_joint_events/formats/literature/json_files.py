@@ -18,7 +18,7 @@ _COLLECTIONS = ("documents", "PubTator3")
 
 def read_jsonl(stream: Stream, name: str) -> Iterator[Outcome]:
     """A record with no id gets `name` and its line."""
-    for number, line in stream.as_utf8().lines():
+    for number, line in stream.lines():
         if isinstance(line, InputError):
             yield Failure(line)
         elif line.strip():

@@ -49,7 +49,7 @@ def _blocks(stream: Stream) -> Iterator[list[tuple[int, str | InputError]]]:
     """Each document's lines. Blank lines can't be relied on: files lack them, or double them."""
     block: list[tuple[int, str | InputError]] = []
     name, after_blank = None, False
-    for number, line in stream.as_utf8().lines():
+    for number, line in stream.lines():
         if isinstance(line, InputError):
             if after_blank and block:
                 yield block

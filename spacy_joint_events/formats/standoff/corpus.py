@@ -29,7 +29,7 @@ class Corpus:
     unused: Counter[str] = field(default_factory=Counter)
 
 
-def read_corpus(folder: Path, *, output: Path | None = None) -> Corpus:
+def read_corpus(folder: Path, encoding: str | None = None, *, output: Path | None = None) -> Corpus:
     """Each .txt with its .ann, or its .a1 and .a2, at any depth. `folder` may be one text.
 
     An `output` folder below it is no part of the corpus.
@@ -42,7 +42,7 @@ def read_corpus(folder: Path, *, output: Path | None = None) -> Corpus:
         try:
             if name in corpus.documents:
                 raise InputError(text, f"another text in this folder is also named {text.stem}")
-            corpus.documents[name] = document = read_gold(text)
+            corpus.documents[name] = document = read_gold(text, encoding)
             corpus.unused.update(count_unused(files_of(document).lines))
         except InputError as error:
             corpus.problems.extend(error.problems)
@@ -122,7 +122,8 @@ def _ends(name: str) -> list[tuple[str, ...]]:
 
 def read_answer(gold: Document, files: Sequence[Path]) -> Document:
     """On gold's text, however the answer counts offsets. A lone .a2 uses gold's entities."""
-    parsed, own = read_lines(files), files_of(gold)
+    own = files_of(gold)
+    parsed = read_lines(files, own.encoding)
     given = given_ids(files, parsed.lines)
     borrowed = {}
     if len(files) == 1 and given is not None:

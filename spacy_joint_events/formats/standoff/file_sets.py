@@ -21,13 +21,15 @@ MAX_CHARACTERS = 1_000_000
 class FileSet(Origin):
     """`saved` is the text as its file has it, and `lines` is all that the `files` say.
 
-    The document's offsets are in characters, however the files count theirs.
+    The document's offsets are in characters, however the files count theirs. `encoding` is that
+    of `--encoding`.
     """
 
     saved: str
     files: Sequence[Path] = ()
     lines: Sequence[Line] = ()
     counting: Counting = field(default_factory=Counting)
+    encoding: str | None = None
 
     @cached_property
     def ruler(self) -> Ruler:
@@ -52,13 +54,13 @@ def files_of(document: Document) -> FileSet:
     return document.origin
 
 
-def read_standoff(text_path: Path, files: Sequence[Path]) -> Document:
+def read_standoff(text_path: Path, files: Sequence[Path], encoding: str | None = None) -> Document:
     """Raises one error that has all the problems."""
-    saved = read_text(text_path, max_bytes=4 * MAX_CHARACTERS, keep_bom=True)
+    saved = read_text(text_path, encoding, max_bytes=4 * MAX_CHARACTERS, keep_bom=True)
     if len(saved) > MAX_CHARACTERS:
         cause = f"{len(saved):,} characters, and the limit is {MAX_CHARACTERS:,}: split it"
         raise InputError(text_path, cause)
-    parsed = read_lines(files)
+    parsed = read_lines(files, encoding)
     fit = fit_spans(parsed.lines, saved, Counting())
     if problems := [*parsed.problems, *fit.problems, *check_lines(parsed)]:
         raise DocumentError(problems)
@@ -67,7 +69,7 @@ def read_standoff(text_path: Path, files: Sequence[Path]) -> Document:
     document = build_annotation(text, parsed.lines, mentions, given_ids(files, parsed.lines))
     lines = [fit.requoted(line, saved) for line in parsed.lines]
     origin = FileSet(
-        path=str(text_path), saved=saved, files=files, lines=lines, counting=fit.counting
+        path=str(text_path), saved=saved, files=files, lines=lines, counting=fit.counting, encoding=encoding
     )
     return replace(document, is_raw=not files, origin=origin)
 
@@ -91,10 +93,10 @@ def entity_files(text_path: Path) -> list[Path]:
     return list(filter(None, [companion(text_path, ".a1") or companion(text_path, ".ann")]))
 
 
-def read_gold(text_path: Path) -> Document:
+def read_gold(text_path: Path, encoding: str | None = None) -> Document:
     """A text that has to have its events."""
     if files := event_files(text_path):
-        return read_standoff(text_path, files)
+        return read_standoff(text_path, files, encoding)
     missing = ".a2" if companion(text_path, ".a1") else ".ann or .a2"
     cause = f"no {missing} file beside it (an empty one stands for no events)"
     raise UnannotatedError(text_path, cause)
@@ -107,14 +109,14 @@ def read_document(text_path: Path, *, with_events: bool = True) -> Document:
 
 
 def read_given(
-    text_path: Path, site_types: Collection[str], relation_types: Collection[str] = ()
+    text_path: Path, site_types: Collection[str], relation_types: Collection[str] = (), *, encoding: str | None = None
 ) -> Document:
     """The text's .a1 or .ann without its events. The lines that go with those count as unused.
 
     The extractor finds events anew, with their triggers and their sites of `site_types`, and
     relations of `relation_types` too.
     """
-    document = read_standoff(text_path, entity_files(text_path))
+    document = read_standoff(text_path, entity_files(text_path), encoding)
     origin = files_of(document)
     targets = {argument.target for event in document.events for argument in event.arguments}
     replaced = {name for event in document.events for name in (event.id, event.trigger.id)}

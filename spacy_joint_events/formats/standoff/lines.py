@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...text.offsets import Offsets
-from ..files import BOM, numbered_lines
+from ..decoding import BOM
+from ..files import numbered_lines
 
 MAX_BYTES = 50_000_000
 _LONGEST_BROKEN_QUOTE = 5_000
@@ -108,10 +109,10 @@ class Parsed:
     malformed: set[str]
 
 
-def read_lines(paths: Iterable[Path]) -> Parsed:
+def read_lines(paths: Iterable[Path], encoding: str | None = None) -> Parsed:
     parsed = Parsed([], [], set())
     for path in paths:
-        for number, content in numbered_lines(path, max_bytes=MAX_BYTES):
+        for number, content in numbered_lines(path, encoding, max_bytes=MAX_BYTES):
             # Files that were joined with `cat` have a byte order mark at each seam.
             if not (content := content.lstrip(BOM).strip()):
                 continue

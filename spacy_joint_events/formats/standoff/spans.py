@@ -11,7 +11,7 @@ from itertools import accumulate, product
 from ...data.document import Entity
 from ...errors import InputError
 from ...text.offsets import Offsets
-from ..files import BOM
+from ..decoding import BOM
 from .lines import Kind, Line, quote
 
 

@@ -36,9 +36,9 @@ class OwnCorpus:
     unused: Counter[str]
 
     @classmethod
-    def read(cls, folder: Path, nlp: Language, predicted: Collection[str]) -> "OwnCorpus":
+    def read(cls, folder: Path, nlp: Language, predicted: Collection[str], encoding: str | None = None) -> "OwnCorpus":
         """Entities of the `predicted` types become sites."""
-        files = read_corpus(folder)
+        files = read_corpus(folder, encoding)
         corpus = cls([], [], [], files.left_out, files.unused)
         for problem in files.problems:
             is_bare = isinstance(problem, UnannotatedError)
