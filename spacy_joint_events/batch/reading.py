@@ -1,7 +1,6 @@
 """From paths to documents, whatever their format."""
 
 import sys
-import tarfile
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -9,7 +8,7 @@ from typing import IO
 
 from ..data.document import Document, Failure, Origin, Outcome
 from ..errors import InputError
-from ..formats.files import decode, encodable
+from ..formats.files import encodable
 from ..formats.kinds import UNKNOWN, Kind, kind_of, suffix_of
 from ..formats.literature.bioc import read_bioc_xml
 from ..formats.literature.jats import read_jats
@@ -18,8 +17,10 @@ from ..formats.literature.json_files import read_json, read_jsonl
 from ..formats.literature.pubmed import read_pubmed
 from ..formats.literature.pubtator import read_pubtator
 from ..formats.reading_options import DEFAULTS, ReadingOptions
+from ..formats.records.versions import first_sightings
 from ..formats.standoff.file_sets import MAX_CHARACTERS, FileSet, read_given, read_standoff
 from ..formats.streams import GZIP, READ_ERRORS, Stream, open_stream, read_error
+from ..formats.tar_archives import tar_members
 from ..pipeline.doc_bins import read_doc_bin
 from .inputs import DATA_SUFFIXES, STDIN, Input, find_inputs
 
@@ -64,21 +65,25 @@ class Reader:
                 source.text, id=source.name, is_raw=True, origin=FileSet(saved=source.text)
             )
             return
+        encoding = self._options.encoding
         if source.path == STDIN:
-            yield from _read_stream(open_stream(sys.stdin.buffer, path), source.name)
+            yield from _read_stream(open_stream(sys.stdin.buffer, path, encoding), source.name)
             return
         start = self.position
         with source.path.open("rb") as file:
             if source.kind is Kind.TEXT and not file.peek(2).startswith(GZIP):
                 yield self._read_standoff(source)
                 return
-            for item in _read_stream(open_stream(file, path), source.name):
+            for item in _read_stream(open_stream(file, path, encoding), source.name):
                 self.position = start + (file.tell() if source.size else 0)
                 yield item
 
     def _read_standoff(self, source: Input) -> Document:
-        path = source.path
-        document = read_standoff(path, []) if self._raw else read_given(path, self._site_types)
+        path, encoding = source.path, self._options.encoding
+        if self._raw:
+            document = read_standoff(path, [], encoding)
+        else:
+            document = read_given(path, self._site_types, encoding=encoding)
         return replace(document, id=encodable(source.name))
 
 
@@ -95,6 +100,13 @@ def _guarded(items: Iterator[Outcome], path: str) -> Iterator[Outcome]:
 
 
 def _read_stream(stream: Stream, name: str) -> Iterator[Outcome]:
+    """Nothing comes of a file whose checksum is wrong, since any word of it may have changed."""
+    for item in _read_format(stream, name):
+        stream.verify()
+        yield item
+
+
+def _read_format(stream: Stream, name: str) -> Iterator[Outcome]:
     match kind := kind_of(stream):
         case Kind.PUBMED:
             yield from read_pubmed(stream)
@@ -113,7 +125,7 @@ def _read_stream(stream: Stream, name: str) -> Iterator[Outcome]:
         case Kind.TAR:
             yield from _read_tar(stream)
         case Kind.TEXT if suffix_of(stream.path) not in DATA_SUFFIXES:
-            text = decode(stream.whole(4 * MAX_CHARACTERS), stream.path)
+            text = stream.text(4 * MAX_CHARACTERS)
             yield Document(text, id=encodable(name), is_raw=True, origin=Origin(path=stream.path))
         case _:
             # A cut archive is the likelier cause, and reading on tells.
@@ -124,23 +136,24 @@ def _read_stream(stream: Stream, name: str) -> Iterator[Outcome]:
 
 def _read_tar(stream: Stream) -> Iterator[Outcome]:
     """PMC's bulk packages. Their images and PDFs are passed over, and nothing is unpacked."""
-    with tarfile.open(fileobj=stream, mode="r|") as archive:
-        while member := archive.next():
-            # It would keep an entry for each of them.
-            archive.members.clear()  # type: ignore[attr-defined]
-            name, path = PurePosixPath(member.name), f"{stream.path}/{member.name}"
-            if member.isfile() and not name.name.startswith("."):
-                file = archive.extractfile(member)
-                assert file is not None
-                yield from _guarded(_read_member(file, path, name.name), path)
-    # A cut between two members looks like the end, and only gzip's own check tells.
-    stream.skip_rest()
+    with first_sightings() as is_new:
+        for member in tar_members(stream):
+            if isinstance(member, InputError):
+                yield Failure(member)
+                continue
+            name, path = PurePosixPath(member[0].removesuffix(".gz")), f"{stream.path}/{member[0]}"
+            if not name.name.startswith("."):
+                # What is named after its file mustn't pass for a version of a namesake.
+                is_named = suffix_of(path) in (".txt", *DATA_SUFFIXES)
+                is_first = not is_named or is_new(ascii(name.stem))
+                own = name.stem if is_first else name.as_posix()
+                yield from _guarded(_read_member(member[1], path, own, stream.encoding), path)
 
 
-def _read_member(file: IO[bytes], path: str, name: str) -> Iterator[Outcome]:
+def _read_member(file: IO[bytes], path: str, name: str, encoding: str | None) -> Iterator[Outcome]:
     """As in a folder, plain text has to be a .txt."""
-    stream = open_stream(file, path)
+    stream = open_stream(file, path, encoding)
     kind = kind_of(stream)
-    is_wanted = suffix_of(name) in (".txt", *DATA_SUFFIXES) or kind not in (Kind.TEXT, *UNKNOWN)
+    is_wanted = suffix_of(path) in (".txt", *DATA_SUFFIXES) or kind not in (Kind.TEXT, *UNKNOWN)
     if is_wanted and kind is not Kind.TAR:
-        yield from _read_stream(stream, PurePosixPath(name.removesuffix(".gz")).stem)
+        yield from _read_stream(stream, name)

@@ -69,7 +69,7 @@ def run(
             account(receipt.tally, receipt.errors)
 
     def unfinished() -> Iterator[Shard]:
-        for group in groups(inputs, shard_size):
+        for group in groups(inputs, shard_size, options):
             if receipts := output.kept_group(group):
                 keep(receipts, sum(each.size for each in group.inputs))
                 continue

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ..data.document import Document, Outcome
 from ..formats.kinds import Kind
+from ..formats.reading_options import DEFAULTS, ReadingOptions
 from ..formats.standoff.annotation import database_ids
 from ..formats.standoff.file_sets import standoff_of
 from .inputs import Input
@@ -28,6 +29,7 @@ class Group:
 
     number: int
     inputs: Sequence[Input]
+    options: ReadingOptions = DEFAULTS
 
     @property
     def is_piped(self) -> bool:
@@ -35,10 +37,14 @@ class Group:
 
     @property
     def stamp(self) -> str | None:
-        """It changes with the files. None if only reading can tell, as with an .a1 or a pipe."""
+        """It changes with the files and how they are read.
+
+        None if only reading can tell, as with an .a1 or a pipe.
+        """
         if self.is_piped or any(each.kind is Kind.TEXT for each in self.inputs):
             return None
-        return _digest((each.name, each.size, each.modified) for each in self.inputs)
+        files = [(each.name, each.size, each.modified) for each in self.inputs]
+        return _digest(files if self.options == DEFAULTS else [*files, self.options])
 
 
 @dataclass
@@ -75,7 +81,9 @@ class Shard:
         return batches
 
 
-def groups(inputs: Sequence[Input], shard_size: int) -> Iterator[Group]:
+def groups(
+    inputs: Sequence[Input], shard_size: int, options: ReadingOptions = DEFAULTS
+) -> Iterator[Group]:
     def is_alone(each: Input) -> bool:
         return each.modified is None or each.size >= _LARGE_FILE
 
@@ -85,7 +93,7 @@ def groups(inputs: Sequence[Input], shard_size: int) -> Iterator[Group]:
         if is_full or is_alone(each) or is_alone(runs[-1][0]):
             runs.append([])
         runs[-1].append(each)
-    return (Group(number, run) for number, run in enumerate(runs))
+    return (Group(number, run, options) for number, run in enumerate(runs))
 
 
 def shards(group: Group, reader: Reader, shard_size: int) -> Iterator[Shard]:

@@ -10,7 +10,6 @@ from typing import Any
 
 from ..errors import InputError, check_version
 from ..formats.files import replacing
-from ..formats.reading_options import UNSET
 from ..formats.records.jsonl import STATE
 from .inputs import Input
 from .layout import SHARD_PATTERN
@@ -60,7 +59,7 @@ class State:
                 raise InputError(self.folder / "settings", f"damaged: {_ADVICE}")
             check_version(earlier["format_version"], _VERSION, str(self._output))
             for name, value in settings.items():
-                if (old := earlier["settings"].get(name, UNSET)) != value:
+                if (old := earlier["settings"].get(name)) != value:
                     cause = f"its output has {name} {old}, and this run has {value}"
                     raise InputError(self._output, f"{cause}: {_ADVICE}")
             current = set(paths)

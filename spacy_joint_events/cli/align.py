@@ -65,7 +65,9 @@ def align(
 def _read(nlp: Language, path: Path, encoding: str | None) -> Doc:
     """An extractor starts from the entities of an .a1 or .ann beside the text."""
     if "joint_event_extractor" in nlp.pipe_factories.values():
-        document = read_given(path, find_extractor(nlp).knowledge.schema.site_types, encoding=encoding)
+        document = read_given(
+            path, find_extractor(nlp).knowledge.schema.site_types, encoding=encoding
+        )
     else:
         document = read_standoff(path, [], encoding)
     check_length(document.text)

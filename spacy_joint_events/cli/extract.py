@@ -28,7 +28,7 @@ from ..formats.lexicon_table import read_lexicon
 from ..formats.reading_options import ReadingOptions
 from ..formats.records.parquet import import_arrow
 from ..pipeline.loading import DEFAULT_PIPELINE, PRETRAINED, import_code, load
-from .common import Code, IdColumn, Lines, TextColumns, note
+from .common import Code, Encoding, IdColumn, Lines, TextColumns, note
 from .report import Printer, Progress, left_out, summary
 
 _STANDOFF = Format.a2, Format.brat
@@ -68,6 +68,7 @@ def extract(
         int | None,
         typer.Option(min=1, metavar="N", help=f"Documents in a shard: {SHARD_SIZE} by default."),
     ] = None,
+    encoding: Encoding = None,
     text_column: TextColumns = None,
     id_column: IdColumn = None,
     lines: Lines = False,
@@ -80,7 +81,7 @@ def extract(
     if scheduler and n_process > 1:
         raise JointEventsError("Give either --n-process or --scheduler.")
     _check_output(output, format)
-    options = ReadingOptions(None, tuple(text_column or ()), id_column, lines)
+    options = ReadingOptions(encoding, tuple(text_column or ()), id_column, lines)
     found = find_inputs(paths, output, options) if text is None else [Input.of_text(text)]
     is_text = all(each.kind is Kind.TEXT for each in found)
     if output and not format:
@@ -108,7 +109,6 @@ def extract(
                 "--raw": "on" if raw else "off",
                 "--entity-type": " ".join(map("=".join, job.entity_types)) or "unset",
                 "--shard-size": "unset" if is_simple else str(shard_size),
-                **options.settings(),
             }
             stack.enter_context(folder.claimed(settings, found))
         else:

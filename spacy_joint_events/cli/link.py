@@ -21,6 +21,7 @@ from ..formats.corpora.aliases import read_aliases
 from ..pipeline.loading import import_code
 from .common import (
     Code,
+    Encoding,
     IdColumn,
     Lines,
     TextColumns,
@@ -73,6 +74,7 @@ def link(
     wait: Annotated[
         float, typer.Option(min=0, max=1e6, help="Seconds to wait for another process.")
     ] = WAIT,
+    encoding: Encoding = None,
     text_column: TextColumns = None,
     id_column: IdColumn = None,
     lines: Lines = False,
@@ -82,7 +84,7 @@ def link(
     for path in paths if paths or aliases else [store]:
         if path != STDIN and not path.exists():
             raise InputError(path, "no such file or folder")
-    names = read_aliases(aliases) if aliases else []
+    names = read_aliases(aliases, encoding) if aliases else []
     import_code(code)
     with ExitStack() as stack:
         types = dict(type_pairs(entity_type or []))
@@ -107,6 +109,7 @@ def link(
                 raw=raw,
                 on_error=complain,
                 beforehand=change,
+                encoding=encoding,
                 text_columns=text_column or (),
                 id_column=id_column,
                 lines=lines,

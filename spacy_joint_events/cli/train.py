@@ -58,7 +58,9 @@ def load_base(name: str, config: Path | None) -> Base:
     return base
 
 
-def read_reporting(folder: Path, nlp: Language, predict: list[str] | None, encoding: str | None) -> OwnCorpus:
+def read_reporting(
+    folder: Path, nlp: Language, predict: list[str] | None, encoding: str | None
+) -> OwnCorpus:
     corpus = OwnCorpus.read(folder, nlp, predict or (), encoding)
     for problem in corpus.problems:
         complain(problem)
@@ -204,7 +206,9 @@ def train(
         raise typer.Exit(1)
 
 
-def _read(folder: Path, nlp: Language, predict: list[str] | None, encoding: str | None) -> OwnCorpus:
+def _read(
+    folder: Path, nlp: Language, predict: list[str] | None, encoding: str | None
+) -> OwnCorpus:
     corpus = read_reporting(folder, nlp, predict, encoding)
     note(summarise(folder, corpus))
     if not any(annotation.events for annotation in corpus.documents):

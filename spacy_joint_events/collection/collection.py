@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from ..batch.extracting import Job
 from ..errors import InputError, JointEventsError
+from ..formats.decoding import check_encoding
 from ..formats.reading_options import ReadingOptions
 from ..pipeline.loading import load
 from .findings.finding_linker import add_aliases
@@ -58,6 +59,7 @@ class Collection:
         raw: bool = False,
         on_error: Callable[[InputError], object] | None = None,
         beforehand: Callable[[], object] | None = None,
+        encoding: str | None = None,
         text_columns: Sequence[str] = (),
         id_column: str | None = None,
         lines: bool = False,
@@ -68,7 +70,7 @@ class Collection:
         The arguments after it are the command's options of those names.
         """
         columns = (text_columns,) if isinstance(text_columns, str) else tuple(text_columns)
-        options = ReadingOptions(None, columns, id_column, lines)
+        options = ReadingOptions(check_encoding(encoding), columns, id_column, lines)
         incoming = (
             each.raw() if raw and isinstance(each, Submission) else each
             for each in read_incoming(map(Path, paths), options)

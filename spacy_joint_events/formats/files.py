@@ -11,7 +11,9 @@ from ..errors import InputError
 from .decoding import decode
 
 
-def read_text(path: Path, encoding: str | None = None, *, max_bytes: int | None = None, keep_bom: bool = False) -> str:
+def read_text(
+    path: Path, encoding: str | None = None, *, max_bytes: int | None = None, keep_bom: bool = False
+) -> str:
     """The file's text, with its line ends as they are, since offsets count them."""
     try:
         if max_bytes is not None and (size := path.stat().st_size) > max_bytes:
@@ -27,7 +29,9 @@ def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def numbered_lines(path: Path, encoding: str | None = None, *, max_bytes: int | None = None) -> Iterator[tuple[int, str]]:
+def numbered_lines(
+    path: Path, encoding: str | None = None, *, max_bytes: int | None = None
+) -> Iterator[tuple[int, str]]:
     # str.splitlines would also break at form feeds and Unicode separators in quoted text.
     text = read_text(path, encoding, max_bytes=max_bytes).replace("\r\n", "\n").replace("\r", "\n")
     return enumerate(text.split("\n"), start=1)

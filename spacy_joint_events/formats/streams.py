@@ -12,11 +12,20 @@ import weakref
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import IO, Any
 
 from ..errors import InputError
-from .decoding import BOM, UTF8, WINDOWS_1252, decode, decode_as, encoding_of, guess_encoding
+from .decoding import (
+    BOM,
+    UTF8,
+    WINDOWS_1252,
+    decode,
+    decode_as,
+    encoding_of,
+    guess_encoding,
+    is_guess,
+    warn_of_guess,
+)
 
 _DAMAGE = (zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError)
 # What reading a damaged or vanished file raises.
@@ -85,7 +94,7 @@ class Stream(io.RawIOBase):
 
     def lines(self) -> Iterator[tuple[int, str | InputError]]:
         """Numbered, and without their ends. A damaged or over-long line costs only itself."""
-        given = self.encoding
+        has_warned = False
         # Latin-1 keeps each byte as it is, while lines are split at LF, CRLF and CR.
         text = io.TextIOWrapper(io.BufferedReader(self._narrow()), "latin-1")
         for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_BYTES), ""), start=1):
@@ -96,9 +105,9 @@ class Stream(io.RawIOBase):
                     line = text.readline(CHUNK)
                 continue
             data = line.removesuffix("\n").encode("latin-1")
-            encoding = UTF8 if data.isascii() else encoding_of(data, self.path, given)
-            # So that a file gets one warning.
-            given = encoding if encoding == WINDOWS_1252 else given
+            encoding = UTF8 if data.isascii() else encoding_of(data, self.encoding)
+            if not has_warned and (has_warned := is_guess(encoding, self.encoding)):
+                warn_of_guess(self.path, encoding)
             try:
                 yield number, decode_as(data, self.path, encoding).removeprefix(BOM)
             except InputError as error:
@@ -141,9 +150,10 @@ class Stream(io.RawIOBase):
         return recoded
 
     def _wide_encoding(self) -> str | None:
-        # One of two cuts is sure to be between characters.
-        guesses = (guess_encoding(self.head[:length]) for length in (1024, 1022))
-        return next((each for each in guesses if each not in (UTF8, WINDOWS_1252)), None)
+        # The sample ends after a Latin letter, so as not to cut a character of four bytes.
+        end = (self.head.rfind(b"\0", 960, 1024) | 1) + 1
+        encoding = guess_encoding(self.head[: end or 1024])
+        return None if encoding in (UTF8, WINDOWS_1252) else encoding
 
 
 class _Encoder:
@@ -169,18 +179,29 @@ class _Gunzipped(Stream):
             return
         position = self._packed.tell()
         self._packed.seek(self._start)
-        # A cut, or junk after the end, leaves what came before it sound. Reading tells of both.
-        try:
-            with gzip.GzipFile(fileobj=self._packed, mode="rb") as file, suppress(EOFError):
-                while file.read(CHUNK):
-                    pass
-        except (zlib.error, gzip.BadGzipFile) as error:
-            if not str(error).startswith("Not a gzipped file"):
-                cause = f"the archive is damaged ({error}), so none of it is used: get it again"
-                raise InputError(self.path, cause) from None
-        finally:
-            self._packed.seek(position)
+        fault = _gzip_fault(self._packed)
+        self._packed.seek(position)
+        if fault:
+            cause = f"the archive is damaged ({fault}), so none of it is used: get it again"
+            raise InputError(self.path, cause)
         self._is_verified = True
+
+
+def _gzip_fault(packed: IO[bytes]) -> str | None:
+    """A cut, or junk after the end, is none: what came before it is sound."""
+    size = 0
+    try:
+        with gzip.GzipFile(fileobj=packed, mode="rb") as file:
+            while chunk := file.read1(CHUNK):
+                size += len(chunk)
+    except (zlib.error, gzip.BadGzipFile) as error:
+        return None if str(error).startswith("Not a gzipped file") else str(error)
+    except EOFError:
+        # Damage can hide the end of the data. Unlike a cut file, it still ends with about its size.
+        packed.seek(-4, io.SEEK_END)
+        if abs(int.from_bytes(packed.read(), "little") - size % 2**32) < min(size // 2, 2**20):
+            return "its data has no end"
+    return None
 
 
 def open_stream(file: IO[bytes], path: str, encoding: str | None = None) -> Stream:

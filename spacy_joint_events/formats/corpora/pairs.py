@@ -1,7 +1,7 @@
 """Document pairs as JSON lines, with their items and gold links where these are known."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -10,9 +10,9 @@ from pydantic import BaseModel, StrictBool
 
 from ...alignment.documents.items import ARGUMENT, KINDS, PREDICATE, GoldLinks, Item, Link
 from ...errors import InputError, JointEventsError, validating
-from ..streams import READ_ERRORS, open_stream, read_error
-
+from ..files import encodable
 from ..records.item_records import Id, item_record, read_items
+from ..streams import READ_ERRORS, open_stream, read_error
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,9 @@ def read_pairs(
     """One or the other for each line that isn't blank. A file that can't be read raises at once."""
     try:
         with path.open("rb") as file:
-            lines = list(open_stream(file, str(path), encoding).lines())
+            stream = open_stream(file, str(path), encoding)
+            stream.verify()
+            lines = list(stream.lines())
     except READ_ERRORS as error:
         raise read_error(str(path), error) from None
     return (

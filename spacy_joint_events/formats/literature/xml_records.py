@@ -26,7 +26,11 @@ def xml_records(stream: Stream, tags: Sequence[str]) -> Iterator[tuple[int, Elem
     closing = re.compile(rb"</(?:%s)\s*>" % names)
     # What comes before the first record has the encoding and the namespaces of them all.
     prolog = b""
-    for line, piece, is_last in _pieces(stream, names):
+    for found_piece in _pieces(stream, names):
+        if isinstance(found_piece, Failure):
+            yield found_piece
+            continue
+        line, piece, is_last = found_piece
         is_record = opening.match(piece)
         if not is_record:
             prolog = piece.removeprefix(b"\xef\xbb\xbf").lstrip()
@@ -74,10 +78,11 @@ def _lacks_only_namespaces(parser: etree.XMLPullParser) -> bool:
     return {error.type_name for error in errors} == {"NS_ERR_UNDEFINED_NAMESPACE"}
 
 
-def _pieces(stream: Stream, names: bytes) -> Iterator[tuple[int, bytes, bool]]:
+def _pieces(stream: Stream, names: bytes) -> Iterator[tuple[int, bytes, bool] | Failure]:
     """The file cut before each record and each joined file, and whether a piece ends a file."""
     marks = re.compile(rb"<(?:!--|!\[CDATA\[|!DOCTYPE|\?xml\s|(?:%s)[\s>/])" % names)
     buffer, at, line = bytearray(), 0, 1
+    is_too_long = False
     try:
         for chunk in stream.chunks():
             buffer += chunk
@@ -87,7 +92,9 @@ def _pieces(stream: Stream, names: bytes) -> Iterator[tuple[int, bytes, bool]]:
                     at = start + 1
                 elif text not in _CLOSERS:
                     piece = bytes(buffer[:start])
-                    yield line, piece, text.startswith((b"<?", b"<!"))
+                    if not is_too_long:
+                        yield line, piece, text.startswith((b"<?", b"<!"))
+                    is_too_long = False
                     del buffer[:start]
                     at, line = 1, line + piece.count(b"\n")
                 elif (at := buffer.find(_CLOSERS[text], start + len(text))) < 0:
@@ -96,12 +103,18 @@ def _pieces(stream: Stream, names: bytes) -> Iterator[tuple[int, bytes, bool]]:
             else:
                 at = max(at, len(buffer) - _LONGEST_TAG)
             if len(buffer) > MAX_RECORD_BYTES:
-                raise InputError(stream.path, f"a record of over {MAX_RECORD_BYTES:,} bytes", line)
+                if not is_too_long:
+                    cause = f"a record of over {MAX_RECORD_BYTES:,} bytes"
+                    yield Failure(InputError(stream.path, cause, line))
+                is_too_long, at = True, 0
+                line += buffer.count(b"\n", 0, -_LONGEST_TAG)
+                del buffer[:-_LONGEST_TAG]
     except READ_ERRORS:
-        if re.search(rb"</(?:%s)>" % names, buffer):
+        if not is_too_long and re.search(rb"</(?:%s)>" % names, buffer):
             yield line, bytes(buffer), False
         raise
-    yield line, bytes(buffer), True
+    if not is_too_long:
+        yield line, bytes(buffer), True
 
 
 _SPACES = re.compile(r"[ \t\r\n]+")

@@ -1,15 +1,15 @@
 """Reading back what `extract` wrote."""
 
-import gzip
+import io
 import json
 import warnings
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...data.codec import Record, check_record_version, from_record
 from ...data.document import Deletion, Document
 from ...errors import InputError, JointEventsError
+from ..streams import READ_ERRORS, open_stream, read_error
 from .parquet import read_tables
 
 # In an output folder: what a run needs to resume, and a file that is there until the run ends.
@@ -67,12 +67,13 @@ def _read_lines(path: Path) -> Iterator[Placed]:
         raise InputError(path, _NOT_RECORDS)
     try:
         with path.open("rb") as file:
-            lines = gzip.open(file) if file.peek(2).startswith(b"\x1f\x8b") else file  # noqa: SIM115
-            for number, line in enumerate(lines, start=1):
+            stream = open_stream(file, str(path))
+            stream.verify()
+            for number, line in enumerate(io.BufferedReader(stream), start=1):
                 if line.strip():
                     yield _record(line, path, number), path, number
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError.unreadable(path, error) from None
+    except READ_ERRORS as error:
+        raise read_error(str(path), error) from None
 
 
 def _record(line: bytes, path: Path, number: int) -> Record:

@@ -76,7 +76,10 @@ def write_tables(folder: Path, shard: str, records: Iterable[tuple[int, Record]]
         schema = arrow.schema(_schemas(arrow)[table], {"format_version": str(FORMAT_VERSION)})
         with replacing(path) as file:
             parquet.write_table(
-                arrow.Table.from_pylist(rows[table], schema), file, compression="zstd"
+                arrow.Table.from_pylist(rows[table], schema),
+                file,
+                compression="zstd",
+                write_page_checksum=True,
             )
     return list(paths.values())
 
@@ -122,7 +125,9 @@ def _read_rows(path: Path) -> dict[int, list[Record]]:
     arrow, parquet = import_arrow()
     try:
         with path.open("rb") as file:
-            table = parquet.ParquetFile(file).read(use_threads=False)
+            table = parquet.ParquetFile(file, page_checksum_verification=True).read(
+                use_threads=False
+            )
     except (OSError, arrow.ArrowException) as error:
         raise InputError.unreadable(path, error) from None
     if not (version := (table.schema.metadata or {}).get(b"format_version", b"")).isdigit():

@@ -69,7 +69,12 @@ def read_standoff(text_path: Path, files: Sequence[Path], encoding: str | None =
     document = build_annotation(text, parsed.lines, mentions, given_ids(files, parsed.lines))
     lines = [fit.requoted(line, saved) for line in parsed.lines]
     origin = FileSet(
-        path=str(text_path), saved=saved, files=files, lines=lines, counting=fit.counting, encoding=encoding
+        path=str(text_path),
+        saved=saved,
+        files=files,
+        lines=lines,
+        counting=fit.counting,
+        encoding=encoding,
     )
     return replace(document, is_raw=not files, origin=origin)
 
@@ -109,7 +114,11 @@ def read_document(text_path: Path, *, with_events: bool = True) -> Document:
 
 
 def read_given(
-    text_path: Path, site_types: Collection[str], relation_types: Collection[str] = (), *, encoding: str | None = None
+    text_path: Path,
+    site_types: Collection[str],
+    relation_types: Collection[str] = (),
+    *,
+    encoding: str | None = None,
 ) -> Document:
     """The text's .a1 or .ann without its events. The lines that go with those count as unused.
 

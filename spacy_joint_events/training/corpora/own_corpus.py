@@ -36,7 +36,9 @@ class OwnCorpus:
     unused: Counter[str]
 
     @classmethod
-    def read(cls, folder: Path, nlp: Language, predicted: Collection[str], encoding: str | None = None) -> "OwnCorpus":
+    def read(
+        cls, folder: Path, nlp: Language, predicted: Collection[str], encoding: str | None = None
+    ) -> "OwnCorpus":
         """Entities of the `predicted` types become sites."""
         files = read_corpus(folder, encoding)
         corpus = cls([], [], [], files.left_out, files.unused)
