@@ -29,8 +29,10 @@ def guess_encoding(data: bytes) -> str:
     readings = from_bytes(
         data, cp_isolation=[*_CANDIDATES], threshold=_NONSENSE, preemptive_behaviour=False
     )
-    best = min(readings, key=lambda r: (_CANDIDATES[r.encoding][0], -r.coherence), default=None)
-    return _CANDIDATES[best.encoding][1] if best else UTF8
+    # With the wrong byte order, Latin letters turn into Chinese ones, which are longer in UTF-8.
+    by_length = sorted(readings, key=lambda each: len(str(each).encode()))
+    found = (_CANDIDATES[name] for each in by_length for name in each.could_be_from_charset)
+    return min(found, key=lambda each: each[0], default=(0, UTF8))[1]
 
 
 def decode(

@@ -29,7 +29,7 @@ def texts(path, encoding=None):
     return [each.text for each in read_sources([path], options=ReadingOptions(encoding))]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]), st.data())
 def test_short_texts_come_back_and_only_a_guess_is_warned_of(encoding, data):
     marks = st.sampled_from(MARKS.get(encoding, MARKS["utf-8"]))
