@@ -98,9 +98,10 @@ def make_entity_grounder(nlp: Language, name: str, entity_labels: dict[str, str]
         "neural_bias": 1.0,
         "min_score": 0.0,
         "recogniser_trust": 1.0,
+        "whole_spans": True,
         "scorer": {"@scorers": "spacy_joint_events.event_scorer.v1"},
     },
-    assigns=["doc._.events"],
+    assigns=["doc._.events", "doc._.relations"],
     default_score_weights={
         "events_f": 1.0,
         "events_p": 0.0,
@@ -135,6 +136,7 @@ def make_joint_event_extractor(
     neural_bias: float,
     min_score: float,
     recogniser_trust: float,
+    whole_spans: bool,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Component:
     from spacy_joint_events.errors import validating
@@ -159,6 +161,7 @@ def make_joint_event_extractor(
             neural_bias=neural_bias,
             min_score=min_score,
             recogniser_trust=recogniser_trust,
+            whole_spans=whole_spans,
         )
     return JointEventExtractor(
         nlp.vocab,

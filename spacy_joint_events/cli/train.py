@@ -4,7 +4,7 @@ import warnings
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from spacy.cli._util import show_validation_error
@@ -16,8 +16,8 @@ from ..errors import InputError
 from ..formats.standoff.brat_config import format_config
 from ..pipeline.loading import DEFAULT_PIPELINE
 from ..training.corpora.own_corpus import OwnCorpus
-from ..training.events.ceiling import Ceiling, find_ceiling
-from ..training.events.own_model import Base, Run, require_replaceable
+from ..training.events.ceiling import Recall, find_ceiling
+from ..training.events.own_model import EXTRACTOR, Base, Run, require_replaceable
 from .common import Code, Encoding, complain, format_counts, import_code, note
 
 BaseName = Annotated[
@@ -39,23 +39,26 @@ Config = Annotated[
     typer.Option(metavar="FILE", help="A spaCy config with settings for the extractor."),
 ]
 
-_EXTRACTOR = "joint_event_extractor"
+NoRecogniser = Annotated[
+    bool,
+    typer.Option("--no-recogniser", help="Train no entity recogniser: entities will be given."),
+]
 
 
-def load_base(name: str, config: Path | None) -> Base:
-    """With an untrained extractor at its end."""
+def load_base(name: str, config: Path | None) -> tuple[Base, dict[str, Any]]:
+    """With an untrained extractor at its end, and the config's settings for that."""
     settings = {}
     with show_validation_error(config):
         if config:
             if not config.is_file():
                 raise InputError(config, "no such file")
-            settings = load_config(config, interpolate=True).get("components", {}).get(_EXTRACTOR)
+            settings = load_config(config, interpolate=True).get("components", {}).get(EXTRACTOR)
             if settings is None:
-                raise InputError(config, f"no section [components.{_EXTRACTOR}]")
+                raise InputError(config, f"no section [components.{EXTRACTOR}]")
             settings.pop("factory", None)
         base = Base.load(name)
-        base.nlp.add_pipe(_EXTRACTOR, config=settings)
-    return base
+        base.nlp.add_pipe(EXTRACTOR, config=settings)
+    return base, settings
 
 
 def read_reporting(
@@ -83,6 +86,8 @@ def summarise(folder: Path, corpus: OwnCorpus) -> str:
         "entities": sum(len(each.entities) + len(each.sites) for each in annotations),
         "events": sum(len(each.events) for each in annotations),
     }
+    if relations := sum(len(each.relations) for each in annotations):
+        counts["relations"] = relations
     lines = [f"{folder}: {format_counts(counts)}"]
     if corpus.left_out:
         lines.append(f"Left out: documents {len(corpus.left_out):,}")
@@ -99,6 +104,8 @@ def count_types(schema: Schema) -> str:
         "predicted entity types": schema.site_types,
         "attributes": schema.modifications,
     }
+    if schema.relations:
+        counts["relation types"] = schema.relation_types
     return format_counts({name: len(names) for name, names in counts.items()})
 
 
@@ -115,14 +122,15 @@ def check(
     predict: Predict = None,
     config: Config = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="List every event that is out of reach.")
+        bool, typer.Option("--all", help="List all that is out of reach.")
     ] = False,
+    no_recogniser: NoRecogniser = False,
     code: Code = None,
     encoding: Encoding = None,
 ) -> None:
     """List a corpus's problems, and print its schema and the best recall a model could reach."""
     import_code(code)
-    nlp = load_base(base, config).nlp
+    nlp = load_base(base, config)[0].nlp
     corpus = read_reporting(folder, nlp, predict, encoding)
     corpus.require_types(predict or ())
     chosen, source = corpus.choose_schema(schema)
@@ -130,10 +138,15 @@ def check(
     print(summarise(folder, corpus), end="\n\n")
     print(f"Schema from {source or 'the corpus'}: {count_types(chosen)}", end="\n\n")
     print(_describe(chosen))
-    if any(document.events for document in corpus.documents):
-        _print_ceiling(find_ceiling(corpus, chosen, nlp), None if everything else _EXAMPLES)
+    corpus.require_something(folder, recogniser=not no_recogniser)
+    if corpus.has_structure:
+        ceiling, examples = find_ceiling(corpus, chosen, nlp), None if everything else _EXAMPLES
+        _print_recall(ceiling.events, "events", examples)
+        _print_recall(ceiling.relations, "relations", examples)
+        if ceiling.inside_tokens:
+            print(f"Not on token boundaries: {format_counts(ceiling.inside_tokens)}")
     else:
-        print("There are no events to train on.")
+        print("There are only entities, so `train` gives a recogniser.")
     print(f"\nErrors: {problems:,}. Texts with no annotation: {len(corpus.unannotated):,}")
     if problems:
         raise typer.Exit(1)
@@ -147,16 +160,16 @@ def _describe(schema: Schema) -> str:
     return "".join([*comments, format_config(schema, exact=True)])
 
 
-def _print_ceiling(ceiling: Ceiling, examples: int | None) -> None:
-    reached = f"{ceiling.events - len(ceiling.losses):,} of {ceiling.events:,} distinct events"
-    print(f"Best recall, with entities given: {100 * ceiling.recall:.1f}% ({reached})")
+def _print_recall(recall: Recall, sort: str, examples: int | None) -> None:
+    if not recall.total:
+        return
+    reached = f"{recall.total - len(recall.losses):,} of {recall.total:,} distinct {sort}"
+    print(f"Best recall, with entities given: {100 * recall.share:.1f}% ({reached})")
     places = defaultdict(list)
-    for loss in ceiling.losses:
+    for loss in recall.losses:
         places[loss.cause].append(f"{loss.path}:{loss.line}")
     for reason, own in sorted(places.items(), key=lambda item: -len(item[1])):
         print(f"{len(own):7,}  {reason}", *own[:examples], sep="\n" + 11 * " ")
-    if ceiling.inside_tokens:
-        print(f"Not on token boundaries: {format_counts(ceiling.inside_tokens)}")
 
 
 def train(
@@ -175,30 +188,37 @@ def train(
     schema: SchemaSource = None,
     predict: Predict = None,
     config: Config = None,
-    epochs: Annotated[int, typer.Option(min=1, help="At most so many.")] = 6,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, help="At most so many, in every stage of training.")
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    no_recogniser: NoRecogniser = False,
     code: Code = None,
     encoding: Encoding = None,
 ) -> None:
     """Train an extractor and an entity recogniser on your own corpus and schema."""
     require_replaceable(output)
     import_code(code)
-    loaded = load_base(base, config)
+    loaded, settings = load_base(base, config)
     corpus = _read(train, loaded.nlp, predict, encoding)
+    corpus.require_something(train, recogniser=not no_recogniser)
     corpus.require_types(predict or ())
     held_out = _read(Path(dev), loaded.nlp, predict, encoding) if dev else None
-    if held_out:
+    if dev and held_out:
+        held_out.require_something(Path(dev))
         corpus = _apart_from(held_out, corpus)
     chosen, source = corpus.choose_schema(schema)
     breaches = report_breaches(corpus, chosen)
     note(f"Schema from {source or 'the corpus'}: {count_types(chosen)}")
 
     run = Run(loaded, chosen, epochs, seed, note)
+    run.choose_scorers(corpus.documents, settings)
     with warnings.catch_warnings():
         # Each such type has been reported, with its line.
         warnings.filterwarnings("ignore", "The extractor learns nothing of")
         run.fit_extractor(corpus.documents, held_out.documents if held_out else None)
-    run.fit_recogniser(corpus.documents)
+    if not no_recogniser:
+        run.fit_recogniser(corpus.documents)
     run.save(output)
     problems = len(corpus.problems) + breaches + (len(held_out.problems) if held_out else 0)
     note(f"Wrote {output}" + (f", despite the errors above: {problems}" if problems else ""))
@@ -211,8 +231,6 @@ def _read(
 ) -> OwnCorpus:
     corpus = read_reporting(folder, nlp, predict, encoding)
     note(summarise(folder, corpus))
-    if not any(annotation.events for annotation in corpus.documents):
-        raise InputError(folder, "no document that can be used has an event")
     return corpus
 
 
@@ -224,9 +242,10 @@ def _apart_from(dev: OwnCorpus, train: OwnCorpus) -> OwnCorpus:
         for document in train.documents
         if Path(document.origin.path).resolve() not in paths
     ]
-    if not any(document.events for document in rest):
+    apart = replace(train, documents=rest)
+    if apart.has_structure != train.has_structure or not rest:
         note("warning: DEV is TRAIN itself, so its scores say nothing of new texts")
         return train
     if shared := len(train.documents) - len(rest):
         note(f"Not trained on, since DEV has them too: documents {shared:,}")
-    return replace(train, documents=rest)
+    return apart

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from .document import Document, Event, split_modification
+from .document import Document, Event, Relation, split_modification
 from .nesting import children_first
 from .schema import Schema, Slot
 
 
 def with_sites_of(declared: Schema, observed: Schema) -> Schema:
-    """The declared schema, with what only a corpus can tell: its sites, and what owns them."""
+    """The declared schema, with what only a corpus can tell: its sites, and what owns them.
+
+    Of its relations, those are kept that the corpus has. A model could learn no other.
+    """
     sites = [kind for kind in observed.site_types if kind in declared.entity_types]
     given = [t for t in declared.entity_types if t not in sites or t in observed.entity_types]
 
@@ -31,11 +34,16 @@ def with_sites_of(declared: Schema, observed: Schema) -> Schema:
         kind: {role: refined(kind, role, slot) for role, slot in roles.items()}
         for kind, roles in declared.slots.items()
     }
-    return replace(declared, entity_types=tuple(given), slots=slots)
+    relations = {
+        name: replace(kind, exclusive=observed.relations[name].exclusive)
+        for name, kind in declared.relations.items()
+        if name in observed.relations
+    }
+    return replace(declared, entity_types=tuple(given), slots=slots, relations=relations)
 
 
 def breaches(schema: Schema, document: Document) -> Iterator[tuple[str, str]]:
-    """The id of each entity or event that the schema doesn't allow, and why not."""
+    """The id of each entity, event or relation that the schema doesn't allow, and why not."""
     for entity in document.entities:
         if entity.type not in schema.entity_types:
             yield entity.id, f"the schema has no entity type {entity.type}"
@@ -45,6 +53,23 @@ def breaches(schema: Schema, document: Document) -> Iterator[tuple[str, str]]:
             yield event.id, f"the schema has no event type {event.type}"
         else:
             yield from ((event.id, cause) for cause in _faults(schema, event, types))
+    for relation in document.relations:
+        if cause := _relation_fault(schema, relation, types):
+            yield relation.id, cause
+
+
+def _relation_fault(
+    schema: Schema, relation: Relation, types: Mapping[str, tuple[str, str]]
+) -> str | None:
+    if relation.type not in schema.relations:
+        return f"the schema has no relation type {relation.type}"
+    kind = schema.relations[relation.type]
+    if not (ends := kind.ends(relation)):
+        return f"the schema gives {relation.type} the roles {' and '.join(kind.roles)}"
+    source, target = (types[name][1] if name in types else "relation" for name in ends)
+    if (source, target) not in kind.joins:
+        return f"the schema allows no {relation.type} from {source} to {target}"
+    return None
 
 
 def _faults(schema: Schema, event: Event, types: Mapping[str, tuple[str, str]]) -> Iterator[str]:
@@ -95,8 +120,17 @@ def restricted_to(schema: Schema, document: Document) -> Document:
         if not any(_faults(schema, event, types)):
             kept[event.id] = event
     used = {filler.target for event in kept.values() for filler in event.arguments}
+    gone = {event.id for event in document.events} - kept.keys()
+    relations = [
+        relation
+        for relation in document.relations
+        if not _relation_fault(schema, relation, types)
+        and gone.isdisjoint(argument.target for argument in relation.arguments)
+    ]
+    used |= {argument.target for relation in relations for argument in relation.arguments}
     return replace(
         document,
+        relations=relations,
         sites=[site for site in document.sites if site.id in used],
         events=[kept[event.id] for event in document.events if event.id in kept],
     )

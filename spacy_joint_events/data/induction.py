@@ -1,11 +1,14 @@
-"""The schema that a corpus follows: the narrowest that allows all of its events."""
+"""The schema that a corpus follows: the narrowest that allows all of its events and relations."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .document import Document
-from .schema import Schema, Slot, distinct
+from .schema import RelationType, Schema, Slot, distinct
+
+# A type is exclusive unless more of its relations than this share their pair with another.
+_SHARED_PAIRS = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,36 @@ def read_schema(annotations: Sequence[Document]) -> Schema:
         distinct(mention.type for each in annotations for mention in each.entities),
         {kind: _slots(uses[kind], event_types, part_roles) for kind in event_types},
         distinct(m for each in annotations for event in each.events for m in event.modifications),
+        relations=_relation_types(annotations),
     )
+
+
+def _relation_types(documents: Sequence[Document]) -> dict[str, RelationType]:
+    """None is symmetric, which a corpus can't tell. Each has the roles that it most often has."""
+    roles: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for relation in (each for document in documents for each in document.relations):
+        roles[relation.type][tuple(argument.role for argument in relation.arguments)] += 1
+    types = {r: RelationType(own.most_common(1)[0][0], ()) for r, own in sorted(roles.items())}
+    pairs: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    shared: Counter[str] = Counter()
+    for document in documents:
+        parts = [*document.entities, *document.sites, *document.triggers]
+        type_of = {each.id: each.type for each in parts} | {e.id: e.type for e in document.events}
+        found = {(r.type, ends) for r in document.relations if (ends := types[r.type].ends(r))}
+        counts = Counter(frozenset(ends) for _, ends in found)
+        for name, (source, target) in found:
+            if source in type_of and target in type_of:
+                pairs[name].add((type_of[source], type_of[target]))
+                shared[name] += counts[frozenset((source, target))] > 1
+    return {
+        name: replace(
+            kind,
+            pairs=tuple(sorted(pairs[name])),
+            exclusive=shared[name] <= _SHARED_PAIRS * roles[name].total(),
+        )
+        for name, kind in types.items()
+        if name in pairs
+    }
 
 
 def _uses(document: Document) -> list[dict[str, _Use]]:

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .document import Relation
+
 # As many fillers as a role can have where no bound is stated.
 MANY = 100
 
@@ -31,6 +33,31 @@ class Slot:
 
 
 @dataclass(frozen=True)
+class RelationType:
+    """`pairs` has the types of entity or event that it joins, in the order of its `roles`.
+
+    Two things have at most one relation of the `exclusive` types, in either direction.
+    """
+
+    roles: Sequence[str]
+    pairs: Sequence[tuple[str, str]]
+    symmetric: bool = False
+    exclusive: bool = True
+
+    @cached_property
+    def joins(self) -> frozenset[tuple[str, str]]:
+        """The pairs, and their mirror images if it is symmetric."""
+        return frozenset([*self.pairs, *((t, s) for s, t in self.pairs if self.symmetric)])
+
+    def ends(self, relation: Relation) -> tuple[str, str] | None:
+        """The ids of its arguments in the order of the roles. None if it has other roles."""
+        for arguments in (relation.arguments, relation.arguments[::-1]):
+            if [each.role for each in arguments] == list(self.roles):
+                return arguments[0].target, arguments[1].target
+        return None
+
+
+@dataclass(frozen=True)
 class Schema:
     """A modification is for events of every type, unless `modified_types` lists some."""
 
@@ -38,6 +65,24 @@ class Schema:
     slots: Mapping[str, Mapping[str, Slot]]
     modifications: Sequence[str]
     modified_types: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    relations: Mapping[str, RelationType] = field(default_factory=dict)
+
+    @cached_property
+    def relation_types(self) -> tuple[str, ...]:
+        return distinct(self.relations)
+
+    @cached_property
+    def symmetric_types(self) -> frozenset[str]:
+        return frozenset(name for name, kind in self.relations.items() if kind.symmetric)
+
+    @cached_property
+    def related(self) -> dict[tuple[str, str], list[int]]:
+        """By two types of entity, event or site, the numbers of the relations that join them."""
+        numbers: dict[tuple[str, str], list[int]] = {}
+        for number, name in enumerate(self.relation_types):
+            for pair in self.relations[name].joins:
+                numbers.setdefault(pair, []).append(number)
+        return numbers
 
     @cached_property
     def event_types(self) -> tuple[str, ...]:
@@ -45,7 +90,10 @@ class Schema:
 
     @cached_property
     def site_types(self) -> tuple[str, ...]:
-        return distinct(kind for _, slot in self._all_slots for kind in slot.site_types)
+        """Those of the roles, and what relations join that is neither given nor an event."""
+        joined = {kind for pair in self.related for kind in pair}
+        in_roles = (kind for _, slot in self._all_slots for kind in slot.site_types)
+        return distinct([*in_roles, *joined.difference(self.entity_types, self.slots)])
 
     @cached_property
     def roles(self) -> tuple[str, ...]:
@@ -138,7 +186,11 @@ class Schema:
             for kind, roles in record["slots"].items()
         }
         entity_types, modifications = tuple(record["entity_types"]), tuple(record["modifications"])
-        return cls(entity_types, slots, modifications, frozen(record["modified_types"]))
+        relations = {
+            name: RelationType(**frozen({**kind, "pairs": list(map(tuple, kind["pairs"]))}))
+            for name, kind in record.get("relations", {}).items()
+        }
+        return cls(entity_types, slots, modifications, frozen(record["modified_types"]), relations)
 
 
 _NO_SLOT = Slot(most=0)

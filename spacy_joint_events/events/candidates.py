@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
@@ -14,19 +14,23 @@ from ..inference.clauses import Atom
 from ..learning.weights import Scores
 from .features.dictionaries import Entry
 from .features.observed import TokenTable
-from .predicates import World, event, event_type, role, site
+from .predicates import World, event, event_type, relation, role, site
 from .sentences import Sentence
-from .settings import MAX_CLUES, MAX_LINKS, Settings
+from .settings import MAX_CLUES, MAX_LINKS, MAX_PAIRS, Settings
+
+# Counted in the tokens that could be a relation's argument.
+_MOST_APART = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """`arguments` has, for each candidate clue, the tokens that it may link to.
 
-    Scores are one flat array: a row [event, *types] for each clue, then a score for each
-    site, then a row of roles for each link. A sentence that is not `complete` had more
-    candidates than the limits allow, and has kept the likeliest. With `types`, each clue can
-    have only those listed.
+    `pairs` has the ordered pairs of tokens that a relation could join, with the numbers of those
+    relations. Scores are one flat array: a row [event, *types] for each clue, a score for each
+    site, a row of roles for each link, and a row of relations for each pair. A sentence that is
+    not `complete` had more candidates than the limits allow, and has kept the likeliest. With
+    `types`, each clue can have only those listed.
     """
 
     sentence: Sentence
@@ -36,6 +40,11 @@ class Candidates:
     complete: bool = True
     usual_site_types: Mapping[int, str] = field(default_factory=dict)
     types: Mapping[int, Set[str]] | None = None
+    pairs: Mapping[tuple[int, int], Sequence[int]] = field(default_factory=dict)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.arguments and not self.pairs
 
     @cached_property
     def links(self) -> list[tuple[int, int]]:
@@ -48,7 +57,7 @@ class Candidates:
         if self.types is None:
             return np.ones((len(self.arguments), len(kinds)), bool)
         rows = [[t in self.types[i] for t in kinds] for i in self.arguments]
-        return np.array(rows, bool).reshape(-1, len(kinds))
+        return np.array(rows, bool).reshape(len(rows), len(kinds))
 
     @cached_property
     def possible_roles(self) -> NDArray[np.bool_]:
@@ -64,6 +73,18 @@ class Candidates:
         counts = [len(arguments) for arguments in self.arguments.values()]
         return np.einsum("lf,lfr->lr", ends, np.repeat(takes, counts, axis=0))
 
+    @cached_property
+    def possible_relations(self) -> NDArray[np.bool_]:
+        """By pair and relation."""
+        possible = np.zeros((len(self.pairs), len(self.schema.relations)), bool)
+        for row, numbers in zip(possible, self.pairs.values(), strict=True):
+            row[numbers] = True
+        return possible
+
+    @cached_property
+    def pair_rows(self) -> dict[tuple[int, int], int]:
+        return {pair: row for row, pair in enumerate(self.pairs)}
+
     def site_type(self, j: int, slot: Slot) -> str:
         """The type that the word most often has, if the slot takes it, or else the slot's."""
         usual = self.usual_site_types.get(j, "")
@@ -71,23 +92,30 @@ class Candidates:
 
     @property
     def size(self) -> int:
+        return self._pair_start + len(self.pairs) * len(self.schema.relations)
+
+    @property
+    def _pair_start(self) -> int:
         return self._link_start + len(self.links) * len(self.schema.roles)
 
     @property
     def _link_start(self) -> int:
         return len(self.arguments) * (1 + len(self.schema.event_types)) + len(self.sites)
 
-    def tables(self, flat: Scores) -> tuple[Scores, Scores, Scores]:
-        """Views of a flat array, with a row for each clue, site and link."""
-        site_start = self._link_start - len(self.sites)
+    def tables(self, flat: Scores) -> tuple[Scores, Scores, Scores, Scores]:
+        """Views of a flat array, with a row for each clue, site, link and pair."""
+        link_start, pair_start = self._link_start, self._pair_start
+        site_start = link_start - len(self.sites)
         return (
             flat[:site_start].reshape(len(self.arguments), 1 + len(self.schema.event_types)),
-            flat[site_start : self._link_start, None],
-            flat[self._link_start :].reshape(len(self.links), len(self.schema.roles)),
+            flat[site_start:link_start, None],
+            flat[link_start:pair_start].reshape(len(self.links), len(self.schema.roles)),
+            flat[pair_start:].reshape(len(self.pairs), len(self.schema.relations)),
         )
 
     def world(self, atoms: Iterable[Atom]) -> World:
-        return World(atoms, self.sentence, self.schema, self.arguments)
+        sentence, site_types = self.sentence, self.usual_site_types
+        return World(atoms, sentence, self.schema, self.arguments, site_types, self.pairs)
 
     def places(self) -> dict[Atom, int]:
         """Every candidate atom, with its place in the flat array."""
@@ -104,6 +132,9 @@ class Candidates:
             link, r = divmod(place, len(roles))
             i, j = links[link]
             places[role(i, j, roles[r])] = first + place
+        names, first = self.schema.relation_types, self._pair_start
+        for row, ((i, j), numbers) in enumerate(self.pairs.items()):
+            places |= {relation(i, j, names[r]): first + row * len(names) + r for r in numbers}
         return places
 
     def place(self, atom: Any) -> int:
@@ -114,6 +145,9 @@ class Candidates:
             return (
                 self._link_start + link * len(self.schema.roles) + self.schema.roles.index(rest[1])
             )
+        if predicate == "relation":
+            row = self.pair_rows[i, rest[0]] * len(self.schema.relations)
+            return self._pair_start + row + self.schema.relation_types.index(rest[1])
         if predicate == "site":
             return self._link_start - len(self.sites) + self.sites.index(i)
         row = list(self.arguments).index(i) * (1 + len(self.schema.event_types))
@@ -124,7 +158,30 @@ def find_candidates(table: TokenTable, schema: Schema, settings: Settings) -> It
     """Words seen as clues or sites, linked where some parse has a short path."""
     for start, sentence in zip(table.starts.tolist(), table.sentences, strict=False):
         entries = table.entries[start : start + len(sentence.words)]
-        yield _candidates(sentence, entries, schema, settings)
+        found = _candidates(sentence, entries, schema, settings)
+        yield with_pairs(found) if schema.relations else found
+
+
+def with_pairs(found: Candidates) -> Candidates:
+    """Any two tokens whose types a relation joins, however the sentence was parsed."""
+    schema, sentence = found.schema, found.sentence
+    types: dict[int, set[str]] = {j: {kind} for j, kind in found.usual_site_types.items()}
+    for i, possible in zip(found.arguments, found.possible_types.tolist(), strict=True):
+        types.setdefault(i, set()).update(compress(schema.event_types, possible))
+    types |= {j: {entity.type} for j, entity in sentence.entities.items()}
+    joined = {kind for pair in schema.related for kind in pair}
+    ends = sorted((j for j in types if types[j] & joined), key=lambda j: (sentence.host(j), j))
+    pairs: dict[tuple[int, int], list[int]] = {}
+    # Neighbours first, so that a long list keeps its nearest pairs.
+    for apart in range(1, len(ends)):
+        if len(pairs) >= MAX_PAIRS or apart > _MOST_APART:
+            return replace(found, pairs=pairs, complete=False)
+        for one, other in zip(ends, ends[apart:], strict=False):
+            for i, j in ((one, other), (other, one)):
+                options = (schema.related.get(each, ()) for each in product(types[i], types[j]))
+                if numbers := sorted({r for own in options for r in own}):
+                    pairs[i, j] = numbers
+    return replace(found, pairs=pairs)
 
 
 def _candidates(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from ..text.parses import Parse
 from .candidates import find_candidates
 from .decoding.assembly import Affinity, always_together, links_to_events
 from .decoding.best_world import Decoder
-from .decoding.confidence import Calibration, Decoded
+from .decoding.confidence import Calibration, Decoded, relation_evidence, weigh_relations
+from .decoding.distant_relations import DistantPairs, Reach
 from .decoding.grouping import Question, affinities_of, gold_answer, ground_questions, questions
 from .decoding.modifications import (
     MODIFICATION,
@@ -24,6 +26,7 @@ from .decoding.modifications import (
     modification_templates,
 )
 from .decoding.offset_events import Results
+from .decoding.whole_spans import Step, ground_steps, grow_gold_spans, grow_spans
 from .features.dictionaries import Lexicon
 from .features.observed import TokenTable
 from .formulae.network import Network
@@ -48,7 +51,7 @@ class ParsedDocument:
         """Those that can hold an event: where every type needs an argument, it takes an entity."""
         entities = [e for e in self.annotation.entities if e.type in schema.entity_types]
         keep_all = not schema.needs_entities
-        if not entities and not keep_all:
+        if not self.parses or (not entities and not keep_all):
             return []
         return split_sentences(self.annotation.text, entities, self.parses, keep_all=keep_all)
 
@@ -58,6 +61,8 @@ NeuralPredictor = Callable[[Sequence[Problem]], list[NeuralScores]]
 
 
 class EventModel:
+    """With `whole_spans`, its weights know how far a clue or a site extends."""
+
     def __init__(
         self,
         schema: Schema,
@@ -65,9 +70,12 @@ class EventModel:
         settings: Settings,
         limits: Limits | None = None,
         ensemble: NeuralPredictor | None = None,
+        *,
+        reach: Reach | None = None,
+        whole_spans: bool = False,
     ) -> None:
         self.schema, self.lexicon, self.settings = schema, lexicon, settings
-        self.ensemble = ensemble
+        self.ensemble, self.reach, self.whole_spans = ensemble, reach or {}, whole_spans
         network = Network.choose(settings.formulae, settings.hard, settings.soft)
         self.decoder = Decoder(schema, network, limits or Limits())
 
@@ -103,7 +111,7 @@ class EventModel:
             for run in _runs([sentence for sentences in by_document for sentence in sentences])
             for each in self._decode(TokenTable(run, self.lexicon), weights)
         )
-        return ([next(decoded) for _ in own] for own in by_document)
+        return (self._across([next(decoded) for _ in own], weights) for own in by_document)
 
     def _decode(self, table: TokenTable, weights: Weights) -> list[Decoded]:
         problems = self.problems(table)
@@ -123,10 +131,37 @@ class EventModel:
             if neural
         ]
         events = self._modified(table, events, advice, weights)
-        return [
-            replace(each, events=own, affinity=affinity)
-            for each, own, affinity in zip(decoded, events, affinities, strict=True)
+        decoded = [
+            replace(
+                each,
+                events=own,
+                affinity=affinity,
+                relations=weigh_relations(each, world.relations),
+                sites=world.sites,
+            )
+            for each, own, affinity, world in zip(decoded, events, affinities, worlds, strict=True)
         ]
+        return self._widened(table, decoded, weights) if self.whole_spans else decoded
+
+    def _widened(self, table: TokenTable, decoded: list[Decoded], weights: Weights) -> list[Decoded]:
+        def answer(steps: Sequence[Step]) -> list[bool]:
+            return (score_rows(weights, ground_steps(table, steps), 1)[:, 0] > 0).tolist()
+
+        spans = grow_spans(table.sentences, [each.heads for each in decoded], answer)
+        return [replace(each, spans=own) for each, own in zip(decoded, spans, strict=True)]
+
+    def _across(self, decoded: list[Decoded], weights: Weights) -> list[Decoded]:
+        """A document's sentences, with the relations between them."""
+        if not self.reach:
+            return decoded
+        sentences = [each.candidates.sentence for each in decoded]
+        distant = DistantPairs(sentences, [e.events for e in decoded], self.schema, self.reach)
+        relations = [dict(each.relations) for each in decoded]
+        if distant.pairs:
+            rows = distant.ground(TokenTable(sentences, self.lexicon), relations)
+            for number, found, score in distant.best(score_rows(weights, rows, len(distant.labels))):
+                relations[number][found] = relation_evidence(score)
+        return [replace(each, relations=own) for each, own in zip(decoded, relations, strict=True)]
 
     def _scores(self, problem: Problem, neural: NeuralScores | None, weights: Weights) -> Scores:
         scores = problem.scores(weights)
@@ -198,7 +233,7 @@ def make_instances(
     schema, settings = model.schema, model.settings
     table = TokenTable([lexicon.add_twins(each.sentence) for each in gold], lexicon)
     for problem, each in zip(model.problems(table), gold, strict=True):
-        if problem.candidates.arguments:
+        if not problem.candidates.is_empty:
             yield LinkInstance(problem, events_to_links(each), model.decoder, settings.alpha)
     if settings.learn_grouping:
         yield from _grouping_instances(table, gold, schema, settings.local_formulae)
@@ -209,6 +244,25 @@ def make_instances(
         )
         labels = [[kind in e.modifications for kind in schema.modifications] for _, e in events]
         yield from _one_by_one(rows, labels, settings.modification_alpha)
+    if model.whole_spans:
+        _, answers = grow_gold_spans(gold)
+        rows = ground_steps(table, list(answers))
+        yield from _one_by_one(rows, [[each] for each in answers.values()], alpha=1.0)
+    if model.reach:
+        yield from _distant_instances(table, gold, schema, model.reach)
+
+
+def _distant_instances(
+    table: TokenTable, gold: Sequence[GoldSentence], schema: Schema, reach: Reach
+) -> Iterator[Instance]:
+    """One for the pairs of each earlier mention."""
+    distant = DistantPairs(table.sentences, [each.events for each in gold], schema, reach)
+    if distant.pairs:
+        rows, truth = distant.ground(table, [each.relations for each in gold]), distant.truth(gold)
+        own = slice(0, 0)
+        for _, pairs in groupby(distant.pairs, key=lambda pair: pair[0]):
+            own = slice(own.stop, own.stop + len(list(pairs)))
+            yield LabelInstance(rows[own], truth[own], 1.0, _LABEL_STEP)
 
 
 def _grouping_instances(

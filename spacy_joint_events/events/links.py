@@ -1,9 +1,10 @@
 """Section 3.1: events as clues and labelled links between tokens (Algorithm 1)."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..inference.clauses import Atom
-from .predicates import event, event_type, role, site
+from .predicates import event, event_type, relation, role, site
 from .sentences import Sentence
 
 
@@ -24,11 +25,24 @@ class TokenEvent:
     modifications: tuple[str, ...] = ()
 
 
+class TokenRelation(NamedTuple):
+    """It is kept with its source's sentence, and the target's is `gap` sentences on."""
+
+    source: int
+    target: int
+    type: str
+    gap: int = 0
+
+
 @dataclass(frozen=True)
 class GoldSentence:
+    """`spans` has all the tokens of each clue and site."""
+
     sentence: Sentence
     events: list[TokenEvent] = field(default_factory=list)
     sites: dict[int, str] = field(default_factory=dict)
+    relations: set[TokenRelation] = field(default_factory=set)
+    spans: dict[int, range] = field(default_factory=dict)
 
 
 def events_to_links(gold: GoldSentence) -> set[Atom]:
@@ -37,4 +51,4 @@ def events_to_links(gold: GoldSentence) -> set[Atom]:
     for each in gold.events:
         atoms |= {event(each.clue), event_type(each.clue, each.type)}
         atoms |= {role(each.clue, argument.token, argument.role) for argument in each.arguments}
-    return atoms
+    return atoms | {relation(i, j, r) for i, j, r, gap in gold.relations if not gap}

@@ -14,8 +14,10 @@ from ..learning.weights import Scores, SparseVector, Weights, gradient_of, score
 from .candidates import Candidates
 from .decoding.best_world import Decoder
 from .features.observed import TokenTable
+from .features.observed_mentions import MentionPairs
 from .features.observed_pairs import Pairs
 from .formulae.local_formulae import link_templates, token_templates
+from .formulae.relation_formulae import RELATION, relation_templates
 from .neural.facts import Facts, read_facts
 
 
@@ -34,16 +36,17 @@ class NeuralScores:
 
 @dataclass(frozen=True)
 class Problem:
-    """It has `facts` if neural scorers are to see it, and it has a clue."""
+    """It has `facts` if neural scorers are to see it, and it has a clue or a pair."""
 
     candidates: Candidates
     clue_features: FeatureRows
     site_features: FeatureRows
     link_features: FeatureRows
+    pair_features: FeatureRows
     facts: Facts | None = None
 
     def _by_table(self, flat: Scores) -> Iterator[tuple[FeatureRows, Scores]]:
-        features = self.clue_features, self.site_features, self.link_features
+        features = self.clue_features, self.site_features, self.link_features, self.pair_features
         return zip(features, self.candidates.tables(flat), strict=True)
 
     def scores(self, weights: Weights) -> Scores:
@@ -77,17 +80,23 @@ def ground_problems(
         in_table((i for i, _ in each.links) for each in candidates),
         in_table((j for _, j in each.links) for each in candidates),
     )
+    pairs = MentionPairs(
+        table,
+        in_table((i for i, _ in each.pairs) for each in candidates),
+        in_table((j for _, j in each.pairs) for each in candidates),
+    )
     features = (
         token_templates.ground("event", clues, groups),
         token_templates.ground("site", sites, groups),
         link_templates.ground("role", links, groups),
+        relation_templates.ground(RELATION, pairs, [RELATION] if groups else []),
     )
-    facts = read_facts(table, candidates, links) if with_facts else []
-    firsts = np.zeros(3, int)
+    facts = read_facts(table, candidates, links, pairs) if with_facts else []
+    firsts = np.zeros(len(features), int)
     for each, own in zip_longest(candidates, facts):
-        stops = firsts + np.array([len(each.arguments), len(each.sites), len(each.links)])
-        clue, site, link = (rows[a:b] for rows, a, b in zip(features, firsts, stops, strict=True))
-        yield Problem(each, clue, site, link, own if each.arguments else None)
+        stops = firsts + [len(part) for part in (each.arguments, each.sites, each.links, each.pairs)]
+        clue, site, link, pair = (f[a:b] for f, a, b in zip(features, firsts, stops, strict=True))
+        yield Problem(each, clue, site, link, pair, None if each.is_empty else own)
         firsts = stops
 
 

@@ -35,6 +35,7 @@ class Settings:
     neural_bias: float = 1.0
     min_score: Annotated[float, Field(ge=0, le=1)] = 0.0
     recogniser_trust: Annotated[float, Field(gt=0, le=1)] = 1.0
+    whole_spans: bool = True
 
     def __post_init__(self) -> None:
         if not self.local_formulae or not token_templates.groups >= set(self.local_formulae):
@@ -47,6 +48,7 @@ MAX_SENTENCE_TOKENS = 5_000
 # Each level of nesting takes a clue, so no decoded event is deeper than files may be.
 MAX_CLUES = MAX_DEPTH
 MAX_LINKS = 5_000
+MAX_PAIRS = 5_000
 MAX_EVENTS_PER_CLUE = 1_000
 
 

@@ -37,7 +37,7 @@ Scorer = Callable[..., dict[str, Any]]
 
 
 class JointEventExtractor(SavedAsFiles, TrainablePipe):
-    """Finds triggers, sites and roles jointly, and sets `doc._.events`."""
+    """Finds triggers, sites, roles and relations jointly, for `doc._.events` and `.relations`."""
 
     file_names, optional_file_names = (_CFG, _MODEL), (_NEURAL,)
 
@@ -94,6 +94,8 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
                 self.knowledge.lexicon,
                 self.settings,
                 ensemble=Ensemble(self.vocab, self.neural) if self.neural else None,
+                reach=self.knowledge.reach,
+                whole_spans=self.knowledge.whole_spans,
             )
         return self._event_model
 
@@ -126,11 +128,17 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
             return found
         trust = self.settings.recogniser_trust
         events = [replace(each, score=round(trust * each.score, 4)) for each in found.events]
-        return replace(found, events=events)
+        relations = [replace(each, score=round(trust * each.score, 4)) for each in found.relations]
+        return replace(found, events=events, relations=relations)
 
     def set_annotations(self, docs: Iterable[Doc], annotations: Iterable[Document]) -> None:
         for doc, document in zip(docs, annotations, strict=True):
             set_annotation(doc, document)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        if self._knowledge and (symmetric := self._knowledge.schema.symmetric_types):
+            kwargs["symmetric"] = symmetric
+        return super().score(examples, **kwargs)
 
     def initialize(
         self,
@@ -207,6 +215,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
             **self.cfg,
             "knowledge": self._knowledge and self._knowledge.to_record(),
             "calibration": self.calibration and self.calibration.weights,
+            "relation_calibration": self.calibration and self.calibration.relation_weights,
         }
         # Most weights are zero.
         files = {_CFG: srsly.json_dumps(record).encode(), _MODEL: _packed(self.model.to_bytes())}
@@ -231,7 +240,8 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
             records = srsly.msgpack_loads(gzip.decompress(files[_NEURAL]))
             for scorer, record in zip(self.neural.values(), records, strict=False):
                 scorer.restore(self.knowledge.schema, record)
-        self.calibration = saved["calibration"] and Calibration(saved["calibration"])
+        weights = saved["calibration"] or (), saved.get("relation_calibration") or ()
+        self.calibration = Calibration(*weights) if any(weights) else None
         self._event_model = self._learner = None
         self.cfg["trained"] = saved["trained"]
         return self

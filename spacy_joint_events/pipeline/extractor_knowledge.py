@@ -2,8 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from itertools import chain
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from spacy.language import Language
@@ -13,6 +12,7 @@ from spacy.util import minibatch
 from ..data.induction import read_schema
 from ..data.schema import Schema
 from ..errors import PipelineError, check_version
+from ..events.decoding.distant_relations import Reach, read_reach
 from ..events.features.dictionaries import Lexicon
 from ..events.joint_model import ParsedDocument
 from ..events.links import GoldSentence
@@ -22,7 +22,7 @@ from ..learning.hashing import hash_text
 from .named_parser import ExpectedParse, available_parses
 from .storage import get_annotation
 
-MODEL_VERSION = 3
+MODEL_VERSION = 4
 
 # Leaving a document out of the lexicon would leave too little to learn from in a corpus of a few
 # long ones, where so many sentences stand in for it. In a tiny corpus, nothing can be spared.
@@ -35,13 +35,19 @@ _HOW_TO_TRAIN = (
 
 @dataclass(frozen=True)
 class Knowledge:
-    """`documents` has a fingerprint of each text that the lexicon was read from."""
+    """`documents` has a fingerprint of each text that the lexicon was read from.
+
+    `whole_spans` says that clues and sites of several tokens are learned. A model of entities
+    alone has no `parses`.
+    """
 
     schema: Schema
     parses: Sequence[ExpectedParse]
     lexicon: Lexicon
     one_word_mentions: OneWordMentions
     documents: frozenset[int]
+    reach: Reach = field(default_factory=dict)
+    whole_spans: bool = False
 
     @classmethod
     def learn(
@@ -54,22 +60,26 @@ class Knowledge:
     ) -> "Knowledge":
         """With no `schema`, it is read off the examples too."""
         annotations = [each for e in examples if (each := get_annotation(e.reference))]
-        schema = schema or read_schema(annotations)
-        if not any(annotation.events for annotation in annotations):
+        if not any(each.events or each.relations for each in annotations):
+            if schema:
+                return cls(schema, [], Lexicon({}), {}, frozenset())
             raise PipelineError(
-                f"The extractor can't be initialised without examples of events. {_HOW_TO_TRAIN} "
-                "For the trained components, call spacy_joint_events.add_to(nlp)."
+                "The extractor can't be initialised without examples of events or relations. "
+                f"{_HOW_TO_TRAIN} For the trained components, call spacy_joint_events.add_to(nlp)."
             )
+        schema = schema or read_schema(annotations)
         docs = [example.predicted for example in examples]
         parses = [
             ExpectedParse.learn(name, docs, nlp)
             for name in parse_names or available_parses(docs[0])
         ]
         mentions = count_one_word_mentions(annotations)
-        gold = (_gold(_document(e, parses), schema, mentions, settings) for e in examples)
-        lexicon = Lexicon.read(chain.from_iterable(gold), guesses=settings.guess_words)
+        gold = [s for e in examples for s in _gold(_document(e, parses), schema, mentions, settings)]
+        lexicon = Lexicon.read(gold, guesses=settings.guess_words)
+        has_phrases = any(len(span) > 1 for each in gold for span in each.spans.values())
         documents = frozenset(_fingerprint(annotation.text) for annotation in annotations)
-        return cls(schema, parses, lexicon, mentions, documents)
+        whole_spans = settings.whole_spans and has_phrases
+        return cls(schema, parses, lexicon, mentions, documents, read_reach(gold), whole_spans)
 
     def has_read(self, text: str) -> bool:
         return _fingerprint(text) in self.documents
@@ -83,6 +93,7 @@ class Knowledge:
             *self.schema.entity_types
         }
         unknown |= {event.type for event in document.annotation.events} - {*self.schema.event_types}
+        unknown |= {each.type for each in document.annotation.relations} - {*self.schema.relations}
         if unknown:
             warnings.warn(
                 f"The extractor learns nothing of the types {', '.join(sorted(unknown))}, which "
@@ -107,6 +118,8 @@ class Knowledge:
             "guesses": self.lexicon.guesses,
             "one_word_mentions": self.one_word_mentions,
             "documents": sorted(self.documents),
+            "reach": self.reach,
+            "whole_spans": self.whole_spans,
         }
 
     @classmethod
@@ -119,6 +132,8 @@ class Knowledge:
             Lexicon(record["lexicon"], record.get("guesses", False)),
             record["one_word_mentions"],
             frozenset(record["documents"]),
+            dict(sorted(record.get("reach", {}).items())),
+            record.get("whole_spans", False),
         )
 
 
@@ -146,7 +161,9 @@ def _gold(
     document: ParsedDocument, schema: Schema, usual: OneWordMentions, settings: Settings
 ) -> list[GoldSentence]:
     sentences = document.sentences(schema)
-    return Placement(document.annotation, sentences, usual, twins=settings.twins).gold()
+    return Placement(
+        document.annotation, sentences, usual, twins=settings.twins, relations=schema.relations
+    ).gold()
 
 
 def _document(example: Example, parses: Sequence[ExpectedParse]) -> ParsedDocument:

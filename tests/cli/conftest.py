@@ -7,6 +7,7 @@ import pytest
 from spacy_joint_events.batch import extracting
 from spacy_joint_events.cli import extract, main
 from spacy_joint_events.pipeline.loading import fingerprint
+from spacy_joint_events.training.events import own_model
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +21,8 @@ def command(monkeypatch, capsys, tmp_path, bundled, quick_fingerprint):
     """Runs `joint-events` in a fresh folder, with the bundled pipeline loaded and hashed once."""
     monkeypatch.setattr(extracting, "fingerprint", quick_fingerprint)
     load = extract.load
-    monkeypatch.setattr(extract, "load", lambda name: bundled if name == "genia" else load(name))
+    for module in (extract, own_model):
+        monkeypatch.setattr(module, "load", lambda name: bundled if name == "genia" else load(name))
     monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)
     monkeypatch.chdir(tmp_path)
 

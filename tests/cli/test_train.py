@@ -93,7 +93,8 @@ def test_check_gives_the_best_recall_with_its_reasons(command):
     result = command("check", ".")
     assert result.status == 0 and result.err.startswith("warning: README.txt: no .ann")
     assert "Sink\tAgent?:Person, Goods?:Ship, Place?:Port" in result.out
-    assert "Not learned: relations 1" in result.out
+    assert "Owns\tArg1:Person, Arg2:Ship" in result.out
+    assert "100.0% (1 of 1 distinct relations)" in result.out
     assert "40.0% (2 of 5 distinct events)" in result.out
     assert re.search(r"2  .* not on token boundaries\s+a.ann:12\s+a.ann:14", result.out)
     assert re.search(r"1  .* across sentences\s+a.ann:13", result.out)

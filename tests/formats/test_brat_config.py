@@ -1,6 +1,8 @@
+from itertools import product
+
 import pytest
 
-from spacy_joint_events.data.schema import MANY, Schema, Slot
+from spacy_joint_events.data.schema import MANY, RelationType, Schema, Slot
 from spacy_joint_events.errors import InputError
 from spacy_joint_events.formats.standoff.brat_config import find_config, format_config, read_config
 
@@ -16,6 +18,9 @@ Person|PER
 [relations]
 <OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>
 Owns\tArg1:Person, Arg2:Ship
+Owns\tArg2:Ferry, Arg1:Ship
+!Order
+\tAlike\tOne:Storm|Sale, Other:Storm|Sale, <REL-TYPE>:symmetric-transitive
 
 [events]
 <BOAT>=Ship|Ferry
@@ -54,6 +59,10 @@ SCHEMA = Schema(
     },
     ("Denied", "Tense=Future", "Tense=Past"),
     {"Tense=Future": ("Sale",), "Tense=Past": ("Sale",)},
+    {
+        "Alike": RelationType(("One", "Other"), tuple(product(("Sale", "Storm"), repeat=2)), True),
+        "Owns": RelationType(("Arg1", "Arg2"), (("Person", "Ship"), ("Ship", "Ferry"))),
+    },
 )
 
 
@@ -91,6 +100,15 @@ def test_brats_syntax(tmp_path, text, encoding):
 def test_a_mistake_is_named_with_its_line(tmp_path, line, cause):
     with pytest.raises(InputError, match=f"annotation.conf:5: .*{cause}"):
         read_config(saved(tmp_path, f"[entities]\nShip\n[events]\nStorm\n{line}\n"))
+
+
+@pytest.mark.parametrize(
+    "line, cause", [("Owns Arg1:Ship", "has two roles"), ("Tows A:Ship, B:Ship", "declared again")]
+)
+def test_so_is_a_mistake_in_a_relation(tmp_path, line, cause):
+    text = f"[entities]\nShip\n[relations]\nTows Arg1:Ship, Arg2:Ship\n{line}\n"
+    with pytest.raises(InputError, match=f"annotation.conf:5: .*{cause}"):
+        read_config(saved(tmp_path, text))
 
 
 def test_the_nearest_config_counts_and_two_that_differ_are_refused(tmp_path):

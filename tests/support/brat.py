@@ -54,15 +54,15 @@ def write_document(path, sentences, rng):
                 lines.append(f"T{number}{n // 2 + 1}\t{kind} {offsets}\t{part}")
             text += part
         text += "\n"
-        lines += [re.sub(r"\b([TEA])(?=\d)", rf"\g<1>{number}", line) for line in others]
+        lines += [re.sub(r"\b([TEAR])(?=\d)", rf"\g<1>{number}", line) for line in others]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
     path.with_suffix(".ann").write_text("".join(f"{line}\n" for line in lines))
 
 
-def write_corpus(folder, documents, seed=0):
+def write_corpus(folder, documents, seed=0, sentences=SENTENCES):
     rng = random.Random(seed)
     for number in range(documents):
         path = folder / f"year {number % 2}" / f"log.{number}.txt"
-        write_document(path, rng.sample(SENTENCES, len(SENTENCES)), rng)
+        write_document(path, rng.sample(sentences, len(sentences)), rng)
     return folder

@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 from ortools.sat.python import cp_model
 
-from spacy_joint_events.events.predicates import event, event_type, role, site
+from spacy_joint_events.events.predicates import event, event_type, relation, role, site
 
 
 def objective(decoder, candidates, scores, penalties, atoms):
@@ -45,6 +45,24 @@ def table2_violations(candidates, truth):
     typed = {(i, t): truth[event_type(i, t)] for i in clues for t in types}
     pairs = [(a, b, on[a] & on[b]) for a in roles for b in roles]
     task2 = schema.site_roles
+    related = {atom[1:]: truth[atom] for atom in list(truth) if atom[0] == "relation"}
+    kinds = schema.relations
+
+    def is_a(j, kind):
+        if j in entities:
+            return nowhere | (entities[j].type == kind)
+        as_site = truth[site(j)] & (candidates.usual_site_types.get(j) == kind)
+        return as_site | truth[event_type(j, kind)]
+
+    def joined(i, j, r):
+        allowed = [*kinds[r].pairs, *(pair[::-1] for pair in kinds[r].pairs if kinds[r].symmetric)]
+        return np.any([is_a(i, s) & is_a(j, t) for s, t in allowed], axis=0)
+
+    def clash(a, b):
+        mirrored = a == (b[1], b[0], b[2]) and kinds[a[2]].symmetric
+        exclusive = kinds[a[2]].exclusive and kinds[b[2]].exclusive
+        return a < b and {*a[:2]} == {*b[:2]} and exclusive and not mirrored
+
     broken = {
         "1": [is_event[i] & ~exists(event_type(i, t) for t in types) for i in clues],
         "2": [typed[i, t] & ~is_event[i] for i, t in typed],
@@ -63,7 +81,9 @@ def table2_violations(candidates, truth):
         ],
         "10": [on[i, j, r] & ~truth[site(j)] for i, j, r in roles if r in task2],
         "11": [
-            truth[site(j)] & ~exists(role(i, j, r) for i in clues for r in task2)
+            truth[site(j)]
+            & ~exists(role(i, j, r) for i in clues for r in task2)
+            & ~exists(relation(*each) for each in related if j in each[:2])
             for j in candidates.sites
         ],
         "12": [
@@ -73,6 +93,13 @@ def table2_violations(candidates, truth):
         "13": [typed[i, t] & on[i, j, r] for i, j, r in roles for t in types if not fits(t, r, j)],
         "14": [both for a, b, both in pairs if a[1] == b[1] and a[0] < b[0]],
         "15": [both for (i, j, _), (m, k, _), both in pairs if j == m and (j < i < k or k < i < j)],
+        "relation_types": [holds & ~joined(*each) for each, holds in related.items()],
+        "relation_symmetry": [
+            holds & ~related[j, i, r] for (i, j, r), holds in related.items() if kinds[r].symmetric
+        ],
+        "relation_per_pair": [
+            related[a] & related[b] for a in related for b in related if clash(a, b)
+        ],
         "acyclic": [
             np.all([linked(i, j) for i, j in zip(ring, ring[1:] + ring[:1], strict=True)], axis=0)
             for length in range(2, len(clues) + 1)

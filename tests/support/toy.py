@@ -1,11 +1,12 @@
 """A tiny generated corpus about firms, with its parses: nothing in it is biomedical."""
 
 import random
+from dataclasses import replace
 
 import spacy
 from spacy.tokens import Doc
 
-from spacy_joint_events.data.document import Argument, Document, Entity, Event
+from spacy_joint_events.data.document import Argument, Document, Entity, Event, Relation
 from spacy_joint_events.pipeline.storage import set_annotation, set_standoff
 from spacy_joint_events.training.corpora.examples import example_of
 
@@ -56,11 +57,19 @@ def toy_doc(vocab, seed, pattern):
     return doc, Document(doc.text, entities, sites, records)
 
 
-def toy_examples(vocab, count=30, first_seed=0):
+# By pattern, the relations that it has in a corpus that is `related`.
+RELATIONS = {2: [("Seat", "T4", "T1")], 4: [("Blamed", "T1", "E1")], 5: [("Likes", "T1", "T3")]}
+
+
+def toy_examples(vocab, count=30, first_seed=0, related=False):
     examples = []
     for seed in range(first_seed, first_seed + count):
         doc, document = toy_doc(vocab, seed, PATTERNS[seed % len(PATTERNS)])
-        set_annotation(doc, document)
+        relations = [
+            Relation("R1", kind, (Argument("Arg1", source), Argument("Arg2", target)))
+            for kind, source, target in RELATIONS.get(seed % len(PATTERNS), ())
+        ]
+        set_annotation(doc, replace(document, relations=relations) if related else document)
         examples.append(example_of(doc))
     return examples
 
@@ -83,10 +92,10 @@ def neural(**settings):
     return {"small": {"@misc": "spacy_joint_events.NeuralScorer.v1", **small}}
 
 
-def toy_pipeline(epochs=6, **settings):
+def toy_pipeline(epochs=6, related=False, **settings):
     nlp = spacy.blank("en")
     nlp.add_pipe("joint_event_extractor", config={"model": {"size": 2**16}, **settings})
-    examples = toy_examples(nlp.vocab)
+    examples = toy_examples(nlp.vocab, related=related)
     nlp.initialize(lambda: examples)
     for _ in range(epochs):
         nlp.update(examples)

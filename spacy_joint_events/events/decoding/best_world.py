@@ -17,6 +17,7 @@ from .tightening import consequences_of
 
 class Decoder:
     def __init__(self, schema: Schema, network: Network, limits: Limits) -> None:
+        network = network.with_relations() if schema.relations else network
         self.network, self.limits = network, limits
         self._closed_form = ClosedForm.of(schema, network)
         self._consequences = consequences_of(network)

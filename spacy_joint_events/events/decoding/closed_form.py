@@ -1,8 +1,10 @@
-"""The best world under just the formulae that look at one clue at a time.
+"""The best world under just the formulae that look at one clue or one pair at a time.
 
-Under those, each clue picks its type and each of its links a role, all on their own.
-Most sentences need no more, and never reach the ILP.
+Under those, each clue picks its type, each of its links a role, and each pair its relation,
+all on their own. Most sentences need no more, and never reach the ILP.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,8 +13,9 @@ from ...inference.clauses import Atom
 from ...learning.weights import Scores
 from ..candidates import Candidates
 from ..formulae import global_formulae as table2
+from ..formulae import relation_formulae
 from ..formulae.network import Network
-from ..predicates import event, event_type, role, site
+from ..predicates import event, event_type, relation, role, site
 
 _ASSUMED = {
     table2.every_event_has_a_type,
@@ -26,13 +29,19 @@ _ASSUMED = {
     table2.every_event_has_its_required_roles,
     table2.types_take_only_their_roles,
 }
+_ASSUMED_OF_RELATIONS = {
+    relation_formulae.symmetric_relations_hold_both_ways,
+    relation_formulae.one_relation_per_pair,
+}
 
 
 class ClosedForm:
     @classmethod
     def of(cls, schema: Schema, network: Network) -> "ClosedForm | None":
         """None unless every formula that it assumes is hard."""
-        return cls(schema) if set(network.hard.values()) >= _ASSUMED and schema.roles else None
+        assumed = _ASSUMED | _ASSUMED_OF_RELATIONS if schema.relations else _ASSUMED
+        applies = set(network.hard.values()) >= assumed and (schema.roles or not schema.slots)
+        return cls(schema) if applies else None
 
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
@@ -49,7 +58,32 @@ class ClosedForm:
         self._required = np.array([schema.roles.index(r[0]) if r else 0 for r in required])
 
     def solve(self, candidates: Candidates, scores: Scores) -> frozenset[Atom]:
-        clue_scores, site_scores, link_scores = candidates.tables(scores)
+        clues, sites, links, pairs = candidates.tables(scores)
+        atoms = [site(j) for j, score in zip(candidates.sites, sites, strict=True) if score > 0]
+        if candidates.arguments:
+            atoms += self._events(candidates, clues, links)
+        if candidates.pairs:
+            atoms += self._relations(candidates, pairs)
+        return frozenset(atoms)
+
+    def _relations(self, candidates: Candidates, scores: Scores) -> Iterator[Atom]:
+        names, pairs = self._schema.relation_types, list(candidates.pairs)
+        kinds = [self._schema.relations[name] for name in names]
+        mirrored = scores[[candidates.pair_rows.get((j, i), 0) for i, j in pairs]]
+        gains = scores + np.where([kind.symmetric for kind in kinds], mirrored, 0)
+        gainful = np.argwhere(candidates.possible_relations & (gains > 0)).tolist()
+        taken = set()
+        for row, r in sorted(gainful, key=lambda place: -gains[place[0], place[1]]):
+            i, j = pairs[row]
+            if kinds[r].exclusive:
+                if (i, j) in taken:
+                    continue
+                taken |= {(i, j), (j, i)}
+            yield relation(i, j, names[r])
+            if kinds[r].symmetric:
+                yield relation(j, i, names[r])
+
+    def _events(self, candidates: Candidates, clue_scores: Scores, link_scores: Scores) -> list[Atom]:
         entities = candidates.sentence.entities
         fillers = [
             self._filler_numbers[entities[j].type] if j in entities else 0
@@ -71,9 +105,7 @@ class ClosedForm:
             least[counts > 0] = np.minimum.reduceat(sacrifices, firsts[counts > 0])
         totals -= np.where(self._requires, least, 0)
 
-        atoms = [
-            site(j) for j, score in zip(candidates.sites, site_scores, strict=True) if score > 0
-        ]
+        atoms = []
         clues = list(candidates.arguments)
         for row in np.flatnonzero(totals.max(axis=1) > 0):
             i, t = clues[row], totals[row].argmax()
@@ -85,4 +117,4 @@ class ClosedForm:
             for j, r in zip(candidates.arguments[i], chosen.tolist(), strict=True):
                 if r >= 0:
                     atoms.append(role(i, j, self._schema.roles[r]))
-        return frozenset(atoms)
+        return atoms

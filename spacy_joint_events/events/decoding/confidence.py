@@ -1,8 +1,8 @@
-"""An event's score: the probability that it is right, from the evidence for its parts."""
+"""An event's or a relation's score: the probability that it is right, from the evidence."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 
@@ -11,7 +11,7 @@ import numpy as np
 from ...learning.logistic import logistic
 from ...learning.weights import Scores
 from ..candidates import Candidates
-from ..links import TokenEvent
+from ..links import TokenEvent, TokenRelation
 from .assembly import Affinity, always_together
 
 # A score past this tells no more, and stands for a rival that doesn't exist.
@@ -25,6 +25,7 @@ class Decoded:
     """A sentence's events, each after those that it contains.
 
     `scores` are those that were decoded, and `log_odds` the neural scorers' part of them.
+    `relations` has the evidence for each, and `spans` the tokens of the clues and sites.
     """
 
     candidates: Candidates
@@ -33,6 +34,9 @@ class Decoded:
     exact: bool
     log_odds: Scores | None = None
     affinity: Affinity = always_together
+    relations: Mapping[TokenRelation, Sequence[float]] = field(default_factory=dict)
+    sites: Sequence[int] = ()
+    spans: Mapping[int, range] = field(default_factory=dict)
 
     @cached_property
     def _by_clue(self) -> list[dict[int, tuple[list[float], dict[tuple[int, str], float]]]]:
@@ -44,7 +48,7 @@ class Decoded:
         possible = candidates.possible_roles[places].tolist()
         found = []
         for flat in (self.scores, 0 * self.scores if self.log_odds is None else self.log_odds):
-            by_clue, _, by_link = candidates.tables(flat)
+            by_clue, _, by_link, _ = candidates.tables(flat)
             types = np.where(candidates.possible_types, by_clue[:, :1] + by_clue[:, 1:], -np.inf)
             own: dict = {i: (types[rows[i]].tolist(), {}) for i in clues}
             for n, scores, is_open in zip(places, by_link[places].tolist(), possible, strict=True):
@@ -54,6 +58,12 @@ class Decoded:
                 )
             found.append(own)
         return found
+
+    @property
+    def heads(self) -> dict[int, str]:
+        """The tokens of the clues and sites, with their types."""
+        usual = self.candidates.usual_site_types
+        return {j: usual.get(j, "") for j in self.sites} | {e.clue: e.type for e in self.events}
 
     def raw_score(self, found: TokenEvent) -> float:
         """The logistic of the score of the event's own atoms. It ranks, and is no probability."""
@@ -102,6 +112,43 @@ class Decoded:
         ]
 
 
+def weigh_relations(
+    decoded: Decoded, relations: Iterable[tuple[int, int, str]]
+) -> dict[TokenRelation, Sequence[float]]:
+    """The evidence for each relation(i, j, r) of the sentence. A symmetric one counts once."""
+    candidates, schema = decoded.candidates, decoded.candidates.schema
+    found: dict[TokenRelation, Sequence[float]] = {}
+    if not candidates.pairs:
+        return found
+    flat = decoded.scores, 0 * decoded.scores if decoded.log_odds is None else decoded.log_odds
+    scores, log_odds = (candidates.tables(each)[3] for each in flat)
+    scores = np.where(candidates.possible_relations, scores, -np.inf)
+    sources, targets = np.array(list(candidates.pairs)).T
+    for i, j, r in relations:
+        column, rows = schema.relation_types.index(r), [candidates.pair_rows[i, j]]
+        if schema.relations[r].symmetric:
+            rows.append(candidates.pair_rows[j, i])
+            i, j = sorted((i, j), key=lambda token: (candidates.sentence.host(token), token))
+        score = scores[rows, column].mean()
+        rivals = (
+            np.delete(scores[rows[0]], column),
+            scores[(sources == i) & (targets != j), column],
+            scores[(sources != i) & (targets == j), column],
+        )
+        margins = [score - each.max(initial=-np.inf) for each in rivals]
+        own = relation_evidence(score, [log_odds[rows, column].mean(), *margins])
+        found[TokenRelation(i, j, r)] = own
+    return found
+
+
+def relation_evidence(score: float, others: Sequence[float] = ()) -> list[float]:
+    """The score comes first. Within a sentence, `others` are its log-odds and three margins."""
+    score = min(float(score), _DECISIVE)
+    if not others:  # Between sentences, scores are on another scale.
+        return [score, *[0.0] * 5, score, 1.0, 1.0]
+    return [score, *map(_doubt, [score, *others]), 0.0, 0.0, 1.0]
+
+
 def _doubt(score: float) -> float:
     """Minus the log of the logistic, so that the doubts of independent parts add up."""
     return math.log1p(math.exp(min(-score, _DECISIVE)))
@@ -117,15 +164,23 @@ def with_nested(own: Sequence[float], nested: Sequence[Sequence[float]]) -> list
 
 @dataclass(frozen=True)
 class Calibration:
-    """A logistic regression on the evidence, fitted on documents that were held out."""
+    """Logistic regressions on the evidence, fitted on documents that were held out.
 
-    weights: Sequence[float]
+    `weights` are for events. Either has none if there was too little to fit it on.
+    """
 
-    def probability(self, evidence: Sequence[float]) -> float:
-        return float(logistic(sum(w * x for w, x in zip(self.weights, evidence, strict=True))))
+    weights: Sequence[float] = ()
+    relation_weights: Sequence[float] = ()
 
     def for_types(self, old: Sequence[str], new: Sequence[str]) -> "Calibration":
         """For a schema with other event types. One that is new is taken for an average one."""
+        if not self.weights:
+            return self
         *shared, bias = self.weights
         by_type = dict(zip(old, shared[-len(old) :], strict=True))
-        return Calibration([*shared[: -len(old)], *(by_type.get(t, 0.0) for t in new), bias])
+        weights = [*shared[: -len(old)], *(by_type.get(t, 0.0) for t in new), bias]
+        return Calibration(weights, self.relation_weights)
+
+
+def probability(weights: Sequence[float], evidence: Sequence[float]) -> float:
+    return float(logistic(sum(w * x for w, x in zip(weights, evidence, strict=True))))

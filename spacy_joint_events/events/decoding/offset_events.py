@@ -1,13 +1,16 @@
-"""From the events of decoded sentences to the annotation of their document."""
+"""From the events and relations of decoded sentences to the annotation of their document."""
 
 import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice, product
 
-from ...data.document import Argument, Document, Entity, Event, fresh_ids
+from ...data.document import Argument, Document, Entity, Event, Relation, fresh_ids
+from ...learning.logistic import logistic
+from ...text.offsets import Offsets
+from ..links import TokenRelation
 from ..settings import MAX_EVENTS_PER_CLUE
-from .confidence import Calibration, Decoded, with_nested
+from .confidence import Calibration, Decoded, probability, with_nested
 
 
 def annotate(text: str, entities: Sequence[Entity], sentences: Sequence[Decoded]) -> Document:
@@ -15,9 +18,9 @@ def annotate(text: str, entities: Sequence[Entity], sentences: Sequence[Decoded]
 
 
 class Results:
-    """Of one document. `evidence` has, by id, what a calibration makes each event's score from.
+    """Of one document. `evidence` has, by id, what a calibration makes each score from.
 
-    With a calibration, events that are less likely than `min_score` are left out.
+    With a calibration, events and relations that are less likely than `min_score` are left out.
     """
 
     def __init__(
@@ -27,36 +30,76 @@ class Results:
         min_score: float = 0.0,
     ) -> None:
         self.evidence: dict[str, list[float]] = {}
-        self._entities, self._calibration = entities, calibration
-        self._min_score = min_score if calibration else 0.0
-        self._sites: list[Entity] = []
+        self._entities, self._calibration = entities, calibration or Calibration()
+        self._min_score = min_score
+        self._mentions: dict[tuple[Offsets, str], Entity] = {}
         self._events: list[Event] = []
+        self._relations: list[Relation] = []
+        # For each sentence so far.
+        self._by_clue: list[dict[int, list[Event]]] = []
         taken = [entity.id for entity in entities]
         self._mention_ids, self._event_ids = fresh_ids("T", taken), fresh_ids("E", taken)
+        self._relation_ids = fresh_ids("R", taken)
 
     def annotate(self, text: str, sentences: Sequence[Decoded]) -> Document:
         inexact = [each.candidates.sentence.span for each in sentences if not self._add(each)]
-        return Document(text, self._entities, self._sites, self._events, inexact=inexact)
+        for number, decoded in enumerate(sentences):
+            for found in sorted(decoded.relations):
+                self._relate(sentences, number, found)
+        wholes: list[Event | Relation] = [*self._events, *self._relations]
+        used = {argument.target for each in wholes for argument in each.arguments}
+        sites = [each for each in self._mentions.values() if each.id in used]
+        return Document(
+            text, self._entities, sites, self._events, relations=self._relations, inexact=inexact
+        )
+
+    def _mention(self, decoded: Decoded, token: int, kind: str) -> Entity:
+        tokens, span = decoded.candidates.sentence.tokens, decoded.spans.get(token, [token])
+        key = (tokens[span[0]][0], tokens[span[-1]][1]), kind
+        if key not in self._mentions:
+            self._mentions[key] = Entity(next(self._mention_ids), kind, *key[0])
+        return self._mentions[key]
+
+    def _relate(self, sentences: Sequence[Decoded], number: int, found: TokenRelation) -> None:
+        """Add the relation, unless an event of it was left out, or the schema forbids it."""
+        source = self._argument(sentences, number, found.source)
+        target = self._argument(sentences, number + found.gap, found.target)
+        kind = sentences[number].candidates.schema.relations[found.type]
+        if not source or not target or (source.type, target.type) not in kind.joins:
+            return
+        doubt = sum(1 - each.score for each in (source, target) if isinstance(each, Event))
+        evidence = [*sentences[number].relations[found], doubt]
+        weights = self._calibration.relation_weights
+        score = round(probability(weights, evidence) if weights else float(logistic(evidence[0])), 4)
+        if not weights or score >= self._min_score:
+            name = next(self._relation_ids)
+            arguments = Argument(kind.roles[0], source.id), Argument(kind.roles[1], target.id)
+            self._relations.append(Relation(name, found.type, arguments, score))
+            self.evidence[name] = evidence
+
+    def _argument(
+        self, sentences: Sequence[Decoded], number: int, token: int
+    ) -> Entity | Event | None:
+        """Of a clue's events, the likeliest stands in its relations."""
+        decoded, by_clue = sentences[number], self._by_clue[number]
+        if token in by_clue:
+            return max(by_clue[token], key=lambda event: event.score, default=None)
+        if token in decoded.sites:
+            return self._mention(decoded, token, decoded.candidates.usual_site_types.get(token, ""))
+        return decoded.candidates.sentence.entities.get(token)
 
     def _add(self, decoded: Decoded) -> bool:
         """Add one event for each choice among the nested ones. False if the result is inexact."""
         candidates, sentence = decoded.candidates, decoded.candidates.sentence
         exact = decoded.exact and candidates.complete
-        mentions: dict[tuple[int, str], Entity] = {}
         by_clue: dict[int, list[Event]] = defaultdict(list)
-
-        def mention(token: int, kind: str) -> Entity:
-            key = sentence.host(token), kind
-            if key not in mentions:
-                mentions[key] = Entity(next(self._mention_ids), kind, *sentence.tokens[token])
-            return mentions[key]
-
+        self._by_clue.append(by_clue)
         for found in decoded.events:
             siblings = by_clue[found.clue]
             if len(siblings) == MAX_EVENTS_PER_CLUE:
                 exact = False
                 continue
-            trigger = mention(found.clue, found.type)
+            trigger = self._mention(decoded, found.clue, found.type)
             options: list[Sequence[Entity | Event]] = []
             for argument in found.arguments:
                 j = argument.token
@@ -66,18 +109,16 @@ class Results:
                     options.append(by_clue[j])
                 else:
                     slot = candidates.schema.slot(found.type, argument.role)
-                    options.append([mention(j, candidates.site_type(j, slot))])
+                    options.append([self._mention(decoded, j, candidates.site_type(j, slot))])
             room = MAX_EVENTS_PER_CLUE - len(siblings)
             exact &= math.prod(map(len, options)) <= room
-            own, calibration = decoded.evidence(found), self._calibration
+            own, weights = decoded.evidence(found), self._calibration.weights
             for targets in islice(product(*options), room):
                 nested = [target for target in targets if isinstance(target, Event)]
                 evidence = with_nested(own, [self.evidence[each.id] for each in nested])
-                score = (
-                    calibration.probability(evidence) if calibration else decoded.raw_score(found)
-                )
+                score = probability(weights, evidence) if weights else decoded.raw_score(found)
                 score = round(min([score, *(each.score for each in nested)]), 4)
-                if score >= self._min_score:
+                if not weights or score >= self._min_score:
                     name = next(self._event_ids)
                     fillers = tuple(
                         Argument(argument.role, target.id, argument.number)
@@ -88,6 +129,4 @@ class Results:
                     )
                     self._events.append(siblings[-1])
                     self.evidence[name] = evidence
-        used = {f.target for own in by_clue.values() for each in own for f in each.arguments}
-        self._sites += [each for each in mentions.values() if each.id in used]
         return exact

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...learning.hashing import Indices, Keys, Observed, expand, key_of, keys_of
+from ...text.offsets import TokenIndex
 from ..sentences import Sentence
 from .dictionaries import Lexicon, after_hyphen, stem
 from .word_classes import STOP_WORDS, cue_class
 
 _PRECISION_STEPS = (0.0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7)
 _STEM, _CUE = 1, 5
+_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 
 class TokenTable:
@@ -66,6 +68,36 @@ class TokenTable:
     def names(self) -> Keys:
         """The stems with no entity masked."""
         return keys_of([stem(word) for each in self.sentences for word in each.words] + [""])
+
+    @cached_property
+    def mentions(self) -> tuple[Indices, Indices, Keys]:
+        """The first and last token of the entity that each token heads, and the key of its words.
+
+        Any other token stands for itself.
+        """
+        first, last, names = self.places.copy(), self.places.copy(), self.names.copy()
+        for start, sentence in zip(self.starts.tolist(), self.sentences, strict=False):
+            index = TokenIndex(sentence.tokens[: sentence.length])
+            for token, entity in sentence.entities.items():
+                own = index.overlapping(entity.start, entity.end)
+                first[start + token], last[start + token] = start + own[0], start + own[-1]
+                names[start + token] = key_of(" ".join(sentence.words[own.start : own.stop]))
+        return first, last, names
+
+    @cached_property
+    def in_entity(self) -> NDArray[np.bool_]:
+        return self.is_entity | (self.forms[0] == key_of(" name"))
+
+    @cached_property
+    def is_function_word(self) -> NDArray[np.bool_]:
+        """A stop word or punctuation."""
+        words = (word for each in self.sentences for word in each.words)
+        return self.is_stop_word | np.array([*(not word[:1].isalnum() for word in words), False])
+
+    @cached_property
+    def brackets(self) -> Indices:
+        """1 where one opens, and -1 where one closes."""
+        return np.array([_BRACKETS.get(w, 0) for each in self.sentences for w in each.words] + [0])
 
     @cached_property
     def labels(self) -> list[Keys]:
@@ -216,7 +248,7 @@ class Tokens:
         rows = rows if self.rows is None else self.rows[rows]
         return Observed.of(keys[edges], rows), Tokens(self.table, ends[edges], rows)
 
-    def neighbour(self, offset: int) -> "Tokens":
+    def neighbour(self, offset: int | Indices) -> "Tokens":
         """The token so many places on, or the blank one outside the sentence."""
         table = self.table
         index = np.clip(self.places + offset, -1, table.blank)

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from ...inference.clauses import Clause, any_of, at_least, at_most, implies, never
-from ..predicates import World, event, event_type, role, site
+from ..predicates import World, event, event_type, relation, role, site
 from .network import global_formula
 
 
@@ -82,10 +82,12 @@ def site_roles_take_sites(world: World) -> Iterator[Clause]:
 
 @global_formula(11)
 def every_site_has_an_event(world: World) -> Iterator[Clause]:
-    """site(j) => exists i, r. role(i, j, r) and taskTwo(r)"""
-    roles = sorted(world.schema.site_roles)
+    """site(j) => exists i, r. role(i, j, r) and taskTwo(r), or else j is in a relation"""
+    roles, relations = sorted(world.schema.site_roles), world.schema.relation_types
     for j in world.sites:
-        yield implies(site(j), any_of(role(i, j, r) for i in world.governors(j) for r in roles))
+        uses = [role(i, j, r) for i in world.governors(j) for r in roles]
+        uses += [relation(i, k, r) for i, k in world.pairs if j in (i, k) for r in relations]
+        yield implies(site(j), any_of(uses))
 
 
 @global_formula(12)

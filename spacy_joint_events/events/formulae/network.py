@@ -18,6 +18,7 @@ _registry = catalogue.create("spacy_joint_events", "formulae", entry_points=True
 _CORE = ("1", "2", "3")
 _VALID = (*_CORE, "4", "5", "6", "7", "9", "10", "11", "12", "13", "acyclic")
 _SETS = {"CORE": _CORE, "VALID": _VALID, "FULL": (*_VALID, "14", "15")}
+_RELATIONS = ("relation_types", "relation_symmetry", "relation_per_pair")
 _SOFT_BY_DEFAULT = frozenset({"15"})
 
 
@@ -57,6 +58,11 @@ class Network:
             {name: _find(name) for name in base + forced if name not in learned},
             {name: _find(name) for name in sorted(learned)},
         )
+
+    def with_relations(self) -> "Network":
+        """The formulae of relations belong to every set, and are hard unless named as soft."""
+        added = {name: _find(name) for name in _RELATIONS if name not in self.soft}
+        return Network(self.hard | added, self.soft)
 
 
 def _spelled_out(names: Iterable[FormulaName]) -> list[str]:

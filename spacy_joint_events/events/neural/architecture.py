@@ -33,21 +33,30 @@ class Inputs(NamedTuple):
 
 
 class Outputs(NamedTuple):
-    """A row for each clue, site and link. A clue's has its types and then its modifications."""
+    """A row for each clue, site, link and pair. A clue's has its types, then its modifications."""
 
     clues: Array
     sites: Array
     links: Array
+    pairs: Array
 
 
 def build_network(
-    *, width: int, depth: int, dropout: float, vector_width: int, clue_labels: int, roles: int
+    *,
+    width: int,
+    depth: int,
+    dropout: float,
+    vector_width: int,
+    clue_labels: int,
+    roles: int,
+    relations: int = 0,
 ) -> Model[Inputs, Outputs]:
     """Log-odds for every candidate, from the vectors t of `_tokens` and l of `_links`.
 
         clue(i)    = W relu(U t_i + V max_j l_ij)    (clues, clue_labels)
         site(i)    = W relu(U t_i)                   (sites, 1)
         link(i, j) = W l_ij                          (links, roles)
+        pair(i, j) = W l_ij                          (pairs, relations)
 
     Each W is a linear layer of its own, with a bias. Hidden vectors have `width` columns.
     """
@@ -72,7 +81,11 @@ def build_network(
         "clues": chain(Dropout(dropout), linear(clue_labels)),
         "sites": Linear(1, width),
         "links": linear(roles),
+        "pairs": linear(relations),
     }
+    for name, labels in {"clues": clue_labels, "links": roles, "pairs": relations}.items():
+        if not labels:
+            del parts[name]
     if vector_width:
         parts["vectors"] = linear(inputs=vector_width)
     network: Model[Inputs, Outputs] = Model(
@@ -95,6 +108,8 @@ def _forward(
     facts = inputs.facts
     tokens, from_tokens = _tokens(model, inputs, is_train)
     links, from_links = _links(model, facts, tokens, is_train)
+    pairs = links[facts.is_pair]
+    links = links[~facts.is_pair] if len(pairs) else links
     own, from_own = model.get_ref("token")(tokens, is_train)
     clues, from_clues = take(own, facts.clues)
     sites, from_sites = take(own, facts.sites)
@@ -103,17 +118,26 @@ def _forward(
     best, from_best = model.get_ref("best_link")(pooled, is_train)
     (clues, from_clue_relu), (sites, from_site_relu) = relu(clues + best), relu(sites)
     scored = [
-        model.get_ref(name)(vectors, is_train)
-        for name, vectors in zip(Outputs._fields, (clues, sites, links), strict=True)
+        model.get_ref(name)(vectors, is_train) if name in model.ref_names else _no_labels(vectors)
+        for name, vectors in zip(Outputs._fields, (clues, sites, links, pairs), strict=True)
     ]
 
     def backprop(gradients: Outputs) -> Array:
-        d_clues, d_sites, d_links = (b(d) for (_, b), d in zip(scored, gradients, strict=True))
+        d_clues, d_sites, d_links, d_pairs = (
+            callback(d) for (_, callback), d in zip(scored, gradients, strict=True)
+        )
         d_clues = from_clue_relu(d_clues)
         d_own = from_clues(d_clues) + from_sites(from_site_relu(d_sites))
-        return from_tokens(from_own(d_own) + from_links(d_links + from_pooled(from_best(d_clues))))
+        d_both = np.empty((len(facts.is_pair), d_links.shape[1]), np.float32)
+        d_both[~facts.is_pair] = d_links + from_pooled(from_best(d_clues))
+        d_both[facts.is_pair] = d_pairs
+        return from_tokens(from_own(d_own) + from_links(d_both))
 
     return Outputs(*(scores for scores, _ in scored)), backprop
+
+
+def _no_labels(vectors: Array) -> tuple[Array, Backprop]:
+    return vectors[:, :0], lambda gradient: np.zeros_like(vectors)
 
 
 def _tokens(model: Model[Any, Any], inputs: Inputs, is_train: bool) -> tuple[Array, Backprop]:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, fields
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...learning.hashing import Indices, Keys, Observed, keys_of, mix
 from ..candidates import Candidates
 from ..features.observed import Tokens, TokenTable
+from ..features.observed_mentions import MentionPairs
 from ..features.observed_pairs import Pairs
 from ..sentences import Sentence
 
@@ -19,7 +21,8 @@ class Facts:
 
     `words` are what an encoder reads: an entity is one word, its type, and twins are left out.
     `word_of` has each token's word. Clues, sites, links and steps are made of tokens, and a
-    link's steps are its source and then the edges of its path in each parse.
+    link's steps are its source and then the edges of its path in each parse. The pairs that a
+    relation could join are links too, after the clues' own, and `is_pair` marks them.
     """
 
     words: Sequence[Sequence[str]]
@@ -34,6 +37,7 @@ class Facts:
     steps: Indices
     step_keys: Keys
     steps_per_link: Indices
+    is_pair: NDArray[np.bool_]
 
     @classmethod
     def joined(cls, parts: Sequence["Facts"]) -> "Facts":
@@ -49,15 +53,15 @@ class Facts:
         return cls([sentence for part in parts for sentence in part.words], **arrays)
 
 
-# Trained scorers depend on the order of the predicates in the next three functions.
+# Trained scorers depend on the order of the predicates in the next four functions.
 def _word_predicates(i: Tokens) -> list[Observed]:
     labels = [i.label(parse) for parse in i.parses]
     return [i.word, i.stem, i.suffix, i.pos, i.kind, i.clue_strength, i.site_strength, *labels]
 
 
-def _token_predicates(i: Tokens) -> list[Observed]:
-    """What tells a twin from its host."""
-    return [i.twin & i.kind]
+def _token_predicates(i: Tokens, has_relations: bool) -> list[Observed]:
+    """What tells a twin from its host. Relations depend on an entity's own word too."""
+    return [i.twin & i.kind, i.name] if has_relations else [i.twin & i.kind]
 
 
 def _link_predicates(link: Pairs) -> list[Observed]:
@@ -67,13 +71,28 @@ def _link_predicates(link: Pairs) -> list[Observed]:
     return predicates
 
 
-def read_facts(table: TokenTable, candidates: Sequence[Candidates], links: Pairs) -> list[Facts]:
-    """For each of the table's sentences. `links` has the candidates' links in their order."""
+def _pair_predicates(pair: MentionPairs) -> list[Observed]:
+    own = [*pair.alike_between, *pair.ranks, pair.brackets]
+    return [pair.facing, pair.same_name, pair.overlap, *(each & pair.direction for each in own)]
+
+
+def read_facts(
+    table: TokenTable, candidates: Sequence[Candidates], links: Pairs, pairs: MentionPairs
+) -> list[Facts]:
+    """For each of the table's sentences. `links` and `pairs` are the candidates', in order."""
+    has_relations = bool(candidates[0].schema.relations)
     everyone = table.tokens(np.arange(table.blank))
-    word_keys, token_keys = _keys(_word_predicates(everyone)), _keys(_token_predicates(everyone))
-    link_keys = _keys(_link_predicates(links))
+    word_keys = _keys(_word_predicates(everyone))
+    token_keys = _keys(_token_predicates(everyone, has_relations))
+    is_pair, more = np.zeros(len(links), bool), []
+    if has_relations:
+        links, is_pair = _by_sentence(links, pairs)
+        for predicate in _pair_predicates(pairs):
+            more.append(Observed.of(np.zeros(len(links))))
+            more[-1].keys[is_pair] = predicate.keys + np.uint64(1)
+    link_keys = _keys(_link_predicates(links) + more)
     steps, step_keys, steps_per_link = _steps(links)
-    link_bounds = np.cumsum([0, *(len(each.links) for each in candidates)])
+    link_bounds = np.cumsum([0, *(len(each.links) + len(each.pairs) for each in candidates)])
     step_bounds = np.cumsum([0, *steps_per_link.tolist()])[link_bounds]
     facts = []
     for each, tokens, own_links, own_steps in zip(
@@ -89,15 +108,24 @@ def read_facts(table: TokenTable, candidates: Sequence[Candidates], links: Pairs
                 token_keys[tokens],
                 np.array(list(each.arguments), np.intp),
                 np.array(each.sites, np.intp),
-                np.array(each.links, np.intp).reshape(-1, 2),
+                np.array([*each.links, *each.pairs], np.intp).reshape(-1, 2),
                 link_keys[own_links],
                 np.array([len(own) for own in each.arguments.values()], np.intp),
                 steps[own_steps] - tokens.start,
                 step_keys[own_steps],
                 steps_per_link[own_links],
+                is_pair[own_links],
             )
         )
     return facts
+
+
+def _by_sentence(links: Pairs, pairs: Pairs) -> tuple[Pairs, NDArray[np.bool_]]:
+    """Each sentence's links and then its pairs, and which are the pairs."""
+    sources = np.concatenate([links.source.index, pairs.source.index])
+    targets = np.concatenate([links.target.index, pairs.target.index])
+    order = np.argsort(links.table.sentence_of[sources], kind="stable")
+    return Pairs(links.table, sources[order], targets[order]), order >= len(links)
 
 
 def _words(sentence: Sentence) -> dict[int, str]:

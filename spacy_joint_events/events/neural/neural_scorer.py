@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
+from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Adam, Model, Optimizer
 
@@ -16,7 +17,7 @@ from ..problems import NeuralScores, Problem
 from .architecture import Inputs, Outputs, build_network
 from .facts import Facts
 from .layers import Array, Backprop
-from .targets import LabelledSentence, log_loss
+from .targets import LabelledSentence, count_labels, log_loss
 
 # Each epoch has a new optimiser, so that a checkpoint needs only the weights. Its rate rises
 # over so many steps, and over the first epoch's first half.
@@ -49,7 +50,7 @@ class NeuralScorer:
         self, vocab: Vocab, schema: Schema, sentences: Sequence[LabelledSentence]
     ) -> None:
         if not sentences:
-            raise JointEventsError("The examples have no candidate trigger for a neural scorer.")
+            raise JointEventsError("The examples have no candidates for a neural scorer.")
         if self.tok2vec:
             self.tok2vec.initialize(X=_docs(vocab, sentences[0].facts))
         vectors, _ = self._vectors(vocab, sentences[0].facts, is_train=False)
@@ -65,6 +66,7 @@ class NeuralScorer:
             dropout=self.dropout,
             clue_labels=self._types + len(schema.modifications),
             roles=len(schema.roles),
+            relations=len(schema.relations),
         )
 
     def predict(self, vocab: Vocab, facts: Facts) -> Outputs:
@@ -104,6 +106,14 @@ class NeuralScorer:
         for step, batch in enumerate(batches):
             left = 1 - (number + step / len(batches)) / self.epochs
             yield self.update(vocab, batch, left * min(1, (step + 1) / warm_up))
+
+    def f1(self, vocab: Vocab, sentences: Sequence[LabelledSentence]) -> float:
+        """Of the labels that it would give the candidates, with no formula to help."""
+        counts = np.zeros(2)
+        for batch in minibatch(sentences, self.batch_size):
+            scores = self.predict(vocab, Facts.joined([sentence.facts for sentence in batch]))
+            counts += count_labels(scores, batch, self._types)
+        return float(2 * counts[0] / max(counts[1], 1))
 
     def round_weights(self) -> None:
         """To 8 significant bits, which changes no score by much and halves the saved file."""
@@ -184,9 +194,10 @@ class Ensemble:
         outputs = [scorer.predict(self.vocab, facts) for scorer in self.scorers.values()]
         means = [np.mean(each, axis=0) for each in zip(*outputs, strict=True)]
         for problem, neural in asked:
-            clues, sites, links = problem.candidates.tables(neural.atoms)
-            counts = len(clues), len(sites), len(links)
-            by_clue, sites[:], links[:] = (m[:n] for m, n in zip(means, counts, strict=True))
+            clues, sites, links, pairs = problem.candidates.tables(neural.atoms)
+            counts = len(clues), len(sites), len(links), len(pairs)
+            own = (m[:n] for m, n in zip(means, counts, strict=True))
+            by_clue, sites[:], links[:], pairs[:] = own
             clues[:, 1:], neural.modifications[:] = np.hsplit(by_clue, [clues.shape[1] - 1])
             means = [m[n:] for m, n in zip(means, counts, strict=True)]
         return predictions

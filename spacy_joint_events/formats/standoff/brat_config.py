@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from string import digits
 
 from ...data.document import split_modification
-from ...data.schema import MANY, Schema, Slot, distinct
+from ...data.schema import MANY, RelationType, Schema, Slot, distinct
 from ...errors import InputError
 from .brat_declarations import Argument, Declaration, read_declarations
 from .lines import Kind, Line
 
 CONFIG_NAME = "annotation.conf"
+# Under [relations], these say which spans may overlap.
+_OVERLAPS = ("<OVERLAP>", "ENTITY-NESTING")
 
 
 def find_config(texts: Iterable[Path]) -> Path | None:
@@ -31,9 +34,9 @@ def find_config(texts: Iterable[Path]) -> Path | None:
 def read_config(path: Path) -> Schema:
     """The file doesn't say which entities are sites, so all are given."""
     declared = [each for each in read_declarations(path) if each.in_use]
-    entities, events, attributes = (
+    entities, relations, events, attributes = (
         [each for each in declared if each.section == section]
-        for section in ("entities", "events", "attributes")
+        for section in ("entities", "relations", "events", "attributes")
     )
     entity_types, event_types = (distinct(d.name for d in each) for each in (entities, events))
     slots: dict[str, dict[str, Slot]] = {}
@@ -43,7 +46,35 @@ def read_config(path: Path) -> Schema:
             raise InputError(path, f"{event.name} is declared again, with other roles", event.line)
     modified = _modified_types(attributes, event_types)
     narrower = {kind: types for kind, types in modified.items() if types != event_types}
-    return Schema(entity_types, dict(sorted(slots.items())), distinct(modified), narrower)
+    joined = _relations(path, relations, entity_types, event_types)
+    return Schema(entity_types, dict(sorted(slots.items())), distinct(modified), narrower, joined)
+
+
+def _relations(
+    path: Path,
+    declarations: Sequence[Declaration],
+    entity_types: Sequence[str],
+    event_types: Sequence[str],
+) -> dict[str, RelationType]:
+    """A type may be declared several times, for other pairs."""
+    types: dict[str, RelationType] = {}
+    for each in declarations:
+        if each.name in _OVERLAPS or not each.arguments:
+            continue
+        if len(each.arguments) != 2:
+            cause = f"a relation has two roles, and {each.name} has {len(each.arguments)}"
+            raise InputError(path, cause, each.line)
+        roles = tuple(argument.role for argument in each.arguments)
+        kind = types.get(each.name, RelationType(roles, ()))
+        if roles not in (kind.roles, kind.roles[::-1]):
+            raise InputError(path, f"{each.name} is declared again, with other roles", each.line)
+        sources, targets = (
+            _named(a.fillers, entity_types, "<ENTITY>") + _named(a.fillers, event_types, "<EVENT>")
+            for a in (each.arguments if roles == kind.roles else each.arguments[::-1])
+        )
+        pairs = tuple(sorted({*kind.pairs, *product(sources, targets)}))
+        types[each.name] = replace(kind, pairs=pairs, symmetric=kind.symmetric or each.symmetric)
+    return dict(sorted(types.items()))
 
 
 def _slots(
@@ -122,6 +153,8 @@ def format_config(schema: Schema, *, exact: bool = False, usage: Usage | None = 
     others = sorted(usage.entities.difference(schema.event_types))
     lines = ["[entities]", *dict.fromkeys([*schema.entity_types, *schema.site_types, *others])]
     lines += ["", "[relations]", "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"]
+    for name, relation in schema.relations.items():
+        lines += _relation_lines(name, relation)
     lines += [_declare(name, roles) for name, roles in sorted(usage.relations.items())]
     lines += ["", "[events]"]
     for kind, slots in schema.slots.items():
@@ -130,6 +163,19 @@ def format_config(schema: Schema, *, exact: bool = False, usage: Usage | None = 
     lines += ["", "[attributes]"]
     lines += _attributes(schema, usage)
     return "\n".join(lines) + "\n"
+
+
+def _relation_lines(name: str, kind: RelationType) -> list[str]:
+    """One for each set of sources that have the same targets."""
+    sources = defaultdict(list)
+    for source in distinct(s for s, _ in kind.joins):
+        sources["|".join(distinct(t for s, t in kind.joins if s == source))].append(source)
+    first, second = kind.roles
+    flag = ", <REL-TYPE>:symmetric" if kind.symmetric else ""
+    return [
+        f"{name}\t{first}:{'|'.join(own)}, {second}:{targets}{flag}"
+        for targets, own in sources.items()
+    ]
 
 
 def _attributes(schema: Schema, usage: Usage) -> list[str]:

@@ -45,6 +45,7 @@ class Declaration:
     in_use: bool
     arguments: Sequence[Argument]
     line: int
+    symmetric: bool = False
 
 
 def read_declarations(path: Path) -> list[Declaration]:
@@ -87,7 +88,7 @@ class _Reader:
         elif self._section is None:
             self._section = "other"
             raise ValueError(f"expected a section such as [entities], not {line.strip()[:40]!r}")
-        elif self._section not in ("relations", "other"):
+        elif self._section != "other":
             return [self._declaration(self._section, line, number)]
         return []
 
@@ -102,7 +103,9 @@ class _Reader:
             elif not text.startswith("<"):  # Those that do say how to draw the type.
                 arguments.append(_argument(text))
         self._ancestors.append((indentation, arguments))
-        return Declaration(section, name.lstrip("!"), not name.startswith("!"), arguments, number)
+        symmetric = bool(re.search(r"<REL-TYPE>\s*:[^,]*\bsymmetric", rest))
+        in_use = not name.startswith("!")
+        return Declaration(section, name.lstrip("!"), in_use, arguments, number, symmetric)
 
     def _expanded(self, text: str) -> str:
         for name in re.findall(_MACRO, text):

@@ -68,10 +68,27 @@ class OwnCorpus:
         if path is None or source == FROM_CORPUS:
             return observed, None
         declared = read_config(path)
-        if observed.slots and not declared.slots.keys() & observed.slots.keys():
-            cause = f"it has none of the corpus's event types. To ignore it: --schema {FROM_CORPUS}"
+        sort, ours, theirs = next(
+            (each for each in _sorts_of_type(observed, declared) if each[1]), ("", (), ())
+        )
+        if ours and set(ours).isdisjoint(theirs):
+            cause = f"it has none of the corpus's {sort} types. To ignore it: --schema {FROM_CORPUS}"
             raise InputError(path, cause)
         return with_sites_of(declared, observed), path
+
+    @property
+    def has_structure(self) -> bool:
+        """Whether there is anything for the extractor to learn."""
+        return any(each.events or each.relations for each in self.documents)
+
+    def require_something(self, folder: Path, *, recogniser: bool = True) -> None:
+        """What `train` asks of a corpus."""
+        if self.has_structure:
+            return
+        if not any(each.entities for each in self.documents):
+            raise InputError(folder, "no document that can be used has an entity or an event")
+        if not recogniser:
+            raise InputError(folder, "it has only entities, so --no-recogniser leaves nothing to train")
 
     def breaches(self, schema: Schema) -> Iterator[InputError]:
         for document in self.documents:
@@ -81,7 +98,15 @@ class OwnCorpus:
     def require_types(self, predicted: Sequence[str]) -> None:
         found = read_schema(self.documents).site_types
         if unknown := [kind for kind in predicted if kind not in found]:
-            raise JointEventsError(f"No event has an entity of type {unknown[0]} to --predict.")
+            raise JointEventsError(f"No event or relation has an entity of type {unknown[0]} to --predict.")
+
+
+def _sorts_of_type(one: Schema, other: Schema) -> list[tuple[str, Sequence[str], Sequence[str]]]:
+    return [
+        ("event", one.event_types, other.event_types),
+        ("relation", one.relation_types, other.relation_types),
+        ("entity", one.entity_types, other.entity_types),
+    ]
 
 
 def _refuse_crowded_triggers(document: Document) -> None:
@@ -106,6 +131,7 @@ def _sorted_out(
     unused: Counter[str],
 ) -> Document:
     fillers = {filler.target for event in document.events for filler in event.arguments}
+    related = {each.target for relation in document.relations for each in relation.arguments}
     site_ids = {mention.id for mention in document.sites}
     entities: list[Entity] = []
     sites: list[Entity] = []
@@ -116,8 +142,14 @@ def _sorted_out(
         elif mention.type in trigger_types:
             unused["triggers with no event"] += 1
         elif is_site:
-            unused["predicted entities in no event"] += 1
+            if mention.id not in related:
+                unused["predicted entities in no event"] += 1
             sites.append(mention)  # The scorer's spans stop at these too.
         else:
             entities.append(mention)
-    return replace(document, entities=entities, sites=sites)
+    known = {each.id for each in [*entities, *sites, *document.triggers]}
+    known |= {event.id for event in document.events}
+    relations = [r for r in document.relations if all(a.target in known for a in r.arguments)]
+    if dropped := len(document.relations) - len(relations):
+        unused["relations of what is no entity or event"] += dropped
+    return replace(document, entities=entities, sites=sites, relations=relations)

@@ -33,6 +33,7 @@ _COLUMNS = {
     "events_with_sites_f": "task 2",
     "modifications_f": "task 3",
 }
+_NO_RELATIONS = {"relations_p": 0.0, "relations_r": 0.0, "relations_f": 0.0}
 # Checkpoints of earlier releases were made without these settings, and as if with these values.
 _LATER_SETTINGS = {
     "neural": {},
@@ -40,6 +41,7 @@ _LATER_SETTINGS = {
     "neural_bias": 1.0,
     "min_score": 0.0,
     "recogniser_trust": 1.0,
+    "whole_spans": True,
 }
 
 
@@ -68,10 +70,10 @@ class Epochs:
                 old.event_types, new.event_types
             )
         # Dev may bring labels that a kept scorer has no output for.
-        labels = attrgetter("event_types", "roles", "modifications")
+        labels = attrgetter("event_types", "roles", "modifications", "relation_types")
         self.fit_scorers(train, refit=labels(old) == labels(new))
 
-    def fit_scorers(self, train: Sequence[Example], *, refit: bool = False) -> None:
+    def fit_scorers(self, train: Sequence[Example], dev: Sequence[Example] = (), *, refit: bool = False) -> None:
         """Train the neural scorers or, in a `refit`, those that ask for it."""
         extractor = find_extractor(self.nlp)
         fit_scorers(
@@ -82,6 +84,7 @@ class Epochs:
             report=self.report,
             checkpoint=self.checkpoint,
             fingerprint=self.fingerprint,
+            dev=dev,
         )
 
     def report_heading(self, *, scored: bool) -> None:
@@ -96,7 +99,10 @@ class Epochs:
         keep_best: Callable[[], object] | None = None,
         patience: int = 0,
     ) -> Checkpoint:
-        """`keep_best` is called after each epoch that beats the earlier ones on dev."""
+        """`keep_best` is called after each epoch that beats the earlier ones on dev.
+
+        That is by the sum of the events' F1 and the relations'.
+        """
         extractor = find_extractor(self.nlp)
         state = Checkpoint(self.fingerprint, extractor.make_learner())
         if self.checkpoint:
@@ -121,10 +127,10 @@ class Epochs:
             row = f"{state.epoch:5} {loss:8.0f}"
             if dev:
                 calibrate(extractor, dev)
-                scores = self.nlp.evaluate(dev)
+                scores = _NO_RELATIONS | self.nlp.evaluate(dev)
                 row += "".join(f" {100 * scores[column]:7.1f}" for column in self.columns)
-                if scores["events_f"] > state.best_score:
-                    state.best_score, state.best_epoch = scores["events_f"], state.epoch
+                if (score := scores["events_f"] + scores["relations_f"]) > state.best_score:
+                    state.best_score, state.best_epoch = score, state.epoch
                     self.nlp.meta["performance"] = {key: scores[key] for key in self.columns}
                     if keep_best:
                         keep_best()
@@ -156,11 +162,14 @@ def train(config: Config, output: Path, *, refit: bool = False, report: Report =
     checkpoints, result = output / "checkpoints", output / "model-best"
     checkpoints.mkdir(parents=True, exist_ok=True)
 
+    has_relations = find_extractor(nlp).knowledge.schema.relations
+    columns = _COLUMNS | ({"relations_f": "relat."} if has_relations else {})
+
     def epochs(name: str) -> Epochs:
         checkpoint = checkpoints / f"{name}.npz"
-        return Epochs(nlp, training["seed"], report, _COLUMNS, checkpoint, fingerprint)
+        return Epochs(nlp, training["seed"], report, columns, checkpoint, fingerprint)
 
-    epochs("best").fit_scorers(train_examples)
+    epochs("best").fit_scorers(train_examples, dev_examples)
     epochs("best").report_heading(scored=True)
     # spaCy counts patience in steps, and evaluates every so many of them. We do each epoch.
     patience = -(-training["patience"] // training["eval_frequency"])

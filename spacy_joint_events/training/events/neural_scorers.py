@@ -25,9 +25,11 @@ def fit_scorers(
     report: Callable[[str], None],
     checkpoint: Path | None = None,
     fingerprint: str = "",
+    dev: Sequence[Example] = (),
 ) -> None:
     """Train these scorers afresh, or from where a run with the same `fingerprint` stopped."""
     sentences = list(extractor.labelled_sentences(examples)) if names else []
+    held_out = list(extractor.labelled_sentences(dev)) if names else []
     vocab, schema = extractor.vocab, extractor.knowledge.schema
     run = {"version": _VERSION, "fingerprint": fingerprint}
     for number, (name, scorer) in enumerate(extractor.neural.items()):
@@ -52,7 +54,8 @@ def fit_scorers(
                 record = {**run, "epochs": epoch, "scorer": scorer.to_record()}
                 srsly.write_msgpack(path.with_suffix(".partial"), record)
                 path.with_suffix(".partial").replace(path)
-            report(f"{name}: epoch {epoch}, loss {loss:.0f}   {time.monotonic() - started:.0f} s")
+            score = f", held-out F1 {100 * scorer.f1(vocab, held_out):.1f}" if held_out else ""
+            report(f"{name}: epoch {epoch}, loss {loss:.0f}{score}   {time.monotonic() - started:.0f} s")
         scorer.round_weights()
 
 

@@ -1,7 +1,7 @@
 """From a user's corpus to a saved pipeline, on the tokenizer and parsers of another."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from tqdm import tqdm
 from ...data.document import Document
 from ...data.schema import Schema
 from ...errors import InputError
+from ...evaluation.exact import Pairs
 from ...pipeline.loading import find_extractor, load
 from ...pipeline.named_parser import NamedParser
 from ...pipeline.recogniser import EntityRecogniser
@@ -48,42 +49,76 @@ class Base:
         return cls(nlp, start)
 
 
+EXTRACTOR, EPOCHS = "joint_event_extractor", 6
 _HELD_OUT = 8
-# A score on fewer events says too little to stop early on.
-_TELLING_EVENTS = 100
-_COLUMNS = {"events_p": "P", "events_r": "R", "events_f": "F1", "modifications_f": "attrib."}
+# In events and relations. A score on fewer says too little to stop early on, and a neural scorer
+# learns too little from fewer.
+_TELLING, _NEURAL_FROM = 100, 1_000
+_NEURAL_BIAS, _MIN_SCORE = 0.5, 0.2
+_EVENT_COLUMNS = {"events_p": "P", "events_r": "R", "events_f": "F1", "modifications_f": "attrib."}
+_RELATION_COLUMNS = {"relations_p": "rel. P", "relations_r": "rel. R", "relations_f": "rel. F1"}
 # In meta.json: the files that we wrote, so that a later run knows what it may replace.
 _WRITTEN = "joint_events_files"
 
 
 @dataclass(frozen=True)
 class Run:
-    """One run of `joint-events train`. The base's pipeline has the extractor by now."""
+    """One run of `joint-events train`. The base's pipeline has the extractor by now.
+
+    Each stage has a number of `epochs` of its own, unless this has one.
+    """
 
     base: Base
     schema: Schema
-    epochs: int
+    epochs: int | None
     seed: int
     report: Report
 
-    def fit_extractor(self, train: Sequence[Document], dev: Sequence[Document] | None) -> None:
-        """Keep the best epoch on dev. With no dev, find it on a held-out part, then use all."""
+    def choose_scorers(self, train: Sequence[Document], settings: Mapping[str, Any]) -> None:
+        """A large corpus gets the bundled recipe's neural scorer, unless `settings` have a say."""
+        nlp, schema = self.base.nlp, self.schema
+        if not _size(train):
+            nlp.replace_pipe(EXTRACTOR, EXTRACTOR, config={**settings, "neural": {}})
+        elif "neural" not in settings and _size(train) >= _NEURAL_FROM:
+            scorer = {"@misc": "spacy_joint_events.NeuralScorer.v1", "epochs": self.epochs or EPOCHS}
+            recipe = {"neural": {"words": scorer}, "neural_bias": _NEURAL_BIAS}
+            # An event that is left out for a doubtful argument would take its relations with it.
+            if not any(kind in schema.slots for pair in schema.related for kind in pair):
+                recipe["min_score"] = _MIN_SCORE
+            nlp.replace_pipe(EXTRACTOR, EXTRACTOR, config={**recipe, **settings})
+        for each in find_extractor(nlp).neural.values():
+            each.epochs = min(each.epochs, self.epochs or each.epochs)
+
+    def fit_extractor(self, train: Sequence[Document], dev: Sequence[Document] | None) -> Pairs:
+        """Keep the best epoch on dev. With no dev, find it on a held-out part, then use all.
+
+        Returns the documents that were scored, each with its answer.
+        """
+        extractor, epochs = find_extractor(self.base.nlp), self.epochs or EPOCHS
+        if not _size(train):
+            # It has only to hand the entities on.
+            extractor.restart_formulae([], self.base.nlp, self.schema)
+            extractor.adopt(extractor.make_learner())
+            return []
+        self.report("Training the extractor")
         examples = self._parsed(train)
-        if dev is not None:
-            self._fit(examples, self.epochs, self._parsed(dev))
-            return
-        epochs = self.epochs
+        if dev is not None and _size(dev):
+            held_out = self._parsed(dev)
+            self._fit(examples, epochs, held_out)
+            return self._answers(held_out)
         rest, held_out = hold_out(examples, every=_HELD_OUT)
-        if _count_events(rest) and _count_events(held_out):
+        pairs: Pairs = []
+        if _size(_gold(rest)) and _size(_gold(held_out)):
             self.report(f"Holding out {len(held_out)} of the {len(examples)} documents")
             epochs = self._fit(rest, epochs, held_out)
+            pairs = self._answers(held_out)
             self.report("Training on all the documents")
         else:
-            self.report("Too few documents with events to hold some out, so there is no score")
-        extractor = find_extractor(self.base.nlp)
+            self.report("Too few annotated documents to hold some out, so there is no score")
         calibration = extractor.calibration
         self._fit(examples, epochs, [])
         extractor.calibration = calibration
+        return pairs
 
     def fit_recogniser(self, train: Sequence[Document]) -> None:
         if types := self.schema.entity_types:
@@ -111,14 +146,21 @@ class Run:
         progress = tqdm(annotations, "Parsing", leave=False, disable=None)
         return list(map(example_of, parsed_gold(self.base.nlp, progress)))
 
+    def _answers(self, examples: Sequence[Example]) -> Pairs:
+        answers = find_extractor(self.base.nlp).predict(each.predicted for each in examples)
+        return list(zip(_gold(examples), answers, strict=True))
+
     def _fit(self, train: Sequence[Example], epochs: int, dev: Sequence[Example]) -> int:
         """Leaves the extractor at the chosen epoch, and returns that."""
         nlp, extractor = self.base.nlp, find_extractor(self.base.nlp)
-        extractor.initialize(lambda: train, nlp=nlp, declared=self.schema)
-        loop, best = Epochs(nlp, self.seed, self.report, _COLUMNS), []
-        loop.fit_scorers(train)
+        extractor.restart_formulae(train, nlp, self.schema)
+        extractor.calibration = None
+        columns = _EVENT_COLUMNS if any(each.events for each in _gold(train)) else {}
+        columns = columns | (_RELATION_COLUMNS if self.schema.relations else {})
+        loop, best = Epochs(nlp, self.seed, self.report, columns), []
+        loop.fit_scorers(train, dev)
         loop.report_heading(scored=bool(dev))
-        if _count_events(dev) < _TELLING_EVENTS:
+        if _size(_gold(dev)) < _TELLING:
             loop.run(train, epochs, dev)
             nlp.meta["performance"] = {}
             return epochs
@@ -149,5 +191,9 @@ def _files_in(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
-def _count_events(examples: Sequence[Example]) -> int:
-    return sum(len(gold.events) for each in examples if (gold := get_annotation(each.reference)))
+def _gold(examples: Sequence[Example]) -> list[Document]:
+    return [gold for each in examples if (gold := get_annotation(each.reference))]
+
+
+def _size(documents: Sequence[Document]) -> int:
+    return sum(len(each.events) + len(each.relations) for each in documents)
