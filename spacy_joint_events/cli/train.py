@@ -1,5 +1,6 @@
 """`joint-events check` and `joint-events train`, which read a corpus in the same way."""
 
+import json
 import warnings
 from collections import defaultdict
 from dataclasses import replace
@@ -13,12 +14,15 @@ from spacy.util import load_config
 
 from ..data.schema import Schema
 from ..errors import InputError
+from ..evaluation.counts import Table, score_events
+from ..evaluation.exact import Pairs, score_attributes, score_entities, score_relations
 from ..formats.standoff.brat_config import format_config
 from ..pipeline.loading import DEFAULT_PIPELINE
 from ..training.corpora.own_corpus import OwnCorpus
 from ..training.events.ceiling import Recall, find_ceiling
 from ..training.events.own_model import EXTRACTOR, Base, Run, require_replaceable
 from .common import Code, Encoding, complain, format_counts, import_code, note
+from .evaluate import format_table
 
 BaseName = Annotated[
     str, typer.Option(metavar="NAME", help="The pipeline that parses, such as en_core_web_md.")
@@ -193,6 +197,9 @@ def train(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
     no_recogniser: NoRecogniser = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the held-out scores as JSON in place of tables.")
+    ] = False,
     code: Code = None,
     encoding: Encoding = None,
 ) -> None:
@@ -216,19 +223,32 @@ def train(
     with warnings.catch_warnings():
         # Each such type has been reported, with its line.
         warnings.filterwarnings("ignore", "The extractor learns nothing of")
-        run.fit_extractor(corpus.documents, held_out.documents if held_out else None)
-    if not no_recogniser:
-        run.fit_recogniser(corpus.documents)
+        extracted = run.fit_extractor(corpus.documents, held_out.documents if held_out else None)
+    recognised = [] if no_recogniser else run.fit_recogniser(corpus.documents)
     run.save(output)
+    _print_scores(extracted, recognised, chosen, as_json)
     problems = len(corpus.problems) + breaches + (len(held_out.problems) if held_out else 0)
     note(f"Wrote {output}" + (f", despite the errors above: {problems}" if problems else ""))
     if problems:
         raise typer.Exit(1)
 
 
-def _read(
-    folder: Path, nlp: Language, predict: list[str] | None, encoding: str | None
-) -> OwnCorpus:
+def _print_scores(extracted: Pairs, recognised: Pairs, schema: Schema, as_json: bool) -> None:
+    """On the held-out documents. Events and relations are found from gold's entities."""
+    events = score_events(extracted) if extracted else score_events([], official=False)
+    others: dict[str, Table] = {
+        "entities": score_entities(recognised),
+        "attributes": score_attributes(recognised),
+        "relations": score_relations(extracted, schema.symmetric_types),
+    }
+    if as_json:
+        records = {name: table.to_record() for name, table in others.items()}
+        print(json.dumps(events.to_record() | records, indent=2))
+    elif tables := [table for table in (events, *others.values()) if table.total.gold]:
+        print("On held-out documents:", *map(format_table, tables), sep="\n\n")
+
+
+def _read(folder: Path, nlp: Language, predict: list[str] | None) -> OwnCorpus:
     corpus = read_reporting(folder, nlp, predict, encoding)
     note(summarise(folder, corpus))
     return corpus

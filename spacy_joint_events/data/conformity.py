@@ -66,7 +66,7 @@ def _relation_fault(
     kind = schema.relations[relation.type]
     if not (ends := kind.ends(relation)):
         return f"the schema gives {relation.type} the roles {' and '.join(kind.roles)}"
-    source, target = (types[name][1] if name in types else "relation" for name in ends)
+    source, target = (types[name][1] for name in ends)
     if (source, target) not in kind.joins:
         return f"the schema allows no {relation.type} from {source} to {target}"
     return None

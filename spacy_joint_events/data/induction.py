@@ -48,19 +48,18 @@ def _relation_types(documents: Sequence[Document]) -> dict[str, RelationType]:
     """None is symmetric, which a corpus can't tell. Each has the roles that it most often has."""
     roles: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for relation in (each for document in documents for each in document.relations):
-        roles[relation.type][tuple(argument.role for argument in relation.arguments)] += 1
+        if len(relation.arguments) == 2:
+            roles[relation.type][tuple(argument.role for argument in relation.arguments)] += 1
     types = {r: RelationType(own.most_common(1)[0][0], ()) for r, own in sorted(roles.items())}
     pairs: dict[str, set[tuple[str, str]]] = defaultdict(set)
     shared: Counter[str] = Counter()
     for document in documents:
-        parts = [*document.entities, *document.sites, *document.triggers]
-        type_of = {each.id: each.type for each in parts} | {e.id: e.type for e in document.events}
-        found = {(r.type, ends) for r in document.relations if (ends := types[r.type].ends(r))}
+        known = (each for each in document.relations if each.type in types)
+        found = {(each.type, ends) for each in known if (ends := types[each.type].ends(each))}
         counts = Counter(frozenset(ends) for _, ends in found)
         for name, (source, target) in found:
-            if source in type_of and target in type_of:
-                pairs[name].add((type_of[source], type_of[target]))
-                shared[name] += counts[frozenset((source, target))] > 1
+            pairs[name].add((document.by_id[source].type, document.by_id[target].type))
+            shared[name] += counts[frozenset((source, target))] > 1
     return {
         name: replace(
             kind,
@@ -68,7 +67,6 @@ def _relation_types(documents: Sequence[Document]) -> dict[str, RelationType]:
             exclusive=shared[name] <= _SHARED_PAIRS * roles[name].total(),
         )
         for name, kind in types.items()
-        if name in pairs
     }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .document import Relation
+from .document import Argument, Relation
 
 # As many fillers as a role can have where no bound is stated.
 MANY = 100
@@ -55,6 +55,10 @@ class RelationType:
             if [each.role for each in arguments] == list(self.roles):
                 return arguments[0].target, arguments[1].target
         return None
+
+    def arguments(self, source: str, target: str) -> tuple[Argument, Argument]:
+        first, second = self.roles
+        return Argument(first, source), Argument(second, target, 1 + (first == second))
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,9 @@ class EventModel:
         ]
         return self._widened(table, decoded, weights) if self.whole_spans else decoded
 
-    def _widened(self, table: TokenTable, decoded: list[Decoded], weights: Weights) -> list[Decoded]:
+    def _widened(
+        self, table: TokenTable, decoded: list[Decoded], weights: Weights
+    ) -> list[Decoded]:
         def answer(steps: Sequence[Step]) -> list[bool]:
             return (score_rows(weights, ground_steps(table, steps), 1)[:, 0] > 0).tolist()
 
@@ -159,7 +161,9 @@ class EventModel:
         relations = [dict(each.relations) for each in decoded]
         if distant.pairs:
             rows = distant.ground(TokenTable(sentences, self.lexicon), relations)
-            for number, found, score in distant.best(score_rows(weights, rows, len(distant.labels))):
+            for number, found, score in distant.best(
+                score_rows(weights, rows, len(distant.labels))
+            ):
                 relations[number][found] = relation_evidence(score)
         return [replace(each, relations=own) for each, own in zip(decoded, relations, strict=True)]
 

@@ -94,7 +94,9 @@ def ground_problems(
     facts = read_facts(table, candidates, links, pairs) if with_facts else []
     firsts = np.zeros(len(features), int)
     for each, own in zip_longest(candidates, facts):
-        stops = firsts + [len(part) for part in (each.arguments, each.sites, each.links, each.pairs)]
+        stops = firsts + [
+            len(part) for part in (each.arguments, each.sites, each.links, each.pairs)
+        ]
         clue, site, link, pair = (f[a:b] for f, a, b in zip(features, firsts, stops, strict=True))
         yield Problem(each, clue, site, link, pair, None if each.is_empty else own)
         firsts = stops

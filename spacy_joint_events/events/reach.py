@@ -52,7 +52,9 @@ def _best_of_sentence(model: EventModel, candidates: Candidates, gold: GoldSente
 class Obstacles:
     """Says why an event or a relation is not in the best answer."""
 
-    def __init__(self, model: EventModel, gold: Document, placement: Placement, answer: Document) -> None:
+    def __init__(
+        self, model: EventModel, gold: Document, placement: Placement, answer: Document
+    ) -> None:
         self._found = {(each.start, each.end) for each in [*answer.triggers, *answer.sites]}
         self._model, self._placement = model, placement
         self._sites = {site.id for site in gold.sites}

@@ -13,7 +13,9 @@ from .storage import get_annotation
 _TASKS = {"events": 1, "events_with_sites": 2, "modifications": 3}
 
 
-def score_examples(examples: Iterable[Example], symmetric: Collection[str] = (), **kwargs: Any) -> dict[str, Any]:
+def score_examples(
+    examples: Iterable[Example], symmetric: Collection[str] = (), **kwargs: Any
+) -> dict[str, Any]:
     pairs = [
         (gold, get_annotation(example.predicted) or Document(gold.text))
         for example in examples

@@ -74,7 +74,9 @@ class Knowledge:
             for name in parse_names or available_parses(docs[0])
         ]
         mentions = count_one_word_mentions(annotations)
-        gold = [s for e in examples for s in _gold(_document(e, parses), schema, mentions, settings)]
+        gold = [
+            s for e in examples for s in _gold(_document(e, parses), schema, mentions, settings)
+        ]
         lexicon = Lexicon.read(gold, guesses=settings.guess_words)
         has_phrases = any(len(span) > 1 for each in gold for span in each.spans.values())
         documents = frozenset(_fingerprint(annotation.text) for annotation in annotations)

@@ -1,5 +1,6 @@
 """`train` and `check` on relations, on entities alone, and on spans of several words."""
 
+import json
 import random
 import re
 from pathlib import Path
@@ -55,8 +56,9 @@ def test_relations_with_no_event_train_with_every_stage_in_view(command, monkeyp
     monkeypatch.setattr("spacy_joint_events.training.events.own_model._NEURAL_FROM", 20)
     corpus = write_corpus(Path("logs"), documents=8, sentences=RELATED)
     (corpus / "annotation.conf").write_text(CONFIG)
-    result = command("train", corpus, "-o", "model", "--epochs", 3, "--no-recogniser")
+    result = command("train", corpus, "-o", "model", "--epochs", 3, "--no-recogniser", "--json")
     assert result.status == 0
+    assert json.loads(result.out)["relations"]["types"]["Owns"]["gold_matched"] == 2
     assert re.findall(r"words: epoch (\d), loss \d+, held-out F1", result.err) == ["1", "2", "3"]
     assert "rel. F1" in result.err and not re.search(r"^ +4 ", result.err, re.MULTILINE)
     assert "entity_recogniser" not in spacy.load("model").pipe_names
@@ -90,7 +92,9 @@ def test_spans_come_out_whole_and_relations_cross_sentences(command):
     assert relations_of(answer) == ["Next Arg1=laid off Arg2=paid", "Next Arg1=paid Arg2=laid off"]
 
     # With one word for a span, the ceiling says so.
-    Path("one.cfg").write_text("[components]\n[components.joint_event_extractor]\nwhole_spans = false")
+    Path("one.cfg").write_text(
+        "[components]\n[components.joint_event_extractor]\nwhole_spans = false"
+    )
     result = command("check", "logs", "--predict", "Sum", "--config", "one.cfg")
     assert "25.0% (6 of 24 distinct events)" in result.out
     assert re.search(r"18  .* can't be grown to its whole span", result.out)
@@ -113,7 +117,11 @@ def test_entities_alone_train(command):
     [
         (("Nothing happened .", []), [], "has an entity or an event"),
         (RELATED[2], ["--no-recogniser"], "nothing to train"),
-        (("[Person P] saw [Person P] .", ["R1 Saw Arg1:T1 Arg2:T2"]), [], "corpus's relation types"),
+        (
+            ("[Person P] saw [Person P] .", ["R1 Saw Arg1:T1 Arg2:T2"]),
+            [],
+            "corpus's relation types",
+        ),
     ],
 )
 def test_check_fails_on_what_train_refuses(command, sentence, options, cause):

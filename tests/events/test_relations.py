@@ -31,7 +31,9 @@ ROLES, VALID = ("Arg1", "Arg2"), Network.choose("VALID")
 def random_relations(rng, types, pairs):
     options = list(product(types, repeat=2))
     return {
-        name: RelationType(ROLES, rng.sample(options, pairs), rng.random() < 0.4, rng.random() < 0.7)
+        name: RelationType(
+            ROLES, rng.sample(options, pairs), rng.random() < 0.4, rng.random() < 0.7
+        )
         for name in ("Aids", "Bars")
     }
 

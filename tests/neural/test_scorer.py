@@ -46,7 +46,9 @@ def test_the_gradients_are_those_of_finite_differences(related):
     fix_random_seed(0)
     nlp = toy_pipeline(epochs=0, related=related, neural=neural(tok2vec=TOK2VEC, dropout=0.0))
     network = nlp.get_pipe(NAME).neural["small"]._network
-    sentences = list(nlp.get_pipe(NAME).labelled_sentences(toy_examples(nlp.vocab, 12, 100, related)))
+    sentences = list(
+        nlp.get_pipe(NAME).labelled_sentences(toy_examples(nlp.vocab, 12, 100, related))
+    )
     network.get_ref("word_keys").attrs["dropout"] = 0
     facts, rng = Facts.joined([sentence.facts for sentence in sentences]), np.random.default_rng(0)
     vectors = rng.normal(size=(len(facts.word_keys), 16)).astype("f")
@@ -78,7 +80,9 @@ def test_a_scorer_finds_relations_with_no_help_from_the_formulae():
     extractor, examples = nlp.get_pipe(NAME), toy_examples(nlp.vocab, 18, 100, related=True)
     weights_of(extractor.model)[:] = 0
     assert nlp.evaluate(examples)["relations_f"] == 1
-    assert extractor.neural["small"].f1(nlp.vocab, list(extractor.labelled_sentences(examples))) == 1
+    assert (
+        extractor.neural["small"].f1(nlp.vocab, list(extractor.labelled_sentences(examples))) == 1
+    )
 
 
 def test_a_sentence_scores_the_same_whatever_is_beside_it(nlp):

@@ -83,7 +83,9 @@ class ClosedForm:
             if kinds[r].symmetric:
                 yield relation(j, i, names[r])
 
-    def _events(self, candidates: Candidates, clue_scores: Scores, link_scores: Scores) -> list[Atom]:
+    def _events(
+        self, candidates: Candidates, clue_scores: Scores, link_scores: Scores
+    ) -> list[Atom]:
         entities = candidates.sentence.entities
         fillers = [
             self._filler_numbers[entities[j].type] if j in entities else 0

@@ -70,10 +70,12 @@ class Results:
         doubt = sum(1 - each.score for each in (source, target) if isinstance(each, Event))
         evidence = [*sentences[number].relations[found], doubt]
         weights = self._calibration.relation_weights
-        score = round(probability(weights, evidence) if weights else float(logistic(evidence[0])), 4)
+        score = round(
+            probability(weights, evidence) if weights else float(logistic(evidence[0])), 4
+        )
         if not weights or score >= self._min_score:
             name = next(self._relation_ids)
-            arguments = Argument(kind.roles[0], source.id), Argument(kind.roles[1], target.id)
+            arguments = kind.arguments(source.id, target.id)
             self._relations.append(Relation(name, found.type, arguments, score))
             self.evidence[name] = evidence
 

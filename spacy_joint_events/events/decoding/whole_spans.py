@@ -61,7 +61,9 @@ def grow_spans(
     return spans
 
 
-def grow_gold_spans(gold: Sequence[GoldSentence]) -> tuple[list[dict[int, range]], dict[Step, bool]]:
+def grow_gold_spans(
+    gold: Sequence[GoldSentence],
+) -> tuple[list[dict[int, range]], dict[Step, bool]]:
     """The spans that the right answers give, and those answers."""
     answers: dict[Step, bool] = {}
 

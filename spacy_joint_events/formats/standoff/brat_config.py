@@ -64,7 +64,8 @@ def _relations(
         if len(each.arguments) != 2:
             cause = f"a relation has two roles, and {each.name} has {len(each.arguments)}"
             raise InputError(path, cause, each.line)
-        roles = tuple(argument.role for argument in each.arguments)
+        first, second = (argument.role for argument in each.arguments)
+        roles = first, first if second == f"{first}2" else second
         kind = types.get(each.name, RelationType(roles, ()))
         if roles not in (kind.roles, kind.roles[::-1]):
             raise InputError(path, f"{each.name} is declared again, with other roles", each.line)
@@ -170,7 +171,7 @@ def _relation_lines(name: str, kind: RelationType) -> list[str]:
     sources = defaultdict(list)
     for source in distinct(s for s, _ in kind.joins):
         sources["|".join(distinct(t for s, t in kind.joins if s == source))].append(source)
-    first, second = kind.roles
+    first, second = (argument.numbered_role for argument in kind.arguments("", ""))
     flag = ", <REL-TYPE>:symmetric" if kind.symmetric else ""
     return [
         f"{name}\t{first}:{'|'.join(own)}, {second}:{targets}{flag}"

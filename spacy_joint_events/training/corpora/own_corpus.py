@@ -72,7 +72,9 @@ class OwnCorpus:
             (each for each in _sorts_of_type(observed, declared) if each[1]), ("", (), ())
         )
         if ours and set(ours).isdisjoint(theirs):
-            cause = f"it has none of the corpus's {sort} types. To ignore it: --schema {FROM_CORPUS}"
+            cause = (
+                f"it has none of the corpus's {sort} types. To ignore it: --schema {FROM_CORPUS}"
+            )
             raise InputError(path, cause)
         return with_sites_of(declared, observed), path
 
@@ -88,7 +90,9 @@ class OwnCorpus:
         if not any(each.entities for each in self.documents):
             raise InputError(folder, "no document that can be used has an entity or an event")
         if not recogniser:
-            raise InputError(folder, "it has only entities, so --no-recogniser leaves nothing to train")
+            raise InputError(
+                folder, "it has only entities, so --no-recogniser leaves nothing to train"
+            )
 
     def breaches(self, schema: Schema) -> Iterator[InputError]:
         for document in self.documents:
@@ -98,7 +102,9 @@ class OwnCorpus:
     def require_types(self, predicted: Sequence[str]) -> None:
         found = read_schema(self.documents).site_types
         if unknown := [kind for kind in predicted if kind not in found]:
-            raise JointEventsError(f"No event or relation has an entity of type {unknown[0]} to --predict.")
+            raise JointEventsError(
+                f"No event or relation has an entity of type {unknown[0]} to --predict."
+            )
 
 
 def _sorts_of_type(one: Schema, other: Schema) -> list[tuple[str, Sequence[str], Sequence[str]]]:
@@ -147,9 +153,13 @@ def _sorted_out(
             sites.append(mention)  # The scorer's spans stop at these too.
         else:
             entities.append(mention)
-    known = {each.id for each in [*entities, *sites, *document.triggers]}
-    known |= {event.id for event in document.events}
-    relations = [r for r in document.relations if all(a.target in known for a in r.arguments)]
-    if dropped := len(document.relations) - len(relations):
-        unused["relations of what is no entity or event"] += dropped
+    known = {each.id for each in [*entities, *sites]} | {event.id for event in document.events}
+    relations = []
+    for relation in document.relations:
+        if len(relation.arguments) > 2:
+            unused["relations of more than two"] += 1
+        elif not known.issuperset(each.target for each in relation.arguments):
+            unused["relations of triggers with no event"] += 1
+        else:
+            relations.append(relation)
     return replace(document, entities=entities, sites=sites, relations=relations)

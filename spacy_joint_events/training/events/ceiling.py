@@ -63,7 +63,9 @@ def find_ceiling(corpus: OwnCorpus, schema: Schema, nlp: Language) -> Ceiling:
         ):
             recall.total += len(reached)
             lost = (name for name, is_reached in reached.items() if not is_reached)
-            recall.losses += [files_of(gold).line_of[name].error(obstacles.reason(name)) for name in lost]
+            recall.losses += [
+                files_of(gold).line_of[name].error(obstacles.reason(name)) for name in lost
+            ]
         ceiling.inside_tokens.update(_inside_tokens(gold, parses[0].tokens))
     return ceiling
 

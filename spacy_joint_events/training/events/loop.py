@@ -73,7 +73,9 @@ class Epochs:
         labels = attrgetter("event_types", "roles", "modifications", "relation_types")
         self.fit_scorers(train, refit=labels(old) == labels(new))
 
-    def fit_scorers(self, train: Sequence[Example], dev: Sequence[Example] = (), *, refit: bool = False) -> None:
+    def fit_scorers(
+        self, train: Sequence[Example], dev: Sequence[Example] = (), *, refit: bool = False
+    ) -> None:
         """Train the neural scorers or, in a `refit`, those that ask for it."""
         extractor = find_extractor(self.nlp)
         fit_scorers(

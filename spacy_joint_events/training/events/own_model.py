@@ -80,7 +80,10 @@ class Run:
         if not _size(train):
             nlp.replace_pipe(EXTRACTOR, EXTRACTOR, config={**settings, "neural": {}})
         elif "neural" not in settings and _size(train) >= _NEURAL_FROM:
-            scorer = {"@misc": "spacy_joint_events.NeuralScorer.v1", "epochs": self.epochs or EPOCHS}
+            scorer = {
+                "@misc": "spacy_joint_events.NeuralScorer.v1",
+                "epochs": self.epochs or EPOCHS,
+            }
             recipe = {"neural": {"words": scorer}, "neural_bias": _NEURAL_BIAS}
             # An event that is left out for a doubtful argument would take its relations with it.
             if not any(kind in schema.slots for pair in schema.related for kind in pair):
@@ -120,7 +123,7 @@ class Run:
         extractor.calibration = calibration
         return pairs
 
-    def fit_recogniser(self, train: Sequence[Document]) -> None:
+    def fit_recogniser(self, train: Sequence[Document]) -> Pairs:
         if types := self.schema.entity_types:
             self.report("Training the entity recogniser")
             recogniser: Any = self.base.nlp.add_pipe("entity_recogniser", after=0)
@@ -129,6 +132,7 @@ class Run:
                     f"Entities that the recogniser can't learn, as they overlap a longer one or "
                     f"cross the end of a sentence: {left_out}"
                 )
+        return []
 
     def save(self, output: Path) -> None:
         def write(folder: Path) -> None:
