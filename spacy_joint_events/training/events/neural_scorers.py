@@ -55,9 +55,8 @@ def fit_scorers(
                 srsly.write_msgpack(path.with_suffix(".partial"), record)
                 path.with_suffix(".partial").replace(path)
             score = f", held-out F1 {100 * scorer.f1(vocab, held_out):.1f}" if held_out else ""
-            report(
-                f"{name}: epoch {epoch}, loss {loss:.0f}{score}   {time.monotonic() - started:.0f} s"
-            )
+            seconds = time.monotonic() - started
+            report(f"{name}: epoch {epoch}, loss {loss:.0f}{score}   {seconds:.0f} s")
         scorer.round_weights()
 
 
