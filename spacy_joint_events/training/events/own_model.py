@@ -53,7 +53,7 @@ EXTRACTOR, EPOCHS = "joint_event_extractor", 6
 _HELD_OUT = 8
 # In events and relations. A score on fewer says too little to stop early on, and a neural scorer
 # learns too little from fewer.
-_TELLING, _NEURAL_FROM = 100, 1_000
+_TELLING, _NEURAL_FROM = 100, 3_000
 _NEURAL_BIAS, _MIN_SCORE = 0.5, 0.2
 _EVENT_COLUMNS = {"events_p": "P", "events_r": "R", "events_f": "F1", "modifications_f": "attrib."}
 _RELATION_COLUMNS = {"relations_p": "rel. P", "relations_r": "rel. R", "relations_f": "rel. F1"}
