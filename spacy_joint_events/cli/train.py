@@ -248,7 +248,9 @@ def _print_scores(extracted: Pairs, recognised: Pairs, schema: Schema, as_json: 
         print("On held-out documents:", *map(format_table, tables), sep="\n\n")
 
 
-def _read(folder: Path, nlp: Language, predict: list[str] | None) -> OwnCorpus:
+def _read(
+    folder: Path, nlp: Language, predict: list[str] | None, encoding: str | None
+) -> OwnCorpus:
     corpus = read_reporting(folder, nlp, predict, encoding)
     note(summarise(folder, corpus))
     return corpus

@@ -35,7 +35,7 @@ def test_a_larger_schemas_events_are_cut_down_to_ours():
         event("E4", "Sell", Object="T1"),
     ]
     kept = restricted_to(schema, Document("abc", [firm], [city], larger))
-    assert kept == Document("abc", [firm], [], [closure, forced[0]])
+    assert kept == Document("abc", [firm], [], [closure, forced[0]], relations=[])
 
 
 def test_the_2013_papers_keep_nearly_all_their_events_of_the_2009_types(corpora, bundled):
