@@ -95,7 +95,7 @@ class Cluster:
 
 class _Opaque:
     def __init__(self, sources: Sequence[Document]) -> None:
-        self.sources = sources
+        self.sources, self.name = sources, uuid.uuid4().hex
 
 
 @lru_cache(maxsize=2)
@@ -114,4 +114,13 @@ def _extract(job: Job, run: str, fingerprint: str, batch: _Opaque) -> Extracted:
         extractor = _extractor(job, run)
         if extractor.model.fingerprint != fingerprint:
             raise JointEventsError(f"The workers have different copies of {job.model}.")
-        return extractor(batch.sources)
+        # Dask would give a fatal batch to four workers in turn, at each of our own three tries.
+        # A flag on the scheduler outlives the first of them.
+        begun = import_extra("distributed", "dask", "--scheduler").Event(batch.name)
+        if begun.is_set():
+            begun.clear()
+            raise WorkerDied("a worker died or left the cluster")
+        begun.set()
+        extracted = extractor(batch.sources)
+        begun.clear()
+        return extracted

@@ -100,7 +100,9 @@ def _files(folder: Path, output: Path | None) -> Iterator[Path]:
                 f"{link} is a link, and is read only as an input of its own.", stacklevel=2
             )
         in_output = parent.resolve() == output
-        for path in map(parent.joinpath, files):
+        # A store of `link` may lie among its inputs, and looking at it would drop its locks.
+        own = output.name if output and output.parent == parent.resolve() else None
+        for path in (parent / file for file in files if file != own):
             if path.name[0] != "." and path.is_file() and not (in_output and is_output(path)):
                 yield path
 

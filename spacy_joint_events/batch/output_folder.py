@@ -12,12 +12,12 @@ from ..data.document import Failure
 from ..data.schema import Schema
 from ..errors import InputError
 from ..formats.files import replacing
-from ..formats.records.jsonl import UNFINISHED
+from ..formats.records.run_folders import UNFINISHED
 from . import tally
 from .inputs import Input
 from .layout import FAILURES, JOINED, SHARD_SUFFIXES, Format, shard_name
 from .shards import Group, Shard
-from .state import Receipt, State
+from .state import Receipt, State, place_of
 from .writers import DocumentWriter, ShardWriter, shard_files
 
 
@@ -90,7 +90,9 @@ class Folder:
             raise InputError(self._path, f"{cause}: choose another folder, or empty this one")
         if not (old.digest == shard.digest() and old.is_final and self._state.is_intact(old)):
             return None
-        if (receipt := replace(old, stamp=shard.group.stamp, is_last=shard.is_last)) != old:
+        sources = _sources(shard, shard.items)
+        receipt = replace(old, stamp=shard.group.stamp, is_last=shard.is_last, sources=sources)
+        if receipt != old:
             self._state.save(shard.name, receipt)
         return receipt
 
@@ -111,6 +113,7 @@ class Folder:
             files={path.relative_to(self._path).as_posix(): path.stat().st_size for path in paths},
             errors=errors,
             tally=counted,
+            sources=_sources(shard, outcomes),
         )
         self._state.save(shard.name, receipt)
         return counted, errors
@@ -127,6 +130,12 @@ class Folder:
             file.writelines(_log_line("dead worker", line) for line in deaths)
         if not log.stat().st_size:
             log.unlink()
+
+
+def _sources(shard: Shard, outcomes: Sequence[tally.Outcome]) -> list[str]:
+    pairs = zip(shard.inputs, outcomes, strict=True)
+    inputs = {each for each, outcome in pairs if not isinstance(outcome, Failure)}
+    return sorted({Path(place_of(each)).name for each in inputs})
 
 
 def _log_line(kind: str, line: str) -> bytes:

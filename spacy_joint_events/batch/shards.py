@@ -55,6 +55,8 @@ class Shard:
     part: int = 0
     first: int = 0
     items: list[Outcome] = field(default_factory=list)
+    # The one that each item is from.
+    inputs: list[Input] = field(default_factory=list)
     size: int = 0
     is_last: bool = False
     # Of its documents' files, in formats that have one for each.
@@ -106,6 +108,7 @@ def shards(group: Group, reader: Reader, shard_size: int) -> Iterator[Shard]:
                 shard = Shard(group, shard.part + 1, shard.first + len(shard.items))
                 characters, position = 0, reader.position
             shard.items.append(item)
+            shard.inputs.append(each)
             characters += len(item.text) if isinstance(item, Document) else 0
     yield replace(shard, size=reader.position - position, is_last=True)
 

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +12,7 @@ from typing import Any
 
 from ..errors import InputError, check_version
 from ..formats.files import replacing
-from ..formats.records.jsonl import STATE
+from ..formats.records.run_folders import STATE
 from .inputs import Input
 from .layout import SHARD_PATTERN
 from .tally import Tally
@@ -24,7 +26,8 @@ class Receipt:
     """Written after a shard's files, whose sizes it has. Without one, they count for nothing.
 
     `digest` is of the shard's input, `opening` of its first item, and `stamp` of its group's
-    files. It is not `is_final` if a document failed that may not fail again.
+    files. It is not `is_final` if a document failed that may not fail again. `sources` has
+    the file names of the inputs that it has output of, and is None in older receipts.
     """
 
     digest: str
@@ -35,6 +38,15 @@ class Receipt:
     files: Mapping[str, int]
     errors: Sequence[str]
     tally: Tally
+    sources: Sequence[str] | None = None
+
+    def has_error_of(self, name: str) -> bool:
+        start = re.compile(rf"(?:^|[/\\]){re.escape(name)}[:/]")
+        return any(start.search(line.partition(": ")[0] + ":") for line in self.errors)
+
+
+def place_of(source: Input) -> str:
+    return str(source.path if source.modified is None else source.path.resolve())
 
 
 class State:
@@ -49,10 +61,16 @@ class State:
     def exists(self) -> bool:
         return (self.folder / "settings").exists()
 
+    @property
+    def settings(self) -> Mapping[str, str]:
+        """Those of the earlier run, if there was one."""
+        earlier = self._read("settings")
+        return earlier.get("settings", {}) if isinstance(earlier, dict) else {}
+
     def adopt(self, settings: Mapping[str, str], inputs: Sequence[Input]) -> None:
         """Refuse to mix with another run. More inputs than before are welcome."""
         output = self._output.resolve()
-        paths = [str(e.path) if e.modified is None else str(e.path.resolve()) for e in inputs]
+        paths = [*map(place_of, inputs)]
         if self.exists:
             earlier = self._read("settings")
             if not isinstance(earlier, dict) or "format_version" not in earlier:
@@ -63,14 +81,35 @@ class State:
                     cause = f"its output has {name} {old}, and this run has {value}"
                     raise InputError(self._output, f"{cause}: {_ADVICE}")
             current = set(paths)
-            for path in earlier["inputs"]:
-                # A project may have moved as a whole.
-                moved = os.path.normpath(output / os.path.relpath(path, earlier["output"]))
-                if path not in current and moved not in current:
-                    cause = f"it has the output of {path}, which is not among the inputs"
-                    raise InputError(self._output, f"{cause}: give that too, {_ADVICE}")
+            # A project may have moved as a whole.
+            moved = {
+                path: os.path.normpath(output / os.path.relpath(path, earlier["output"]))
+                for path in earlier["inputs"]
+            }
+            if absent := [places for places in moved.items() if current.isdisjoint(places)]:
+                self._let_go(absent)
         record = {"settings": settings, "output": str(output), "inputs": paths}
         self._write("settings", {"format_version": _VERSION, **record})
+
+    def _let_go(self, absent: Sequence[tuple[str, str]]) -> None:
+        """An input may be left out if it gave nothing, or if it had errors and has been deleted."""
+        receipts = list(filter(None, map(self.receipt, self.shards)))
+        names = {name for receipt in receipts for name in receipt.sources or ()}
+        is_known = all(receipt.sources is not None for receipt in receipts)
+        failed = [receipt for receipt in receipts if receipt.errors]
+        dropped = []
+        for path, moved in absent:
+            name = Path(path).name
+            if name not in names and is_known:
+                continue
+            is_bad = any(receipt.has_error_of(name) for receipt in failed)
+            if not is_bad or Path(path).exists() or Path(moved).exists():
+                cause = f"it has the output of {path}, which is not among the inputs"
+                ways = "give that too, delete it" if is_bad else "give that too"
+                raise InputError(self._output, f"{cause}: {ways}, {_ADVICE}")
+            dropped.append(path)
+        for path in dropped:
+            warnings.warn(f"{path} is gone, so its records leave {self._output}.", stacklevel=1)
 
     def receipt(self, shard: str) -> Receipt | None:
         try:

@@ -16,7 +16,7 @@ from ..alignment.document_pair import check_length
 from ..alignment.documents.items import KINDS, Items
 from ..errors import InputError, JointEventsError
 from ..formats.corpora.pairs import BadPair, DocumentRecord, PairRecord, read_pairs
-from ..formats.files import write_text
+from ..formats.files import write_text, writing_to
 from ..formats.link_lines import Side, format_links
 from ..formats.records.item_records import item_record
 from ..formats.standoff.file_sets import read_given, read_standoff
@@ -87,7 +87,10 @@ def _align_files(nlp: Language, paths: list[Path], html: bool, encoding: str | N
 def _align_pairs(nlp: Language, path: Path, output: Path | None, encoding: str | None) -> None:
     failed = False
     records = _aligned(nlp, read_pairs(path, encoding), path)
-    with output.open("w", encoding="utf-8") if output else nullcontext(sys.stdout) as lines:
+    with (
+        writing_to(output) if output else nullcontext(),
+        output.open("w", encoding="utf-8") if output else nullcontext(sys.stdout) as lines,
+    ):
         for record in records:
             failed |= "error" in record
             lines.write(json.dumps(record) + "\n")

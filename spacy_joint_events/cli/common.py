@@ -5,7 +5,7 @@ import io
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Any, TextIO
 
@@ -13,6 +13,7 @@ import typer
 
 from ..errors import InputError, JointEventsError
 from ..formats.decoding import check_encoding
+from ..formats.files import FULL_DISK, NamedOutput
 from ..pipeline.loading import import_code as import_code
 
 Code = Annotated[
@@ -49,11 +50,20 @@ def run(app: typer.Typer) -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.formatwarning = _format_warning
     try:
-        app()
+        try:
+            app()
+        finally:
+            with suppress(BrokenPipeError):
+                sys.stdout.flush()
     except JointEventsError as error:
         complain(error)
         sys.exit(1)
     except OSError as error:
+        # Every file that we open names itself.
+        if not error.filename and error.errno in FULL_DISK:
+            error.filename = "standard output"
+            # Python would try its buffer again as it exits.
+            sys.stdout = io.StringIO()
         complain(InputError.unreadable(error.filename, error) if error.filename else error)
         sys.exit(1)
 
@@ -89,14 +99,16 @@ def open_destination(path: Path | None, inputs: Iterable[Path]) -> Iterator[Text
     if path.is_file() and any(_is_read(path, each) for each in inputs):
         raise InputError(path, "this is an input too: choose another name")
     path.parent.mkdir(parents=True, exist_ok=True)
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    is_gzipped = path.suffix.lower() == ".gz"
     # A pipe or a device, such as /dev/stdout, is to be written to and not replaced.
     is_stream = path.parent in (Path("/dev"), Path("/dev/fd")) or (
         path.exists() and not path.is_file()
     )
     with (
         nullcontext(path) if is_stream else _replacing(path.resolve()) as place,
-        opener(place, "wt", encoding="utf-8", newline="\n") as file,
+        io.BufferedWriter(NamedOutput(place, path)) as raw,
+        gzip.GzipFile(path, "wb", fileobj=raw) if is_gzipped else nullcontext(raw) as packed,
+        io.TextIOWrapper(packed, encoding="utf-8", newline="\n") as file,
     ):
         yield file
 

@@ -1,6 +1,5 @@
 """`joint-events extract`"""
 
-import errno
 import os
 import stat
 import sys
@@ -21,8 +20,10 @@ from ..batch.output_folder import Folder
 from ..batch.processes import Processes
 from ..batch.run import Output, run
 from ..batch.shards import BATCH_SIZE, SHARD_SIZE
+from ..batch.state import State
 from ..biology.entity_types import standard_type
 from ..errors import InputError, JointEventsError
+from ..formats.files import FULL_DISK
 from ..formats.kinds import Kind
 from ..formats.lexicon_table import read_lexicon
 from ..formats.reading_options import ReadingOptions
@@ -84,8 +85,12 @@ def extract(
     options = ReadingOptions(encoding, tuple(text_column or ()), id_column, lines)
     found = find_inputs(paths, output, options) if text is None else [Input.of_text(text)]
     is_text = all(each.kind is Kind.TEXT for each in found)
+    # A folder stays as it was begun, though only text is left once a bad input is deleted.
+    earlier = State(output).settings if output else {}
+    has_shards = earlier.get("--shard-size", "unset") != "unset"
     if output and not format:
-        format = Format.a2 if is_text else Format.jsonl
+        has_records = has_shards and earlier.get("--format") == Format.jsonl
+        format = Format.a2 if is_text and not has_records else Format.jsonl
     adds_inputs = format is Format.pubannotation or (format in _STANDOFF and not is_text)
     if output and adds_inputs and output.resolve() in map(Path.resolve, paths):
         raise InputError(output, "the output would be input next time: choose another folder")
@@ -100,7 +105,8 @@ def extract(
             note(f"warning: the lexicon has the type {kind}, and the model finds no such entities")
         target: Output
         if output and format:
-            is_simple = is_text and not shard_size and format in (*_STANDOFF, Format.jsonl)
+            is_sharded = has_shards or bool(shard_size)
+            is_simple = is_text and not is_sharded and format in (*_STANDOFF, Format.jsonl)
             shard_size = shard_size or SHARD_SIZE
             target = folder = Folder(output, format, schema, leaves_no_state=is_simple)
             settings = {
@@ -119,7 +125,7 @@ def extract(
                 found, executor, target, progress, raw=raw, shard_size=shard_size, options=options
             )
         except OSError as error:
-            if not output or error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            if not output or error.errno not in FULL_DISK:
                 raise
             cause = f"{error.strerror}: make room, and run the command again to resume".lower()
             raise InputError(error.filename or output, cause) from None

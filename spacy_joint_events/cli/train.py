@@ -16,6 +16,7 @@ from ..data.schema import Schema
 from ..errors import InputError
 from ..evaluation.counts import Table, score_events
 from ..evaluation.exact import Pairs, score_attributes, score_entities, score_relations
+from ..formats.files import writing_to
 from ..formats.standoff.brat_config import format_config
 from ..pipeline.loading import DEFAULT_PIPELINE
 from ..training.corpora.own_corpus import OwnCorpus
@@ -225,7 +226,8 @@ def train(
         warnings.filterwarnings("ignore", "The extractor learns nothing of")
         extracted = run.fit_extractor(corpus.documents, held_out.documents if held_out else None)
     recognised = [] if no_recogniser else run.fit_recogniser(corpus.documents)
-    run.save(output)
+    with writing_to(output):
+        run.save(output)
     _print_scores(extracted, recognised, chosen, as_json)
     problems = len(corpus.problems) + breaches + (len(held_out.problems) if held_out else 0)
     note(f"Wrote {output}" + (f", despite the errors above: {problems}" if problems else ""))

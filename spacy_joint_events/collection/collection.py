@@ -1,7 +1,7 @@
 """`Collection`, the Python side of `joint-events link`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,9 @@ from ..formats.reading_options import ReadingOptions
 from ..pipeline.loading import load
 from .findings.finding_linker import add_aliases
 from .incoming import Incoming, Submission, from_python
-from .link_inputs import read_incoming
+from .link_inputs import LinkInputs
 from .overview import LIMIT, format_collection
+from .replays import replayed
 from .store.contents import FINDINGS, LINKING, STORY, Store
 from .store.database import WAIT, StoreError
 from .store.listing import Listing, Record
@@ -42,7 +43,8 @@ class Collection:
     ) -> None:
         nlp = load(model) if isinstance(model, str | Path) else model
         self._store = Store(None if path is None else Path(path), wait=wait)
-        job = Job("", entity_types=tuple((entity_types or {}).items()))
+        self._entity_types = tuple((entity_types or {}).items())
+        job = Job("", entity_types=self._entity_types)
         try:
             self._updater = Updater(self._store, nlp, job)
         except BaseException:
@@ -71,19 +73,26 @@ class Collection:
         """
         columns = (text_columns,) if isinstance(text_columns, str) else tuple(text_columns)
         options = ReadingOptions(check_encoding(encoding), columns, id_column, lines)
-        incoming = (
-            each.raw() if raw and isinstance(each, Submission) else each
-            for each in read_incoming(map(Path, paths), options)
-        )
+        inputs = LinkInputs(map(Path, paths), options, self._store.path)
+
+        def read() -> Iterator[Incoming]:
+            return (e.raw() if raw and isinstance(e, Submission) else e for e in inputs)
+
+        incoming = read()
         first = [*islice(incoming, 1)]
         if first and isinstance(first[0], Submission):
             self._updater.check(first[0])
         if beforehand:
             beforehand()
-        progress = tqdm(
-            chain(first, incoming), "Linking", unit=" documents", leave=False, disable=None
-        )
-        return Counter(self._take(each, on_error) for each in progress)
+        ahead = read() if len(self) and not inputs.has_pipe else ()
+        with replayed(ahead, self._store, self._entity_types) as outcome_at:
+            progress = tqdm(
+                chain(first, incoming), "Linking", unit=" documents", leave=False, disable=None
+            )
+            return Counter(
+                outcome_at(place) or self._take(each, on_error)
+                for place, each in enumerate(progress)
+            )
 
     def _take(self, incoming: Incoming, on_error: Callable[[InputError], object] | None) -> str:
         try:

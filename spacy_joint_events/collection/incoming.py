@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from spacy.tokens import Doc
@@ -25,13 +26,15 @@ from .store.contents import Entry, to_json
 class Submission:
     """`is_biomedical` is what its form says, whatever its text is about.
 
-    One that `is_nameless` has an id that was made up from its place in the input.
+    One that `is_nameless` has an id that was made up from its place in the input. One with a
+    `file` is named after that.
     """
 
     document: Document
     is_biomedical: bool = False
     doc: Doc | None = None
     is_nameless: bool = False
+    file: Path | None = None
 
     @classmethod
     def of(cls, document: Document, *, is_biomedical: bool = False) -> "Submission":
@@ -72,7 +75,10 @@ class Submission:
 
     def named_by_text(self) -> "Submission":
         mark = hashlib.sha256(self.document.text.encode()).hexdigest()[:8]
-        return replace(self, document=replace(self.document, id=f"{self.document.id}#{mark}"))
+        return self.named(f"{self.document.id}#{mark}")
+
+    def named(self, name: str) -> "Submission":
+        return replace(self, document=replace(self.document, id=name))
 
     def entry(self, entity_types: Sequence[tuple[str, str]] = ()) -> Entry:
         """Mapping its entities to other types changes a document too."""

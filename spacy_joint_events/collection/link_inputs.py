@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
 
 from ..batch.inputs import Input, find_inputs
@@ -12,8 +12,9 @@ from ..batch.reading import Reader
 from ..data.document import Document, Failure
 from ..errors import InputError
 from ..formats.kinds import Kind
-from ..formats.reading_options import DEFAULTS, ReadingOptions
+from ..formats.reading_options import ReadingOptions
 from ..formats.records.jsonl import REMEDY, read_results
+from ..formats.records.run_folders import warn_of_gaps
 from ..formats.standoff.file_sets import standoff_of
 from ..formats.standoff.lines import Kind as LineKind
 from .incoming import Incoming, Submission, from_record
@@ -25,25 +26,41 @@ _FOUND_ANEW = (
 )
 
 
-def read_incoming(paths: Iterable[Path], options: ReadingOptions = DEFAULTS) -> Iterator[Incoming]:
+class LinkInputs:
     """A path that is missing raises at once. Any other fault is a Failure among the items."""
-    readers: list[Iterator[Incoming]] = []
-    for are_tables, own in groupby(paths, _has_tables):
-        run = list(own)
-        if are_tables:
-            readers += map(_from_tables, run)
-        else:
-            readers += (_from_input(each, options) for each in _inputs(run, options))
-    return chain.from_iterable(readers)
+
+    def __init__(self, paths: Iterable[Path], options: ReadingOptions, store: Path | None) -> None:
+        self._options = options
+        self._found: list[Input | Path] = []
+        for are_tables, own in groupby(paths, _has_tables):
+            run = list(own)
+            if are_tables:
+                self._found += run
+            else:
+                warn_of_gaps(folders := [path for path in run if path.is_dir()])
+                self._found += (inputs := _inputs(run, options, store))
+                warn_of_gaps(each.path for each in inputs if each.path.parent not in folders)
+
+    @property
+    def has_pipe(self) -> bool:
+        """A pipe can be read only once."""
+        return any(isinstance(each, Input) and each.modified is None for each in self._found)
+
+    def __iter__(self) -> Iterator[Incoming]:
+        for each in self._found:
+            if isinstance(each, Input):
+                yield from _from_input(each, self._options)
+            else:
+                yield from _from_tables(each)
 
 
 def _has_tables(path: Path) -> bool:
     return any(path.glob("documents/events*.parquet"))
 
 
-def _inputs(paths: Iterable[Path], options: ReadingOptions) -> list[Input]:
+def _inputs(paths: Iterable[Path], options: ReadingOptions, store: Path | None) -> list[Input]:
     try:
-        return find_inputs(paths, options=options)
+        return find_inputs(paths, store, options)
     except InputError as error:
         path = Path(error.path)
         if path.exists() and (path.suffix == ".a2" or any(path.rglob("*.a2"))):
@@ -67,4 +84,8 @@ def _from_input(given: Input, options: ReadingOptions) -> Iterator[Incoming]:
             warnings.warn(_FOUND_ANEW, stacklevel=1)
         submission = Submission.of(item, is_biomedical=given.kind in _OF_BIOMEDICINE)
         by_place = re.fullmatch(rf"stdin|{re.escape(given.name)}:\d+", item.id)
-        yield replace(submission, is_nameless=bool(by_place) and "id" not in item.origin.fields)
+        is_nameless = bool(by_place) and "id" not in item.origin.fields
+        has_own_id = given.kind in _OF_BIOMEDICINE or item.origin.fields or item.origin.line
+        by_file = given.modified is not None and item.id == given.name and not has_own_id
+        file = given.path.parent.resolve() / given.path.name if by_file else None
+        yield replace(submission, is_nameless=is_nameless, file=file)

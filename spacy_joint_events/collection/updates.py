@@ -1,11 +1,14 @@
 """Deciding what becomes of each document, and which pipeline it needs."""
 
+from pathlib import Path
+
 from spacy.language import Language
 
 from ..batch.extracting import Job
 from ..biology.subjects import is_biology
 from ..data.document import Deletion, Failure
 from ..errors import InputError, JointEventsError, PipelineError
+from ..formats.files import encodable
 from ..pipeline.loading import DEFAULT_PIPELINE, NEWS_PIPELINE, load
 from .incoming import Incoming, Submission
 from .linkers import NewsLinker, PaperLinker, remove, settings_of
@@ -14,6 +17,8 @@ from .store.database import StoreError
 
 ADDED, REPLACED, UNCHANGED, OUTDATED = "added", "replaced", "unchanged", "outdated"
 REMOVED, ABSENT, FAILED = "removed", "absent", "failed"
+# The part of a document in the store that has the path of the file that it is named after.
+_FILE = "file"
 
 
 class MisfitError(StoreError):
@@ -56,7 +61,7 @@ class Updater:
         store = self._store
         with store.writing():
             number = store.number_of(name)
-            if number is None or version not in (None, store.entry(number).version or 1):
+            if number is None or not store.entry(number).is_deleted_by(version):
                 return False
             remove(store, number)
         return True
@@ -93,15 +98,50 @@ class Updater:
             linking = self._checked_linking(submission)
             if submission.is_nameless and self._has_namesake(submission):
                 submission = submission.named_by_text()
+            elif submission.file:
+                submission = submission.named(self._name_of_file(submission, submission.file))
             entry = submission.entry(self._job.entity_types)
-            if (outcome := self._outcome(entry)) in (UNCHANGED, OUTDATED):
-                return outcome
+            outcome = self._outcome(entry)
+            has_moved = outcome == UNCHANGED and submission.file and not self._has_file(entry)
+        if has_moved:
+            with store.writing():
+                self._note_file(submission)
+        if outcome in (UNCHANGED, OUTDATED):
+            return outcome
         insert = self._linker(submission, linking or _called_for(submission)).prepare(submission)
         with store.writing():
             # Another process may have added it meanwhile.
             if (outcome := self._outcome(entry)) in (ADDED, REPLACED):
                 insert(entry, store.number_of(entry.id))
+                self._note_file(submission)
         return outcome
+
+    def _name_of_file(self, submission: Submission, file: Path) -> str:
+        """The id that the file had before, or else one with enough folders to be its own."""
+        store, given = self._store, submission.document.id
+        parts = [*file.parts[1:-1], given.rpartition("/")[2]]
+        ends = [encodable("/".join(parts[-n:])) for n in range(1, len(parts) + 1)]
+        numbers = {name: store.number_of(name) for name in [given, *ends]}
+        files = {name: number and store.content(number, _FILE) for name, number in numbers.items()}
+        if own := [name for name, known in files.items() if known == str(file)]:
+            return own[0]
+        text = submission.document.text
+        for name in [given, *(name for name in ends if len(name) > len(given))]:
+            number = numbers[name]
+            is_unclaimed = name == given and not files[name]
+            # With the same text, it is this file before it moved.
+            if number is None or is_unclaimed or store.text(number) == text:
+                return name
+        return encodable(file.as_posix())
+
+    def _has_file(self, entry: Entry) -> bool:
+        number = self._store.number_of(entry.id)
+        file = number and self._store.content(number, _FILE)
+        return isinstance(file, str) and Path(file).exists()
+
+    def _note_file(self, submission: Submission) -> None:
+        if submission.file and (number := self._store.number_of(submission.id)):
+            self._store.set_content(number, _FILE, str(submission.file))
 
     def _has_namesake(self, submission: Submission) -> bool:
         """Whether its made-up id is another text's, as that of line 1 of yesterday's feed."""

@@ -1,14 +1,18 @@
 """Reading and writing text and XML files without changing a character."""
 
+import errno
+import io
 import os
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 from xml.etree import ElementTree
 
 from ..errors import InputError
 from .decoding import decode
+
+FULL_DISK = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def read_text(
@@ -37,8 +41,31 @@ def numbered_lines(
     return enumerate(text.split("\n"), start=1)
 
 
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """A failed write names no file, so this gives it one."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+
+
+class NamedOutput(io.FileIO):
+    """A file at `place` whose errors name `path`, for where several are open at once."""
+
+    def __init__(self, place: Path, path: Path) -> None:
+        self._path = path
+        with writing_to(path):
+            super().__init__(place, "w")
+
+    def write(self, data: Any) -> int:
+        with writing_to(self._path):
+            return super().write(data)
+
+
 def write_text(path: Path, text: str) -> None:
-    path.write_bytes(text.encode("utf-8"))
+    with writing_to(path):
+        path.write_bytes(text.encode("utf-8"))
 
 
 @contextmanager
@@ -46,16 +73,14 @@ def replacing(path: Path, *, sync: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only when it is whole. `sync` outlasts a power cut."""
     partial = path.with_name(f".{path.name}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
-            yield file
-            if sync:
-                file.flush()
-                os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        # A failed write names no file.
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+        with writing_to(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with partial.open("wb") as file:
+                yield file
+                if sync:
+                    file.flush()
+                    os.fsync(file.fileno())
+            partial.replace(path)
     finally:
         with suppress(OSError):
             partial.unlink()

@@ -68,7 +68,10 @@ class _Solver:
         self._parameters = pywraplp.MPSolverParameters()
         if self._integer:
             self._parameters.SetDoubleParam(self._parameters.RELATIVE_MIP_GAP, 0.0)
-            self._solver.SetSolverSpecificParametersAsString(f"limits/nodes = {max_nodes}")
+            # SCIP would take Ctrl-C for a limit of its own, and say so on standard output.
+            self._solver.SetSolverSpecificParametersAsString(
+                f"limits/nodes = {max_nodes}\nmisc/catchctrlc = FALSE"
+            )
         else:
             # Presolving would throw away the basis of the round before.
             self._parameters.SetIntegerParam(

@@ -14,6 +14,7 @@ from support.collections import numbered_lines, visible_files, write
 
 from spacy_joint_events.batch import extracting
 from spacy_joint_events.batch.executors import InProcess, WorkerDied
+from spacy_joint_events.cli import extract
 from spacy_joint_events.formats.records.jsonl import read_results
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -113,6 +114,28 @@ def test_a_document_that_kills_its_workers_costs_only_itself(command, unbroken, 
     assert command(*CALL, "out").status == 0 and visible_files("out") == unbroken
     doomed.update(f"d{n}" for n in range(16))
     assert "Workers die on every document" in command("extract", "in.jsonl", "-o", "all").err
+
+
+def test_dask_starts_a_fatal_document_three_times_in_all(command, unbroken, monkeypatch):
+    """A task that reschedules itself is run again, as it is when its worker dies."""
+    distributed = pytest.importorskip("distributed", reason="needs dask")
+    call, tries = extracting.Extractor.__call__, []
+
+    def deadly(self, sources):
+        if any(source.id == "d9" for source in sources):
+            tries.append(len(sources))
+            assert len(tries) < 20
+            raise distributed.Reschedule
+        return call(self, sources)
+
+    monkeypatch.setattr(extracting.Extractor, "__call__", deadly)
+    monkeypatch.setattr(extracting, "load", extract.load)
+    with distributed.LocalCluster(
+        n_workers=1, host="127.0.0.1", protocol="tcp", dashboard_address=None, processes=False
+    ) as cluster:
+        result = command(*CALL, "out", "--scheduler", cluster.scheduler_address)
+    assert tries == [4, 4, 1] and "in.jsonl:10: each try killed its worker" in result.err
+    assert list(read_results(["out"])) == [r for r in read_results(["unbroken"]) if r["id"] != "d9"]
 
 
 def test_dask_gives_the_same_records_although_a_worker_is_killed(command, unbroken):

@@ -87,6 +87,22 @@ def test_a_saved_pipeline_needs_neither_the_encoders_files_nor_pickle(
     assert expected._.events and found.user_data == expected.user_data
 
 
+@pytest.mark.parametrize("precision", ["float16", "bfloat16"])
+def test_tuned_weights_come_back_whole_from_a_half_precision_encoder(encoder, tmp_path, precision):
+    import torch
+    from transformers import AutoModel
+
+    half = shutil.copytree(encoder, tmp_path / "half")
+    AutoModel.from_pretrained(encoder).to(getattr(torch, precision)).save_pretrained(half)
+    model = build_transformer(str(half)).initialize()
+    vectors, backprop = model.begin_update(docs(SENTENCES))
+    backprop([np.eye(16, dtype="f")[[0] * len(each)] for each in vectors])
+    model.finish_update(Adam(0.001))
+    loaded = build_transformer("none").from_bytes(model.to_bytes())
+    expected, found = (np.concatenate(each.predict(docs(SENTENCES))) for each in (model, loaded))
+    np.testing.assert_array_equal(found, expected)
+
+
 def test_a_folder_with_no_encoder_is_named(encoder, tmp_path):
     with pytest.raises(JointEventsError, match="Can't load the encoder"):
         build_transformer(str(tmp_path)).initialize()

@@ -31,6 +31,7 @@ def merged_edges(
             if isinstance(cluster, str):
                 return nodes[0]
             name, ids = listing.entity(cluster)
+            name = one_line(name).strip()
             # Graph formats know a node by its name, and two entities may share one.
             if is_new(f"cluster {cluster}") and not ids and not is_new(f"name {name}"):
                 namesakes.add(cluster)

@@ -34,6 +34,10 @@ class Entry(NamedTuple):
             return self.revised < other.revised
         return own < theirs
 
+    def is_deleted_by(self, version: int | None) -> bool:
+        """A deletion with no version is of them all."""
+        return version in (None, self.version or 1)
+
 
 def to_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), sort_keys=True)
@@ -85,13 +89,18 @@ class Store(Database):
         ).lastrowid
         assert number is not None
         for part, content in parts.items():
-            packed = zlib.compress(to_json(content).encode())
-            self.execute("INSERT INTO contents VALUES (?, ?, ?)", (number, part, packed))
+            self.set_content(number, part, content)
         return number
 
+    def set_content(self, number: int, part: str, content: object) -> None:
+        packed = zlib.compress(to_json(content).encode())
+        self.execute("INSERT OR REPLACE INTO contents VALUES (?, ?, ?)", (number, part, packed))
+
     def content(self, number: int, part: str) -> Any:
+        """None if the document has no such part."""
         query = "SELECT content FROM contents WHERE document = ? AND part = ?"
-        return json.loads(zlib.decompress(self.value(query, number, part)))
+        packed = self.value(query, number, part)
+        return packed and json.loads(zlib.decompress(packed))
 
     def text(self, number: int) -> str:
         if self.settings()[LINKING] == FINDINGS:

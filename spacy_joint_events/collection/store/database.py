@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,6 @@ FORMAT_VERSION = 1
 WAIT = 60.0
 
 _APPLICATION = b"JEvL"
-_SQLITE = b"SQLite format 3\0"
 
 
 class StoreError(InputError):
@@ -21,11 +20,19 @@ class StoreError(InputError):
 
 
 def is_store(path: Path) -> bool:
+    """Asked of SQLite, since closing the file in any other way drops this process's locks on it."""
     if not path.is_file():
         return False
-    with path.open("rb") as file:
-        header = file.read(100)
-    return header.startswith(_SQLITE) and header[68:72] == _APPLICATION
+    # So it takes no lock and writes nothing, even to a database that is not ours.
+    address = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
+    try:
+        with closing(sqlite3.connect(address, uri=True)) as connection:
+            # Without this, a store in the middle of a commit is too short for its header.
+            connection.execute("PRAGMA writable_schema = ON")
+            (application,) = connection.execute("PRAGMA application_id").fetchone()
+    except sqlite3.DatabaseError:
+        return False
+    return application == int.from_bytes(_APPLICATION, "big")
 
 
 def only_store(paths: Sequence[Path]) -> Path | None:
@@ -40,7 +47,7 @@ class Database:
     """With no `path` it is temporary. `wait` is the seconds to wait for another process."""
 
     def __init__(self, path: Path | None, *, wait: float = WAIT) -> None:
-        self.name, self._wait = path or "the temporary store", wait
+        self.path, self.name, self._wait = path, path or "the temporary store", wait
         if path is not None:
             _check_file(path)
         with self._explained():
@@ -120,7 +127,7 @@ class Database:
 
 
 def _check_file(path: Path) -> None:
-    """By its header, since SQLite may write to a database as it opens it."""
+    """Before it is opened for use, since SQLite may then write to it."""
     if is_store(path):
         return
     if path.exists() and (not path.is_file() or path.stat().st_size):

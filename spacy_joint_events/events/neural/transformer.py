@@ -144,7 +144,8 @@ class Encoder(Shim):
         saved: Any = srsly.msgpack_loads(data)
         config = transformers.AutoConfig.for_model(**json.loads(saved["config"]))
         model = transformers.AutoModel.from_config(config, trust_remote_code=False)
-        model.load_state_dict(safetensors.load(saved["weights"]))
+        # The config has the precision of the original, and the tuned weights are in full.
+        model.float().load_state_dict(safetensors.load(saved["weights"]))
         self._adopt(model, saved["tokenizer"], list(saved["marks"]))
         return self
 

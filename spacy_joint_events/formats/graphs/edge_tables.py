@@ -91,7 +91,7 @@ def write_tsv(
 
 def _inert(cell: Cell) -> str:
     """A spreadsheet would run text that starts like a formula."""
-    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@"))
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return "'" * is_formula + format_cell(cell)
 
 

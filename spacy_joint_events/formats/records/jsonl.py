@@ -2,7 +2,6 @@
 
 import io
 import json
-import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -11,9 +10,7 @@ from ...data.document import Deletion, Document
 from ...errors import InputError, JointEventsError
 from ..streams import READ_ERRORS, open_stream, read_error
 from .parquet import read_tables
-
-# In an output folder: what a run needs to resume, and a file that is there until the run ends.
-STATE, UNFINISHED = ".run", "unfinished"
+from .run_folders import warn_of_gaps
 
 # A record with its file, and its line if it has one.
 Placed = tuple[Record, Path, int | None]
@@ -44,7 +41,9 @@ def read_documents(paths: Iterable[Path | str]) -> Iterator[Document | Deletion]
 
 
 def read_placed(paths: Iterable[Path | str]) -> Iterator[Placed]:
-    for path in map(Path, paths):
+    given = list(map(Path, paths))
+    warn_of_gaps(given)
+    for path in given:
         yield from _read_folder(path) if path.is_dir() else _read_lines(path)
 
 
@@ -54,8 +53,6 @@ def _read_folder(folder: Path) -> Iterator[Placed]:
     if not lines and not tables:
         is_standoff = any(path.suffix in _STANDOFF for path in folder.rglob("*"))
         raise InputError(folder, _NOT_RECORDS if is_standoff else f"no records here: {REMEDY}")
-    if (folder / STATE / UNFINISHED).exists():
-        warnings.warn(f"{folder} is from a run that has not finished.", stacklevel=2)
     for path in lines:
         yield from _read_lines(path)
     for path in tables:
