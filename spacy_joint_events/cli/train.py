@@ -21,7 +21,7 @@ from ..formats.standoff.brat_config import format_config
 from ..pipeline.loading import DEFAULT_PIPELINE
 from ..training.corpora.own_corpus import OwnCorpus
 from ..training.events.ceiling import Recall, find_ceiling
-from ..training.events.own_model import EXTRACTOR, Base, Run, require_replaceable
+from ..training.events.own_model import EPOCHS, EXTRACTOR, Base, Run, require_replaceable
 from .common import Code, Encoding, complain, format_counts, import_code, note
 from .evaluate import format_table
 
@@ -178,6 +178,7 @@ def _print_recall(recall: Recall, sort: str, examples: int | None) -> None:
 
 
 def train(
+    context: typer.Context,
     train: Annotated[
         Path,
         typer.Argument(metavar="TRAIN", help="A folder of .txt with .ann, or with .a1 and .a2."),
@@ -194,8 +195,8 @@ def train(
     predict: Predict = None,
     config: Config = None,
     epochs: Annotated[
-        int | None, typer.Option(min=1, help="At most so many, in every stage of training.")
-    ] = None,
+        int, typer.Option(min=1, help="At most so many. If you give it, for the recogniser too.")
+    ] = EPOCHS,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
     no_recogniser: NoRecogniser = False,
     as_json: Annotated[
@@ -219,7 +220,9 @@ def train(
     breaches = report_breaches(corpus, chosen)
     note(f"Schema from {source or 'the corpus'}: {count_types(chosen)}")
 
-    run = Run(loaded, chosen, epochs, seed, note)
+    # The recogniser has a default of its own.
+    is_given = getattr(context.get_parameter_source("epochs"), "name", "") == "COMMANDLINE"
+    run = Run(loaded, chosen, epochs if is_given else None, seed, note)
     run.choose_scorers(corpus.documents, settings)
     with warnings.catch_warnings():
         # Each such type has been reported, with its line.
