@@ -14,7 +14,7 @@ from .files import numbered_lines
 
 _COLUMNS = ("text", "type", "db_ids", "name")
 _DB_ID = re.compile(r"[A-Za-z][\w.-]*:\S+")
-_MAX_BYTES, _LONGEST_TEXT = 50_000_000, 200
+_MAX_BYTES, _LONGEST_TEXT, _MOST_TITLE_ROWS = 50_000_000, 200, 10
 
 
 def read_lexicon(path: Path) -> list[tuple[str, Concept]]:
@@ -24,16 +24,18 @@ def read_lexicon(path: Path) -> list[tuple[str, Concept]]:
         for number, line in numbered_lines(path, max_bytes=_MAX_BYTES)
         if not line.lstrip().startswith("#")
     ]
-    first = rows[0][1] if rows else ""
-    # Chemical names have commas in them, so commas part cells only in a .csv file.
-    separator = max("\t,;" if path.suffix.lower() == ".csv" else "\t", key=first.count)
+    columns, separator = list(_COLUMNS), "," if path.suffix.lower() == ".csv" else "\t"
+    # A title may stand above the header.
+    for place, (number, line) in enumerate(rows[:_MOST_TITLE_ROWS]):
+        mark = max("\t,;", key=line.count)
+        heads = [re.sub(r"\W+", "_", cell.strip('" ').lower()) for cell in line.split(mark)]
+        if len(set(_COLUMNS).intersection(heads)) > 1:
+            if missing := [name for name in _COLUMNS[:3] if heads.count(name) != 1]:
+                raise InputError(path, f"the header needs one column called {missing[0]}", number)
+            columns, separator, rows = heads, mark, rows[place + 1 :]
+            break
     table = [(number, _cells(line, separator, path, number)) for number, line in rows]
     table = [(number, cells) for number, cells in table if any(cells)]
-    columns = list(_COLUMNS)
-    if table and {"text", "type", "db_ids"} & set(heads := [c.lower() for c in table[0][1]]):
-        columns, number = heads, table.pop(0)[0]
-        if missing := [name for name in _COLUMNS[:3] if columns.count(name) != 1]:
-            raise InputError(path, f"the header needs one column called {missing[0]}", number)
     if not table:
         raise InputError(path, "no names: each row has a text, its type and its db_ids")
     return [_row(cells, columns, path, number) for number, cells in table]

@@ -14,7 +14,7 @@ Scores = dict[Concept, float]
 
 # ENOUGH gives an id, if no other concept comes within _MARGIN. An official name is STRONG.
 ENOUGH, STRONG, USERS_OWN = 2.0, 5.5, 100.0
-_MARGIN = 1.0
+_MARGIN, _ONE_PAPER = 1.0, 3.0
 _BY_STANDING = {
     Standing.OFFICIAL: 6.0,
     Standing.SYNONYM: 3.0,
@@ -24,6 +24,7 @@ _BY_STANDING = {
 }
 # Recognisers confuse genes with their families, and MeSH files some drugs under proteins.
 _MAY_BE = {PROTEIN: (PROTEIN, FAMILY), FAMILY: (PROTEIN, FAMILY), CHEMICAL: (CHEMICAL, PEPTIDE)}
+_SHORT = re.compile(r"[A-Za-z]{1,3}-?\d?")
 _ACRONYM = re.compile(r"(\d-)?([A-Za-z]{1,2}|[A-Z][A-Za-z]?[A-Z]s?|[A-Z]{4}s?)-?")
 
 
@@ -47,10 +48,11 @@ def candidates(name: str, entity_type: str, lexicon: Lexicon, own: Lexicon | Non
         if users := [m for m in users if m.concept.type in types]:
             return {m.concept: USERS_OWN + m.has_same_case for m in sorted(users)}
         found = list(_scored(names, types, lexicon))
-        if found and not any(is_curated for *_, is_curated in found):
-            # Corpora give "p-Akt" one member's id, as they do "Akt".
-            further = _scored(next(tiers, ()), [FAMILY] if FAMILY in types else [], lexicon)
-            found = list(further) or found
+        if found and not any(is_curated or not concept.db_ids for _, concept, is_curated in found):
+            # Corpora give "p-Akt" one member's id, and one paper alone may be mistaken.
+            is_lone = max(found)[0] <= _ONE_PAPER
+            further = _scored(next(tiers, ()), types, lexicon)
+            found = [f for f in further if f[2] and (is_lone or f[1].type == FAMILY)] or found
         if found:
             return {concept: score - 0.5 * steps for score, concept, _ in sorted(found)}
     return {}
@@ -89,6 +91,9 @@ def _score(name: str, concept: Concept, meanings: Sequence[Meaning]) -> float:
     score += 1 + 1.5 * math.log2(1 + papers) if papers else 0
     if concept.type == FAMILY and any(m.standing == Standing.OFFICIAL for m in curated):
         score -= 2
+    if concept.type == PROTEIN and score < STRONG and not papers and _SHORT.fullmatch(name):
+        # "Cas1" and "Mtb" are old names of genes, and mean other things in most papers.
+        score -= 0.5 if has_same_case else 1.5
     if is_acronym(name):
         score -= {1: 6, 2: 2}.get(sum(map(str.isalnum, name)), 1)
         if concept.type not in (PROTEIN, FAMILY):

@@ -93,6 +93,10 @@ class _Names:
                 return [best] if best and best.type == FAMILY else []
             if genes := self._conjuncts(entity):
                 return genes
+            if not best and name.count("/") == 1:
+                # Two names for one gene, as in "p62/SQSTM1".
+                one, other = (choose(self._candidates(part, kind)) for part in name.split("/"))
+                best = one if one == other else None
         return [best] if best else []
 
     def _conjuncts(self, entity: Entity) -> list[Concept]:

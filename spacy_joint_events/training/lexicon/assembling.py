@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ...biology.entity_types import CELL, FAMILY, PROTEIN
-from ...biology.names.lexicon import Concept, Entry, Lexicon, Standing
+from ...biology.names.lexicon import PEPTIDE, Concept, Entry, Lexicon, Standing
 from ...biology.names.spelling import name_key, spelling
 from ...errors import InputError
 from ..corpora.entity_labels import NOTHING, LabelledText
 from .gene_names import Genes, famplex_entries, read_table
 from .mesh_names import Mesh
 from .process_names import process_entries
+
+# A common name counts as much as one that so many training papers have.
+_AS_PAPERS = 5
 
 
 def curated_entries(
@@ -30,12 +33,15 @@ def curated_entries(
     by_id |= mesh.by_id
     by_name = {(concept.type, concept.name.lower()): concept for concept in by_id.values()}
     for kind, preferred, names in read_table(common_names)[1:]:
-        concept = by_name.get((kind, preferred.lower()))
+        # With no concept, these names get no id, where they would get a wrong one.
+        concept = by_name.get((kind, preferred.lower())) if preferred else Concept(kind, "", ())
         if concept is None:
             raise InputError(common_names, f"no {kind} is called {preferred}")
         for name in names.split("|"):
-            entries.append(Entry(name, concept, Standing.SYNONYM))
-            entries.append(Entry(name, concept, Standing.TRAINING, papers=3))
+            entries += [Entry(name, concept, Standing.SYNONYM)] if preferred else []
+            entries.append(
+                Entry(name, concept, Standing.TRAINING, _AS_PAPERS if preferred else 255)
+            )
     return entries, by_id
 
 
@@ -49,9 +55,24 @@ def build_lexicon(
         named = {(name, known[db_id]) for name, db_id in found if db_id in known}
         papers.update(named)
         fame.update({concept for _, concept in named})
-    seen = [Entry(name, concept, Standing.TRAINING, n) for (name, concept), n in papers.items()]
+    # A paper on one cytokine may give "cytokines" its id.
+    classes = Counter(key for text in texts for key in _family_names(text))
+    classes.update({_singular(e.name) for e in curated if e.concept.type == PEPTIDE})
+    seen = [
+        Entry(name, concept, Standing.TRAINING, n)
+        for (name, concept), n in papers.items()
+        if concept.type != PROTEIN or n > classes[_singular(name)]
+    ]
     ranked = (e._replace(papers=e.papers or fame[e.concept]) for e in _best_standing(curated))
     return Lexicon.of([*ranked, *seen])
+
+
+def _family_names(text: LabelledText) -> set[str]:
+    return {_singular(text.text[x.start : x.end]) for x in text.labels if x.types == {FAMILY}}
+
+
+def _singular(name: str) -> str:
+    return name_key(name.removesuffix("s"))
 
 
 def _names_by_paper(texts: Iterable[LabelledText]) -> dict[str, set[tuple[str, str]]]:

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from ...biology.entity_types import FAMILY, PROTEIN
 from ...biology.names.lexicon import Concept, Entry, Standing
 
 # These share their names with the genes that papers mean, or are no genes.
-_NOT_GENES = re.compile(r"pseudogene|readthrough|site|region|retrovirus")
+_NOT_GENES = re.compile(r"readthrough|site|region|retrovirus")
 # Single letters, numbers, and the names of clones and sequences: no paper means a gene by these.
 _UNUSABLE = re.compile(
     r".?|[\d.-]+|(FLJ|MGC|DKFZ|LOC|RGD|IMAGE|[A-Z]{2}\d{6}|\d+[A-Z]\d+Rik|[bd][AJ]\d).*"
@@ -25,13 +26,12 @@ def read_table(path: Path) -> list[list[str]]:
 
 
 class Genes:
-    """`by_id` knows each gene by all its ids, and by those of its rodent orthologues."""
-
     def __init__(self, resources: Path) -> None:
         self.resources = resources
         self.by_id: dict[str, Concept] = {}
         self.by_symbol: dict[str, Concept] = {}
         self._entries: list[Entry] = []
+        self._orthologues: dict[str, list[Concept]] = defaultdict(list)
         preferred = {row[0]: row[1] for row in read_table(resources / "hgnc_uniprot_preferred.csv")}
         for row in read_table(resources / "hgnc_entries.tsv")[1:]:
             hgnc, symbol, name, status, aliases, ncbi, uniprot, mgi, rgd, former, _, locus = row[
@@ -42,7 +42,14 @@ class Genes:
             proteins = _split(preferred.get(hgnc.removeprefix("HGNC:"), uniprot))
             db_ids = (f"NCBIGene:{ncbi}", hgnc, *(f"UniProt:{each}" for each in proteins))
             self.by_symbol[symbol] = gene = Concept(PROTEIN, symbol, db_ids)
-            self.by_id |= dict.fromkeys([*db_ids, *_split(mgi), *_split(rgd)], gene)
+            self.by_id |= dict.fromkeys(db_ids, gene)
+            # The orthologues of miRNAs are often wrong there, and their names are the same anyway.
+            for rodent in _split(mgi) + _split(rgd) if locus != "RNA, micro" else ():
+                self._orthologues[rodent].append(gene)
+            if "pseudogene" in locus:
+                # Their other names are mostly those of the genes that they are copies of.
+                self._entries.append(Entry(symbol, gene, Standing.FORMER))
+                continue
             for names, standing in (
                 ([symbol, name], Standing.OFFICIAL),
                 ([*_split(aliases), re.sub(r" \(.*?\)", "", name)], Standing.SYNONYM),
@@ -59,7 +66,7 @@ class Genes:
             for number, symbol, synonyms, _ in read_table(
                 self.resources / f"{database.lower()}_entries.tsv"
             ):
-                if gene := self.by_id.get(f"{database}:{number}"):
+                for gene in self._orthologues.get(f"{database}:{number}", ()):
                     # The mouse's Gstm1 is the orthologue of human GSTM5.
                     is_taken = self.by_symbol.get(symbol.upper(), gene) != gene
                     yield Entry(symbol, gene, Standing.RODENT if is_taken else Standing.OFFICIAL)
