@@ -43,6 +43,7 @@ class Job:
     entity_types: tuple[tuple[str, str], ...] = ()
     keeps_docs: bool = False
     lexicons: tuple[Path, ...] = ()
+    lexicon_encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Extractor:
     def __init__(self, nlp: Language, job: Job) -> None:
         self._nlp, self._job = nlp, job
         schema = find_extractor(nlp).knowledge.schema
-        add_lexicons(nlp, job.lexicons)
+        add_lexicons(nlp, job.lexicons, job.lexicon_encoding)
         files = filter(None, [job.code, *job.lexicons])
         added = "".join(hashlib.sha256(path.read_bytes()).hexdigest()[:8] for path in files)
         self.model = Model(describe(nlp), fingerprint(nlp) + added, schema)

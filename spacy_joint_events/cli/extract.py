@@ -94,9 +94,11 @@ def extract(
     adds_inputs = format is Format.pubannotation or (format in _STANDOFF and not is_text)
     if output and adds_inputs and output.resolve() in map(Path.resolve, paths):
         raise InputError(output, "the output would be input next time: choose another folder")
-    own_types = {concept.type for path in lexicon or () for _, concept in read_lexicon(path)}
+    own_types = {c.type for path in lexicon or () for _, c in read_lexicon(path, encoding)}
     lexicons = tuple(path.resolve() for path in lexicon or ())
-    job = Job(model, code, type_pairs(entity_type or []), format is Format.docbin, lexicons)
+    job = Job(
+        model, code, type_pairs(entity_type or []), format is Format.docbin, lexicons, encoding
+    )
 
     with ExitStack() as stack:
         executor = stack.enter_context(closing(_executor(job, n_process, scheduler)))

@@ -17,11 +17,11 @@ _DB_ID = re.compile(r"[A-Za-z][\w.-]*:\S+")
 _MAX_BYTES, _LONGEST_TEXT, _MOST_TITLE_ROWS = 50_000_000, 200, 10
 
 
-def read_lexicon(path: Path) -> list[tuple[str, Concept]]:
+def read_lexicon(path: Path, encoding: str | None = None) -> list[tuple[str, Concept]]:
     """Each text with what it stands for. A concept's name is empty where the row gives none."""
     rows = [
         (number, line)
-        for number, line in numbered_lines(path, max_bytes=_MAX_BYTES)
+        for number, line in numbered_lines(path, encoding, max_bytes=_MAX_BYTES)
         if not line.lstrip().startswith("#")
     ]
     columns, separator = list(_COLUMNS), "," if path.suffix.lower() == ".csv" else "\t"

@@ -32,9 +32,9 @@ class EntityGrounder(SavedAsFiles):
         self._rows: list[tuple[str, Concept]] = []
         self._own: Lexicon | None = None
 
-    def add_lexicon(self, path: Path | str) -> None:
+    def add_lexicon(self, path: Path | str, encoding: str | None = None) -> None:
         """Its names come before the bundled ones, and are saved with the pipeline."""
-        self._take([*self._rows, *read_lexicon(Path(path))])
+        self._take([*self._rows, *read_lexicon(Path(path), encoding)])
 
     def __call__(self, doc: Doc) -> Doc:
         text, recognised = doc.text, get_recognised(doc)

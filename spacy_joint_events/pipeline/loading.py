@@ -111,12 +111,12 @@ def find_aligner(nlp: Language) -> CrossDocAligner:
     return _find(nlp, CrossDocAligner, "cross_doc_aligner")
 
 
-def add_lexicons(nlp: Language, paths: Sequence[Path]) -> None:
+def add_lexicons(nlp: Language, paths: Sequence[Path], encoding: str | None = None) -> None:
     """To the pipeline's grounder. One that has none gets one, just before its extractor."""
     if paths and "entity_grounder" not in nlp.pipe_factories.values():
         nlp.add_pipe("entity_grounder", before=find_extractor(nlp).name)
     for path in paths:
-        _find(nlp, EntityGrounder, "entity_grounder").add_lexicon(path)
+        _find(nlp, EntityGrounder, "entity_grounder").add_lexicon(path, encoding)
 
 
 def _move(source: Language, names: list[str], nlp: Language) -> None:

@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from spacy_joint_events.alignment.temporal import ordering
 from support.articles import FIRST, SECOND
 
 from spacy_joint_events.alignment.documents import grammar, temporal_order
