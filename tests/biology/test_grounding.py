@@ -53,6 +53,7 @@ def test_ids_by_type(text, db_ids):
         ("{ERK1}/2 {IKKα/β} {MMP-2 and -9}", ["MAPK3/MAPK1", "CHUK/IKBKB", "MMP2/MMP9"]),
         ("{p62/sequestosome 1} {PTEN/MDM2}", ["SQSTM1", ""]),
         ("{cytokines} {miRNAs} {Cas9} {miR-9}", ["", "", "", "MIR9-1"]),
+        ("{Ni²⁺|Chemical} {Cd(II)|Chemical}", ["Nickel", "Cadmium"]),
         ("{MST1/2}", ["STK4/STK3"]),
         # The document says what a short form means.
         ("{aldose reductase} ({AR}), and {AR}", ["AKR1B1"] * 3),

@@ -52,10 +52,26 @@ _GENE = _rules(
     (r"(?i)^type[- ](\w+) (.+)", r"\2 \1"),
     (r"(?i)(?<=\w)[- ]?(?:(a)lpha|(b)eta|(g)amma|(d)elta|(e)psilon|(z)eta)", r"\1\2\3\4\5\6"),
 )
+_METALS = """
+    Ag=silver Al=aluminum Ba=barium Ca=calcium Cd=cadmium Co=cobalt Cr=chromium Cs=cesium Cu=copper
+    Fe=iron Gd=gadolinium Hg=mercury K=potassium La=lanthanum Li=lithium Mg=magnesium Mn=manganese
+    Na=sodium Ni=nickel Pb=lead Sr=strontium Zn=zinc
+"""
 _CHEMICAL = _rules(
     (r"^[\[(]+\d+\)?[A-Z][\])]-?|^(3H|14C|13C|18F|125I)-", ""),  # an isotope label
-    (r"^(\([-+/RS]+\)|[Ll]|DL|dl)-", ""),
-    (r"(?i) ((di)?hydrochloride|HCl|mesylate|maleate|tartrate|besylate|sodium|salt|ion)$", ""),
+    (r"^(\([-+/RS]+\)|[DdLl]|DL|dl)-", ""),
+    (
+        r"(?i)(?<=\w{6}) ((di)?hydro(chlor|brom)ide|HCl|mesylate|maleate|tartrate|besylate|sulfate"
+        r"|sodium|potassium|salt)$| ion$",
+        "",
+    ),
+    *(
+        (rf"^{symbol} ?(\(?(\d?\+|\+\d)\)?|\(?I{{2,3}}\)?)$", name)
+        for symbol, name in (each.split("=") for each in _METALS.split())
+    ),
+    (r"(?i) drugs?$", " agents"),
+    # MeSH calls some by their code and this word.
+    (r"^([A-Z][\w-]*\d[A-Za-z]?)$", r"\1 compound"),
     (r"(?<=[a-z]{3})ate$", "ic acid"),
     (r"(?<=[a-z]{3})$(?<!s)", "s"),
 )
