@@ -5,12 +5,14 @@ from collections.abc import Callable
 
 from .characters import plain_word
 from .offsets import Offsets
+from .split_words import is_split_word
 
 # In "alpha- and beta-chains", a line break stands for a space.
-_WRAP_AFTER_HYPHEN = r"(?<=\w-)\r?\n *(?=\w)(?!(?:and|or|to)\b)"
+_WRAP_AFTER_HYPHEN = r"(?<=\w)(?P<hyphen>[-\u00ad]) *\r?\n *(?=(?P<after>\w+))(?!(?:and|or|to)\b)"
 _INVISIBLE = r"(?<=\S)[\u00ad\u200b-\u200d\u2060\ufeff]+(?=\S)"
 _LETTER = r"\w[\u0300-\u036f]+|[Α-Ωα-ω]"
 _TYPOGRAPHY = re.compile(f"{_WRAP_AFTER_HYPHEN}|{_INVISIBLE}|(?P<letter>{_LETTER})")
+_LAST_WORD, _LONGEST_WORD = re.compile(r"[^\W_]+\Z"), 40
 
 
 def plain_tokens(text: str, tokenise: Callable[[str], list[Offsets]]) -> list[Offsets]:
@@ -24,6 +26,9 @@ def plain_tokens(text: str, tokenise: Callable[[str], list[Offsets]]) -> list[Of
     done = 0
     for match in [*_TYPOGRAPHY.finditer(text), None]:
         start, end = match.span() if match else (len(text), len(text))
+        if match and match["hyphen"] == "-":
+            before = _LAST_WORD.findall(text[max(0, start - _LONGEST_WORD) : start])
+            start += not (before and is_split_word(before[0], match["after"]))
         spelled = plain_word(match["letter"] or "") if match else ""
         pieces += [text[done:start], spelled]
         starts += [*range(done, start), *[start] * len(spelled)]

@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_joint_events.text.characters import plain_word
 from spacy_joint_events.text.plain_tokens import plain_tokens
+from spacy_joint_events.text.split_words import unwrapped
 
 
 def tokens(text, pattern):
@@ -21,3 +24,25 @@ def test_the_tokenizer_sees_plain_spelling():
 def test_each_letter_is_in_one_token_however_the_tokenizer_cuts(text):
     letters = [re.sub(r"[\s\xad]", "", each) for each in ("".join(tokens(text, r"\S")), text)]
     assert letters[0] == letters[1]
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "ex~pression",
+        "Phospho~rylated",
+        "in~dependent",
+        "wild-~type",
+        "IL-~2",
+        "p53-~null",
+        "kinase-~dependent",
+    ],
+)
+def test_a_hyphen_at_a_lines_end_stays_only_in_a_compound(word):
+    wrapped, whole = re.sub("-?~", "-\n", word), word.replace("~", "")
+    assert tokens(wrapped, re.escape(whole)) == [wrapped] and plain_word(wrapped) == whole
+    assert unwrapped(f"the {wrapped}.") == f"the {whole}."
+
+
+def test_the_rest_of_a_paper_decides_first():
+    assert unwrapped("co-\nculture sub-\nunit", {"co-culture"}) == "co-culture subunit"
