@@ -117,8 +117,9 @@ def _is_full(length: int, characters: int, size: int) -> bool:
     return length >= size or characters >= max(size, BATCH_SIZE) * _CHARACTERS_EACH
 
 
-# Receipts hold digests of an entity in this spelling, so it has to stay.
+# Receipts hold digests of an entity and a citation in these spellings, so they have to stay.
 _Mention = namedtuple("Mention", "id type start end")  # type: ignore[name-match]
+_Citation = namedtuple("Citation", "version date revised")  # type: ignore[name-match]
 
 
 def _content(item: Outcome) -> object:
@@ -134,7 +135,8 @@ def _content(item: Outcome) -> object:
         if files
         else {e.id: [*e.db_ids] for e in item.entities if e.db_ids}
     )
-    return item.id, item.text, entities, ids, item.sections, item.citation, own
+    citation = _Citation(item.citation.version, item.citation.date, item.citation.revised)
+    return item.id, item.text, entities, ids, item.sections, citation, own
 
 
 def _digest(values: Iterable[object]) -> str:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from ..data.document import Document, Entity, Event, Relation
 from ..data.nesting import Sentence, by_sentence
-from ..text.characters import one_line
+from ..text.characters import one_line, visible
+from ..text.split_words import unwrapped
 from .identifiers import standard_ids
 from .signs import AT_WORK, BINDING, BINDS, DEGRADATION, REGULATIONS, VERBS, process_name
 
@@ -48,6 +49,9 @@ class Edge(NamedTuple):
     document: str
     event: str
     sentence: str
+    pmid: str = ""
+    pmcid: str = ""
+    doi: str = ""
     evidence: Sequence["Edge"] = ()
 
 
@@ -100,6 +104,8 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
         own = [sentences[bisect_right(starts, target.start) - 1] for target in targets]
         words = document.text[min(each.start for each in own) : max(each.end for each in own)]
         edges += [_relation_edge(document, relation, targets[0], t, words) for t in targets[1:]]
+    pmid, pmcid, doi = map(_tidy, document.paper_ids)
+    edges = [edge._replace(pmid=pmid, pmcid=pmcid, doi=doi) for edge in edges]
     return edges, len(document.events) - len(used)
 
 
@@ -217,7 +223,8 @@ def _location(document: Document, event: Event) -> str:
 def _node(document: Document, path: _Path) -> Node:
     entity = path.entity
     ids = tuple(map(_tidy, standard_ids(entity)))
-    name, kind, site = map(_tidy, [document.quote(entity), entity.type, path.site])
+    words = visible(unwrapped(document.quote(entity)))
+    name, kind, site = map(_tidy, [words, entity.type, path.site])
     return Node(name, kind, ids, site, entity.start, entity.end, _tidy(entity.name))
 
 

@@ -60,7 +60,8 @@ class Submission:
 
     def extracted(self) -> Document:
         """With the entities and events of its record."""
-        return codec.from_record({**self.record, "id": self.id, "text": self.document.text})
+        found = codec.from_record({**self.record, "id": self.id, "text": self.document.text})
+        return replace(found, citation=self.document.citation)
 
     def items(self, kind: str) -> list[Item] | None:
         given = self.record.get(f"{kind}s")
@@ -83,6 +84,7 @@ class Submission:
     def entry(self, entity_types: Sequence[tuple[str, str]] = ()) -> Entry:
         """Mapping its entities to other types changes a document too."""
         document, entities = self.document, self.document.entities
+        citation = document.citation
         items = [self.record.get(f"{kind}s") and self._item_records(kind) for kind in KINDS]
         types = {entity.type.casefold() for entity in entities if not self.is_extracted}
         ids = {entity.id: entity.db_ids for entity in entities if entity.db_ids}
@@ -90,7 +92,7 @@ class Submission:
             [
                 document.text,
                 ids,
-                astuple(document.citation),
+                [citation.version, citation.date, citation.revised],
                 [*map(astuple, document.sections)],
             ],
             None if document.is_raw else [(e.id, e.type, e.start, e.end) for e in entities],
@@ -101,7 +103,6 @@ class Submission:
         if self.is_extracted and self.record.get("relations"):
             given.append(self.record["relations"])
         digest = hashlib.sha256(to_json(given).encode()).hexdigest()[:32]
-        citation = document.citation
         return Entry(self.id, digest, citation.version, citation.revised, citation.date)
 
     def _item_records(self, kind: str) -> list[dict[str, Any]]:

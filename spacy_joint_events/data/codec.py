@@ -167,6 +167,9 @@ class _DocumentFields(_Fields):
     version: Any = None
     date: Any = None
     revised: Any = None
+    pmid: Any = None
+    pmcid: Any = None
+    doi: Any = None
     model: Any = None
     text: str
     sections: list[Section] | None = None
@@ -199,7 +202,7 @@ def _document(fields: _DocumentFields) -> Document:
     for relation in fields.relations or ():
         if missing := [each.target for each in relation.arguments if each.target not in targets]:
             raise ValueError(f"{relation.id} takes {missing[0]}, which is no entity or event")
-    dates = (str(date) if date else None for date in (fields.date, fields.revised))
+    cited = fields.date, fields.revised, fields.pmid, fields.pmcid, fields.doi
     return Document(
         fields.text,
         [each.entity() for each in fields.entities],
@@ -207,7 +210,7 @@ def _document(fields: _DocumentFields) -> Document:
         relations=[Relation(**vars(each)) for each in fields.relations or ()],
         inexact=[(each.start, each.end) for each in fields.inexact or ()],
         id="" if fields.id is None else str(fields.id),
-        citation=Citation(fields.version, *dates),
+        citation=Citation(fields.version, *(str(each) if each else None for each in cited)),
         sections=fields.sections or (),
         sentences=[(each.start, each.end) for each in fields.sentences or ()],
         model=fields.model if isinstance(fields.model, Mapping) else {},

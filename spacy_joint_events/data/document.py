@@ -3,6 +3,7 @@
 Every reader makes a `Document`, a pipeline fills it in, and everything after that takes it.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -105,11 +106,17 @@ class Section:
 
 @dataclass(frozen=True)
 class Citation:
-    """Dates are YYYY, YYYY-MM or YYYY-MM-DD: of publication, and of the record's last revision."""
+    """Dates are YYYY, YYYY-MM or YYYY-MM-DD: of publication, and of the record's last revision.
+
+    The paper's ids are spelled as 1234, PMC1234 and 10.1000/abc.
+    """
 
     version: int | None = None
     date: str | None = None
     revised: str | None = None
+    pmid: str | None = None
+    pmcid: str | None = None
+    doi: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -169,6 +176,14 @@ class Document:
             if isinstance(part, Event):
                 found += dict.fromkeys(t for _, t in self.arguments_of(part) if t not in found)
         return found
+
+    @property
+    def paper_ids(self) -> tuple[str, str, str]:
+        """Its PMID, PMCID and DOI. If the citation has none, an id that is a number is a PMID."""
+        known = self.citation.pmid or "", self.citation.pmcid or "", self.citation.doi or ""
+        if any(known) or not (named := re.fullmatch("([0-9]+)|(PMC[0-9]+)", self.id)):
+            return known
+        return named[1] or "", named[2] or "", ""
 
     def quote(self, span: Entity | Event) -> str:
         return self.text[span.start : span.end]

@@ -36,7 +36,6 @@ _NAMESPACES = {
     "GO": ("GO", "GO:[0-9]{7}"),
     "NCBITaxon": ("TAXONOMY", "[0-9]+"),
 }
-_TEXT_REFS = {"PMID": re.compile("[0-9]+"), "PMCID": re.compile("PMC[0-9]+")}
 
 
 def write_indra(edges: Iterable[Edge], file: TextIO, left_out: Counter[str]) -> int:
@@ -79,7 +78,8 @@ def to_statement(edge: Edge) -> dict[str, Any] | None:
     else:
         site = zip(("residue", "position"), parse_residue(edge.object.site), strict=True)
         fields = {"type": kind, "enz": subject, "sub": target, **{k: v for k, v in site if v}}
-    name = uuid.uuid5(uuid.NAMESPACE_OID, json.dumps([_for_id(part) for part in edge[:-1]]))
+    stated = edge[: Edge._fields.index("pmid")]
+    name = uuid.uuid5(uuid.NAMESPACE_OID, json.dumps([_for_id(part) for part in stated]))
     evidence = [_evidence(each) for each in edge.evidence or [edge] if each.sign == edge.sign]
     return {**fields, "id": str(name), "evidence": evidence}
 
@@ -102,9 +102,8 @@ def _agent(node: Node) -> dict[str, Any]:
 
 
 def _evidence(edge: Edge) -> dict[str, Any]:
-    refs = {
-        name: edge.document for name, form in _TEXT_REFS.items() if form.fullmatch(edge.document)
-    }
+    ids = {"PMID": edge.pmid, "PMCID": edge.pmcid, "DOI": edge.doi}
+    refs = {name: each for name, each in ids.items() if each}
     ends = edge.subject, edge.object
     return {
         "source_api": SOURCE_API,

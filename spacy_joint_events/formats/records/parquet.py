@@ -32,6 +32,7 @@ def _schemas(pa: Any) -> dict[str, dict[str, Any]]:
             **dict.fromkeys(["date", "revised", "model_name", "model_version", "text"], text),
             "sections": pa.list_(pa.struct({"type": text, **span, "label": text})),
             **{"sentences": spans, "inexact": spans, "format_version": number},
+            **dict.fromkeys(["pmid", "pmcid", "doi"], text),
         },
         "entities": {
             **{**keys, "id": text, "type": text, **span, "text": text},
