@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -24,7 +25,8 @@ from ...data.document import (
 from ...errors import InputError
 from ..standoff.spans import Counting, Ruler, Unit
 from ..streams import Stream
-from .builder import DocumentBuilder, split_ids
+from .builder import REFERENCES, DocumentBuilder, split_ids
+from .paper_ids import PMC_NAMES, with_ids
 from .xml_records import Element, xml_records
 
 Node = Mapping[str, Any]
@@ -45,10 +47,11 @@ def read_bioc_xml(stream: Stream, name: str) -> Iterator[Outcome]:
             continue
         line, element = found
         builder = DocumentBuilder(stream.path, line)
-        yield read_bioc_document(_node(element, builder.unused), f"{name}:{line}", builder)
+        source = {"source": element.xpath("string(../source)")}
+        yield read_bioc_document(source | _node(element, builder.unused), f"{name}:{line}", builder)
 
 
-def _node(element: Element, unused: Counter[str]) -> Node:
+def _node(element: Element, unused: Counter[str]) -> dict[str, Any]:
     def text(child: Element) -> str:
         if len(child):
             unused["XML entities, which are not expanded"] += len(child)
@@ -66,7 +69,7 @@ def _node(element: Element, unused: Counter[str]) -> Node:
 
 
 def read_bioc_document(document: Node, name: str, builder: DocumentBuilder) -> Outcome:
-    """`name` is for a document that has no id."""
+    """`name` is for a document that has no id. Its `source` is that of its collection."""
     name = str(document.get("id") or "").strip() or name
     try:
         infons = _infons(document)
@@ -75,16 +78,44 @@ def read_bioc_document(document: Node, name: str, builder: DocumentBuilder) -> O
         )
         if infons.get("deleted") == "true":
             return Deletion(name, version)
-        pieces = [
-            piece for each in _all(document, "passages") for piece in _add_passage(each, builder)
-        ]
+        name, cited = _identified(document, name)
+        pieces = []
+        for passage in _all(document, "passages"):
+            if not _is_reference(passage):
+                pieces += _add_passage(passage, builder)
+            elif _infons(passage).get("type") != "title":
+                builder.unused[REFERENCES] += 1
         _add_annotations(document, pieces, builder)
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
         cause = f"not BioC: {'it lacks ' * isinstance(error, KeyError)}{error}"
         return Failure(InputError(builder.path, cause, builder.line), name)
     dates = (infons.get("date") or document.get("date"), infons.get("revised"))
     found = (re.match(r"\d{4}(?:-\d\d){0,2}(?!\d)", str(date)) for date in dates)
-    return builder.finish(name, Citation(version, *((d and iso_date(d[0])) or None for d in found)))
+    date, revised = ((each and iso_date(each[0])) or None for each in found)
+    return builder.finish(name, replace(cited, version=version, date=date, revised=revised))
+
+
+def _identified(document: Node, name: str) -> tuple[str, Citation]:
+    """NCBI's full texts have the bare number of their PMCID for an id, which looks like a PMID."""
+    front = _infons(next(iter(_all(document, "passages")), {}))
+    citation = Citation()
+    for fields in (document, _infons(document)):
+        citation = with_ids(citation, *map(fields.get, ("pmid", "pmcid", "doi")))
+    citation = with_ids(citation, *(front.get(f"article-id_{k}") for k in ("pmid", "pmc", "doi")))
+    source = str(document.get("source") or "").strip().lower()
+    if name != citation.pmid and (source in PMC_NAMES or name.startswith("PMC")):
+        citation = with_ids(citation, pmcid=name)
+    elif source in ("pubmed", "pubtator") and citation.pmcid != f"PMC{name}":
+        citation = with_ids(citation, pmid=name)
+    is_pmc_number = citation.pmcid == f"PMC{name}" and name != citation.pmid
+    return f"PMC{name}" if is_pmc_number else name, citation
+
+
+def _is_reference(passage: Node) -> bool:
+    infons = _infons(passage)
+    return (
+        infons.get("section_type", "").upper() == "REF" or infons.get("type", "").lower() == "ref"
+    )
 
 
 def _all(node: Node, key: str) -> list[Node]:

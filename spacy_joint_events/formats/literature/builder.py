@@ -1,15 +1,18 @@
 """A document put together from its sections and entities, with offsets that index its text."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
 from ...data.document import Citation, Document, Entity, Origin, Section, fresh_ids
+from ...text.characters import plain_word, visible
 from ..files import encodable
 
 MISFITS = "entities whose offsets don't fit the text"
-_NO_ID = {"", "-", "-1", "none", "nil"}
+REFERENCES, TABLES = "references", "tables"
+_NO_ID = {"", "-", "-1", "none", "nil", "cui-less"}
 
 
 class DocumentBuilder:
@@ -23,7 +26,7 @@ class DocumentBuilder:
 
     def add_section(self, kind: str, text: str, label: str | None = None) -> None:
         """After a blank line, which ends a sentence for every reader of the text."""
-        if text.strip():
+        if (text := visible(text)).strip():
             self.text += "\n\n" if self.text else ""
             self.append(kind, text, label)
 
@@ -37,10 +40,16 @@ class DocumentBuilder:
             )
 
     def fits(self, start: int, end: int, quote: str | None) -> bool:
-        """Only letters and digits are compared, since exports change quotes and spaces."""
+        """Only letters and digits are compared, since exports change quotes and spaces.
+
+        A quote in ASCII may have "a", "alpha", "?" or nothing for an "α".
+        """
         if not 0 <= start < end <= len(self.text) or self.text[start:end].isspace():
             return False
-        return not quote or _letters(quote) == _letters(self.text[start:end])
+        own = self.text[start:end]
+        if not quote or _letters(quote) == _letters(own):
+            return True
+        return quote.isascii() and not own.isascii() and _is_in_ascii(quote, own)
 
     def add_entity(self, entity: Entity, db_ids: Iterable[str], quote: str | None = None) -> None:
         """Its id may be empty."""
@@ -73,6 +82,15 @@ class DocumentBuilder:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text)).casefold()
+
+
+def _is_in_ascii(quote: str, own: str) -> bool:
+    if len(quote) == len(own) and all(
+        a == b or not b.isascii() for a, b in zip(quote, own, strict=True)
+    ):
+        return True
+    spellings = (unicodedata.normalize("NFKD", each) for each in (own, plain_word(own)))
+    return _letters(quote) in {_letters("".join(filter(str.isascii, s))) for s in spellings} - {""}
 
 
 def split_ids(field: str) -> list[str]:

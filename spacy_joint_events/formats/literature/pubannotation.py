@@ -1,6 +1,5 @@
 """A document as PubAnnotation's JSON. As in its GENIA projects, each event is a denotation."""
 
-import re
 from typing import Any
 
 from ...data.codec import FORMAT_VERSION, Record, attribute_values, present
@@ -31,10 +30,8 @@ def to_pubannotation(document: Document) -> Record:
         relations += [(first, relation.type, other) for other in others]
         attributes.append((relation.id, "score", relation.score))
     taken = [span.id for span in spans] + [each.id for each in document.relations]
-    other = "PMC" if re.fullmatch(r"PMC\d+", document.id) else "unknown"
     return {
-        "sourcedb": other if document.citation.version is None else "PubMed",
-        "sourceid": document.id,
+        **_source(document),
         "format_version": FORMAT_VERSION,
         **present(vars(document.citation)),
         "model": dict(document.model),
@@ -47,6 +44,20 @@ def to_pubannotation(document: Document) -> Record:
         "relations": binary + _triples(relations, "R", taken),
         "attributes": _triples(attributes, "A", taken),
     }
+
+
+def _source(document: Document) -> Record:
+    """PubAnnotation knows a paper of PMC by its bare number. Any other id is kept beside it."""
+    citation, name = document.citation, document.id
+    pmid = citation.pmid or (name if citation.version is not None and name.isdecimal() else None)
+    pmcid = document.paper_ids[1]
+    if pmcid and (name.startswith(pmcid) or not pmid):
+        database, number, implied = "PMC", pmcid.removeprefix("PMC"), pmcid
+    else:
+        database, number, implied = ("PubMed", pmid, pmid) if pmid else ("unknown", name, name)
+    return {"sourcedb": database, "sourceid": number} | (
+        {} if name == (citation.pmid or implied) else {"id": name}
+    )
 
 
 def _triples(triples: list[tuple[str, str, Any]], prefix: str, taken: list[str]) -> list[Record]:

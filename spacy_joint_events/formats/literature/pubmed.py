@@ -8,7 +8,9 @@ from ...data.document import Citation, Deletion, Failure, Outcome
 from ...errors import InputError
 from ..streams import Stream
 from .builder import DocumentBuilder
-from .xml_records import Element, text_of, xml_records
+from .paper_ids import with_ids
+from .xml_records import Element, xml_records
+from .xml_text import text_of
 
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
 _TITLES = ("ArticleTitle", "VernacularTitle", "Book/BookTitle")
@@ -17,9 +19,10 @@ _DATES = ("Journal/JournalIssue/PubDate", "ContributionDate", "Book/PubDate")
 
 def read_pubmed(stream: Stream) -> Iterator[Outcome]:
     stream = stream.as_utf8()
-    # Before 2017, the files had no wrapper around a citation.
+    # Before 2017, the files had no wrapper around a citation, and a set of books has none.
     is_wrapped = re.search("<Pubmed(Book)?Article", stream.opening)
-    tags = ["PubmedArticle", "PubmedBookArticle"] if is_wrapped else ["MedlineCitation"]
+    bare = ["MedlineCitation", "BookDocument"]
+    tags = ["PubmedArticle", "PubmedBookArticle"] if is_wrapped else bare
     for found in xml_records(stream, [*tags, *_DELETIONS]):
         if isinstance(found, Failure):
             yield found
@@ -51,7 +54,12 @@ def _citation(record: Element, pmid: str, version: int, builder: DocumentBuilder
             "abstract", text_of(part, builder.unused), None if label == "UNLABELLED" else label
         )
     date = next(filter(None, (_date(article.find(path)) for path in _DATES)), None)
-    return builder.finish(pmid, Citation(version, date, _date(record.find("DateRevised"))))
+    citation = Citation(version, date, _date(record.find("DateRevised")), pmid)
+    ids = {each.get("EIdType"): each.text for each in article.findall("ELocationID")}
+    # Those of its references are deeper down.
+    listed = record.xpath("(. | ../PubmedData)/ArticleIdList/ArticleId")
+    ids |= {each.get("IdType"): each.text for each in listed}
+    return builder.finish(pmid, with_ids(citation, pmcid=ids.get("pmc"), doi=ids.get("doi")))
 
 
 def _version(pmid: Element) -> int:

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
-from ...data.document import Entity, Failure, Outcome
+from ...data.document import Citation, Entity, Failure, Outcome
 from ...errors import InputError
+from ..standoff.spans import Counting, Ruler, Unit
 from ..streams import Stream
 from .builder import MISFITS, DocumentBuilder, split_ids
+from .paper_ids import with_ids
 
 _PASSAGE = re.compile(r"([^\s|]+)\|(\w+)\|(.*)", re.S)
 _SECTIONS = {"t": "title", "a": "abstract"}
@@ -23,26 +26,32 @@ def read_pubtator(stream: Stream) -> Iterator[Outcome]:
         else:
             lines = [line for _, line in block if isinstance(line, str)]
             rows = [line.split("\t") for line in lines if not _PASSAGE.match(line)]
-            yield _document(passages, rows, stream.path, block[0][0]).finish(name)
+            citation = with_ids(Citation(), name, name.startswith("PMC") and name)
+            yield _document(passages, rows, stream.path, block[0][0]).finish(name, citation)
 
 
 def _document(
     passages: list[re.Match[str]], rows: list[list[str]], path: str, line: int
 ) -> DocumentBuilder:
-    """Editors add and strip spaces at the end of a title, which moves all that follows."""
-    builders = []
-    for respace in (str, str.rstrip, lambda text: text.rstrip() + " "):
-        builders.append(builder := DocumentBuilder(path, line))
+    """Editors add and strip spaces at the end of a title, and tools count bytes or characters.
+
+    Both move all that follows, and the quotes tell how.
+    """
+    tries: list[tuple[int, int, DocumentBuilder]] = []
+    units = [Unit.CHARACTERS] if all(each[3].isascii() for each in passages) else Unit
+    for unit, respace in product(units, (str, str.rstrip, lambda text: text.rstrip() + " ")):
+        builder = DocumentBuilder(path, line)
         for number, passage in enumerate(passages):
             # Offsets count one character between passages.
             builder.text += "\n" if number else ""
             text = passage[3] if passage is passages[-1] else respace(passage[3])
             builder.append(_SECTIONS.get(passage[2], passage[2]), text)
-        for row in rows:
-            _add_line(builder, passages[0][1], [field.strip() for field in row])
-        if not builder.unused[MISFITS]:
-            break
-    return min(builders, key=lambda each: each.unused[MISFITS])
+        ruler = Ruler(builder.text, Counting(unit))
+        loose = sum(_add_line(builder, passages[0][1], [*map(str.strip, r)], ruler) for r in rows)
+        if not builder.unused[MISFITS] and not loose:
+            return builder
+        tries.append((builder.unused[MISFITS], loose, builder))
+    return min(tries, key=lambda each: each[:2])[2]
 
 
 def _blocks(stream: Stream) -> Iterator[list[tuple[int, str | InputError]]]:
@@ -68,7 +77,8 @@ def _blocks(stream: Stream) -> Iterator[list[tuple[int, str | InputError]]]:
         yield block
 
 
-def _add_line(builder: DocumentBuilder, name: str, fields: list[str]) -> None:
+def _add_line(builder: DocumentBuilder, name: str, fields: list[str], ruler: Ruler) -> bool:
+    """Whether it is an entity whose quote is not the very text at its offsets."""
     if fields[0] != name or len(fields) < 4:
         builder.unused["PubTator lines that are not understood"] += 1
     elif not fields[1].isdecimal():
@@ -78,4 +88,10 @@ def _add_line(builder: DocumentBuilder, name: str, fields: list[str]) -> None:
     else:
         _, start, end, quote, kind, *rest = fields
         ids = split_ids(rest[0]) if rest else []
-        builder.add_entity(Entity("", kind, int(start), int(end)), ids, quote)
+        place = (int(start) < int(end) <= ruler.length and ruler.places(int(start), int(end))) or (
+            0,
+            0,
+        )
+        builder.add_entity(Entity("", kind, *place), ids, quote)
+        return builder.text[slice(*place)] != quote
+    return False
