@@ -45,3 +45,8 @@ def news():
     """Shared between tests, which must not change it."""
     pytest.importorskip("en_core_web_md", reason="needs the pipeline en_core_web_md")
     return spacy_joint_events.load("news")
+
+
+@pytest.fixture
+def in_a_fresh_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

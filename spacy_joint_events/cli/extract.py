@@ -34,7 +34,9 @@ from .report import Printer, Progress, left_out, summary
 
 _STANDOFF = Format.a2, Format.brat
 _WHOLE_DESPITE_DEATHS = 3
-_INPUTS = "Files or folders: text, PubMed XML, JATS, PubTator, BioC, JSONL or DocBin. - is stdin."
+_INPUTS = (
+    "Files or folders: texts, PDFs, PubMed's saves, RIS, tables, JATS, JSONL and more. - is stdin."
+)
 
 
 def extract(
@@ -83,7 +85,9 @@ def extract(
         raise JointEventsError("Give either --n-process or --scheduler.")
     _check_output(output, format)
     options = ReadingOptions(encoding, tuple(text_column or ()), id_column, lines)
-    found = find_inputs(paths, output, options) if text is None else [Input.of_text(text)]
+    found = (
+        find_inputs(paths, output, options) if text is None else [Input.of_text(text, lines=lines)]
+    )
     is_text = all(each.kind is Kind.TEXT for each in found)
     # A folder stays as it was begun, though only text is left once a bad input is deleted.
     earlier = State(output).settings if output else {}

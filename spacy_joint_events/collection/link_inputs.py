@@ -19,7 +19,15 @@ from ..formats.standoff.file_sets import standoff_of
 from ..formats.standoff.lines import Kind as LineKind
 from .incoming import Incoming, Submission, from_record
 
-_OF_BIOMEDICINE = (Kind.PUBMED, Kind.JATS, Kind.BIOC, Kind.PUBTATOR)
+_OF_BIOMEDICINE = (
+    Kind.PUBMED,
+    Kind.JATS,
+    Kind.BIOC,
+    Kind.PUBTATOR,
+    Kind.MEDLINE,
+    Kind.ABSTRACTS,
+    Kind.PMC_TEXT,
+)
 _FOUND_ANEW = (
     "Standoff files give only their entities, and the model finds the events anew. "
     f"To link those of an earlier run, {REMEDY}."
@@ -82,7 +90,10 @@ def _from_input(given: Input, options: ReadingOptions) -> Iterator[Incoming]:
             continue
         if standoff_of(item) and item.origin.unused.get(LineKind.EVENT.value):
             warnings.warn(_FOUND_ANEW, stacklevel=1)
-        submission = Submission.of(item, is_biomedical=given.kind in _OF_BIOMEDICINE)
+        is_in_pubmed = bool(item.citation.pmid) and given.kind not in (Kind.JSON, Kind.JSONL, None)
+        submission = Submission.of(
+            item, is_biomedical=is_in_pubmed or given.kind in _OF_BIOMEDICINE
+        )
         by_place = re.fullmatch(rf"stdin|{re.escape(given.name)}:\d+", item.id)
         is_nameless = bool(by_place) and "id" not in item.origin.fields
         has_own_id = given.kind in _OF_BIOMEDICINE or item.origin.fields or item.origin.line

@@ -8,8 +8,8 @@ from ..errors import InputError
 from .streams import Stream
 
 
-def tar_members(stream: Stream) -> Iterator[tuple[str, IO[bytes]] | InputError]:
-    """The name and content of each regular file. A damaged header costs only its own file."""
+def tar_members(stream: Stream) -> Iterator[tuple[tarfile.TarInfo, IO[bytes]] | InputError]:
+    """The header and content of each regular file. A damaged header costs only its own file."""
     # Where the first bad header since the last good one starts.
     damaged: list[int] = []
     # A whole archive ends in blocks of zeros.
@@ -47,6 +47,6 @@ def tar_members(stream: Stream) -> Iterator[tuple[str, IO[bytes]] | InputError]:
             # It would keep an entry for each of them.
             archive.members.clear()  # type: ignore[attr-defined]
             if member.isfile() and (file := archive.extractfile(member)):
-                yield member.name, file
+                yield member, file
     if not is_closed:
         raise EOFError

@@ -15,31 +15,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import DocBin, Span
 from support.collections import PUBTATOR, SENTENCE, citation, deletion, pubmed, write
+from support.reading import entities, outline, read, sections
 
 from spacy_joint_events.batch.reading import read_sources
 from spacy_joint_events.data.document import Citation, Deletion, Document, Failure
 from spacy_joint_events.formats import streams
 
-
-@pytest.fixture(autouse=True)
-def _in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def read(content, name="input"):
-    return list(read_sources([write(name, content)]))
-
-
-def sections(source):
-    return [(s.type, s.label, source.text[s.start : s.end]) for s in source.sections]
-
-
-def entities(source):
-    return [(e.type, source.text[e.start : e.end], list(e.db_ids) or None) for e in source.entities]
-
-
-def outline(items):
-    return [str(item.error) if isinstance(item, Failure) else item.id for item in items]
+pytestmark = pytest.mark.usefixtures("in_a_fresh_folder")
 
 
 STRUCTURED = """<PubmedArticle><MedlineCitation><PMID Version="2">11</PMID>
@@ -102,7 +84,10 @@ JSONL = '{"id": 1.0, "text": "Café."}\n\n{"text": "IL-2", "entities": [["0", 4.
 
 def test_pubmed_has_sections_versions_dates_books_and_deletions():
     structured, bare, book, *deletions = read(PUBMED)
-    assert (structured.id, structured.citation) == ("11", Citation(2, "1998-12", "2020-03-04"))
+    assert (structured.id, structured.citation) == (
+        "11",
+        Citation(2, "1998-12", "2020-03-04", "11"),
+    )
     assert sections(structured) == [
         ("title", None, "Ca2+ and IL-1β"),
         ("abstract", "AIM", "p < 0.05 for x."),
@@ -279,7 +264,7 @@ def test_malformed_xml_costs_only_its_citation():
 def test_joined_xml_files_are_read_on():
     assert outline(read(pubmed(citation(1)) + pubmed(citation(2)))) == ["1", "2"]
     assert outline(read(JATS * 2)) == ["PMC42"] * 2
-    assert read(pubmed()) == []
+    assert outline(read(pubmed())) == ["input: it has no documents"]
 
 
 @settings(max_examples=60)
@@ -328,9 +313,11 @@ def test_a_tar_archive_is_read_without_unpacking():
     with tarfile.open(fileobj=packed, mode="w:gz") as archive:
         for name, content in files.items():
             archive.add(write(name, content))
-    good, bad, unnamed = outline(read(packed.getvalue(), "bulk.tar.gz"))
+    good, bad, unnamed = outline(items := read(packed.getvalue(), "bulk.tar.gz"))
+    assert items[-1].origin.unused[".jpg files (in archives)"] == 1
     assert (good, unnamed) == ("PMC42", "7") and bad.startswith("bulk.tar.gz/p/b.xml:1: malformed")
-    assert "truncated" in outline(read(packed.getvalue()[:-9], "bulk.tar.gz"))[-1]
+    with pytest.warns(UserWarning, match=".jpg files 1"):
+        assert "truncated" in outline(read(packed.getvalue()[:-9], "bulk.tar.gz"))[-1]
 
 
 def test_a_folder_gives_its_documents_by_name_and_tells_of_the_rest():
@@ -339,7 +326,7 @@ def test_a_folder_gives_its_documents_by_name_and_tells_of_the_rest():
         write(f"in/{name}", content)
     with pytest.warns(UserWarning, match="meta.json"):
         assert outline(read_sources(["in"])) == ["7", "b", "in/empty.xml: the file is empty"]
-    assert outline(read("<?xml version='1.0'?><html/>")) == [
+    assert outline(read("<?xml version='1.0'?><svg/>")) == [
         "input: XML, but not PubMed, JATS or BioC"
     ]
 
