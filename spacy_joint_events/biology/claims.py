@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ..data.document import Document, Entity, Event
-from .signs import REGULATIONS, VERBS, process_name
+from .perturbations import LOSS, perturbation_of
+from .signs import REGULATIONS, VERBS, is_negated, process_name, regulation_sign
 
 Shape = Any
 
@@ -22,7 +23,7 @@ def claim_of(document: Document, event: Event, numbers: Mapping[Entity, int]) ->
     return {
         "shape": shape,
         "sign": sign,
-        "negated": any(each.negated for each in events),
+        "negated": any(is_negated(document, each) for each in events),
         "speculated": any(each.speculated for each in events),
         "score": min(each.score for each in events),
     }
@@ -31,10 +32,12 @@ def claim_of(document: Document, event: Event, numbers: Mapping[Entity, int]) ->
 def _shape(document: Document, event: Event, numbers: Mapping[Entity, int]) -> tuple[Shape, int]:
     """The signs of a chain of regulations are multiplied, and left out of the shape."""
     kind = process_name(event.type)
-    sign, fillers = REGULATIONS.get(kind, 0), []
+    sign, fillers = regulation_sign(document, event) if kind in REGULATIONS else 0, []
     for role, target in document.arguments_of(event):
         if isinstance(target, Entity):
             fillers += [[role, numbers[target]]] if target in numbers else []
+            if role == "Cause" and perturbation_of(document, target, [event]) == LOSS:
+                sign = -sign
             continue
         inner, inner_sign = _shape(document, target, numbers)
         is_regulation = inner[0] in (SIGNED, UNSIGNED)

@@ -1,6 +1,8 @@
 """Events and relations as edges between entities. docs/reference/export.md has the rules."""
 
+import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
@@ -10,12 +12,35 @@ from ..data.document import Document, Entity, Event, Relation
 from ..data.nesting import Sentence, by_sentence
 from ..text.characters import one_line, visible
 from ..text.split_words import unwrapped
+from .context import Context, Contexts
+from .entity_types import PROTEIN, broad_type
 from .identifiers import standard_ids
-from .signs import AT_WORK, BINDING, BINDS, DEGRADATION, REGULATIONS, VERBS, process_name
+from .perturbations import GAIN, LOSS, perturbation_of
+from .residues import is_residue, whole_site
+from .signs import (
+    ASSOCIATES,
+    AT_WORK,
+    BINDING,
+    BINDS,
+    DEGRADATION,
+    REACTIONS,
+    REGULATIONS,
+    RELATIONS,
+    REVERSES,
+    UNDIRECTED,
+    VERBS,
+    is_negated,
+    process_name,
+    regulation_sign,
+)
 
 UNUSED_EVENTS = "events with no edge"
 
 _SITE_ROLES = {"Theme": "Site", "Cause": "CSite"}
+_RELATION_NAMES = {name for name, _, _ in RELATIONS.values()}
+_WITH_ITSELF = re.compile(
+    r"homo|mer(?:s|ic|i[sz]\w+)?\b|\bself|itself|each other|one another", re.I
+)
 
 
 class Node(NamedTuple):
@@ -33,7 +58,8 @@ class Node(NamedTuple):
 class Edge(NamedTuple):
     """`sign` is 1, -1 or 0. `process` is what is regulated of the object, if the text says.
 
-    A merged edge has all those that it stands for as its `evidence`.
+    It is `direct` if the subject touches the object, as an enzyme does. A merged edge has all
+    those that it stands for as its `evidence`.
     """
 
     subject: Node
@@ -52,6 +78,9 @@ class Edge(NamedTuple):
     pmid: str = ""
     pmcid: str = ""
     doi: str = ""
+    direct: bool = False
+    perturbation: str = ""
+    context: Context = Context()
     evidence: Sequence["Edge"] = ()
 
 
@@ -60,7 +89,9 @@ def edge_from_row(row: Sequence[Any]) -> Edge:
     edge = Edge(*row)
     nodes = Node(*edge.subject), Node(*edge.object)
     subject, target = (node._replace(ids=tuple(node.ids)) for node in nodes)
-    return edge._replace(subject=subject, object=target, evidence=())
+    return edge._replace(
+        subject=subject, object=target, context=Context(*edge.context), evidence=()
+    )
 
 
 # An edge with the events that it is made of.
@@ -90,29 +121,76 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
     # A relation that spans sentences doesn't make them one for the events' evidence.
     alone = replace(document, relations=()) if document.relations else document
     sentences = by_sentence(alone) if document.events or document.relations else []
+    contexts = Contexts(document)
     for sentence in sentences:
         for event in sentence.events:
             for edge, events in _edges(event, sentence):
+                if not _is_sound(edge):
+                    continue
+                edge = edge._replace(context=contexts.of(sentence.start, sentence.end, event.start))
                 used.update(each.id for each in events)
-                claim = edge._replace(score=0, event="", subject_event="")
+                claim = edge._replace(score=0, event="", subject_event="", direct=False)
                 if claim not in best or best[claim].score < edge.score:
                     best[claim] = edge
-    edges, starts = list(best.values()), [sentence.start for sentence in sentences]
+    related, starts = [], [sentence.start for sentence in sentences]
     for relation in document.relations:
-        targets = [target for _, target in document.arguments_of(relation)]
+        first, *others = targets = [target for _, target in document.arguments_of(relation)]
         used.update(target.id for target in targets if isinstance(target, Event))
         own = [sentences[bisect_right(starts, target.start) - 1] for target in targets]
-        words = document.text[min(each.start for each in own) : max(each.end for each in own)]
-        edges += [_relation_edge(document, relation, targets[0], t, words) for t in targets[1:]]
+        start, end = min(each.start for each in own), max(each.end for each in own)
+        for other in others:
+            edge = _relation_edge(document, relation, first, other, document.text[start:end])
+            if relation.type not in RELATIONS or _is_sound(edge):
+                related.append(edge._replace(context=contexts.of(start, end, first.start)))
+    edges = _joined(list(best.values()), related)
     pmid, pmcid, doi = map(_tidy, document.paper_ids)
     edges = [edge._replace(pmid=pmid, pmcid=pmcid, doi=doi) for edge in edges]
     return edges, len(document.events) - len(used)
 
 
+def _joined(of_events: list[Edge], of_relations: Sequence[Edge]) -> list[Edge]:
+    """Where an event and a relation say the same of two mentions, the event says it better."""
+
+    def ends(edge: Edge) -> frozenset[tuple[int, int]]:
+        return frozenset((node.start, node.end) for node in (edge.subject, edge.object))
+
+    def agree(edge: Edge, other: Edge) -> bool:
+        if other.relation == BINDS or edge.relation == BINDS:
+            return other.relation in (edge.relation, ASSOCIATES)
+        is_along = other.relation == ASSOCIATES or edge.subject.start == other.subject.start
+        return is_along and other.relation in _RELATION_NAMES and other.sign in (0, edge.sign)
+
+    by_ends = defaultdict(list)
+    for place, edge in enumerate(of_events if of_relations else ()):
+        by_ends[ends(edge)].append(place)
+    edges = list(of_events)
+    for other in of_relations:
+        same = [place for place in by_ends[ends(other)] if agree(edges[place], other)]
+        for place in same:
+            if not edges[place].negated:
+                edges[place] = edges[place]._replace(score=max(edges[place].score, other.score))
+        if not same:
+            edges.append(other)
+    return edges
+
+
+def _is_sound(edge: Edge) -> bool:
+    """No residue is taken for a protein, and nothing binds itself only for being named twice."""
+    one, other = nodes = edge.subject, edge.object
+    if any(is_residue(n.name) and broad_type(n.type) == PROTEIN and not n.ids for n in nodes):
+        return False
+    is_same = one.name.casefold() == other.name.casefold() or bool(one.ids and one.ids == other.ids)
+    if not is_same or edge.relation not in UNDIRECTED:
+        return True
+    return edge.relation == BINDS and bool(_WITH_ITSELF.search(edge.sentence))
+
+
 def _relation_edge(
     document: Document, relation: Relation, first: Entity | Event, other: Entity | Event, words: str
 ) -> Edge:
-    """An event stands in it as its trigger. Its type is its process, to keep merged edges apart."""
+    """An event stands in it as its trigger. A user's own type is the process too, which keeps
+    merged edges apart.
+    """
     subject, target = (
         _node(
             document, _Path((), e if isinstance(e, Entity) else replace(e.trigger, type=e.type), "")
@@ -120,12 +198,19 @@ def _relation_edge(
         for e in (first, other)
     )
     events = [each for each in (first, other) if isinstance(each, Event)]
+    name, sign, process = RELATIONS.get(relation.type, (_tidy(relation.type), 0, relation.type))
+    # Those who labelled the relations have already drawn the conclusion from an experiment.
+    is_known = relation.type in RELATIONS and name not in UNDIRECTED
     return Edge(
         subject=subject,
-        relation=_tidy(relation.type),
+        relation=name,
         object=target,
-        sign=0,
-        process=_tidy(relation.type),
+        sign=sign,
+        process=process,
+        direct=name == BINDS,
+        perturbation=perturbation_of(document, first, ())
+        if isinstance(first, Entity) and is_known
+        else "",
         location="",
         subject_event="",
         negated=any(event.negated for event in events),
@@ -150,12 +235,13 @@ def _edges(event: Event, sentence: Sentence) -> Iterator[_Derived]:
             process=process,
             location=_location(document, target.events[-1]),
             subject_event=_tidy(subject.events[1].type) if subject.events[1:] else "",
-            negated=any(each.negated for each in events),
+            negated=any(is_negated(document, each) for each in events),
             speculated=any(each.speculated for each in events),
             score=min(each.score for each in events),
             document=_tidy(document.id),
             event=_tidy(event.id),
             sentence=_tidy(sentence.text),
+            direct=relation == BINDS or _is_direct(target.events),
         ), events
 
     if process_name(event.type) == BINDING:
@@ -164,11 +250,13 @@ def _edges(event: Event, sentence: Sentence) -> Iterator[_Derived]:
             yield edge(first, BINDS, second, 0, "")
     for cause, theme in product(_paths(document, event, "Cause"), _paths(document, event, "Theme")):
         if cause.entity is not theme.entity:
-            direction, process = _effect(theme.events)
-            direction *= _strength(cause.events[1:])
+            direction, process = _effect(document, theme.events)
+            strength, perturbation = _strength(document, cause, theme)
+            direction *= strength
             relation = "_".join(filter(None, [VERBS[direction], process]))
             sign = -direction if process == DEGRADATION else direction
-            yield edge(cause, relation, theme, sign, process)
+            found, events = edge(cause, relation, theme, sign, process)
+            yield found._replace(perturbation=perturbation), events
 
 
 def _paths(document: Document, event: Event, role: str) -> Iterator[_Path]:
@@ -192,27 +280,46 @@ def _site(document: Document, event: Event, place: int) -> str:
         if name == role:
             break
         if name == _SITE_ROLES[role]:
-            return document.quote(target)
+            return whole_site(document.text, target.start, target.end)
     return ""
 
 
-def _effect(events: Sequence[Event]) -> tuple[int, str]:
+def _effect(document: Document, events: Sequence[Event]) -> tuple[int, str]:
     """The product of the regulations' signs, and the first process below them."""
     direction = 1
     for event in events:
         name = process_name(event.type)
+        if name in REVERSES:
+            return -direction, REVERSES[name]
         if name not in REGULATIONS:
             return direction, _tidy(name).replace(" ", "_")
-        direction *= REGULATIONS[name]
+        direction *= regulation_sign(document, event)
     return direction, ""
 
 
-def _strength(events: Sequence[Event]) -> int:
-    """Whether a cause that is an event means more of its entity at work, or less."""
+def _strength(document: Document, cause: _Path, theme: _Path) -> tuple[int, str]:
+    """Whether the cause means more of its entity at work or less, and how it was perturbed."""
     strength = 1
-    for name in (process_name(event.type) for event in events):
-        strength *= REGULATIONS.get(name, -1 if name == DEGRADATION else int(name in AT_WORK))
-    return strength
+    for event in cause.events[1:]:
+        name = process_name(event.type)
+        other = -1 if name == DEGRADATION else int(name in AT_WORK)
+        strength *= regulation_sign(document, event) if name in REGULATIONS else other
+    if strength < 0:
+        return strength, LOSS
+    perturbation = perturbation_of(document, cause.entity, theme.events)
+    return {LOSS: -1, GAIN: 1}.get(perturbation, strength), perturbation
+
+
+def _is_direct(events: Sequence[Event]) -> bool:
+    """The 2009 schema has "A phosphorylates B" as a regulation and a reaction on one word."""
+    first, below = events[0], events[1:2]
+    if process_name(first.type) in REACTIONS:
+        return True
+    return any(
+        process_name(each.type) in REACTIONS
+        and (process_name(first.type) == "catalysis" or each.start == first.start)
+        for each in below
+    )
 
 
 def _location(document: Document, event: Event) -> str:

@@ -26,3 +26,26 @@ def parse_residue(site: str) -> tuple[str | None, str | None]:
     # The pattern takes the last letter of Lys, His and Cys for a plural.
     code = _CODES.get(match[1]) or _CODES.get(match[1] + "s")
     return (code, match[2]) if code else (None, None)
+
+
+_WORDS = "|".join(name for name in _CODES if len(name) > 1)
+_NUMBERED = re.compile(
+    rf"(?<![A-Za-z])(?:(?i:{_WORDS})(?: residue)?(?:[\s‐‑-]?\d+|\(\d+\))|[STYK]\d+)\b"
+)
+# Arg1, His3 and Lys2 are genes.
+_NO_GENE = re.compile(
+    r"(?i:(?:p-?)?(?:ser(?:ine)?|thr(?:eonine)?|tyr(?:osine)?|lysine))[ (-]?\d+\)?"
+)
+_REACH = 24
+
+
+def whole_site(text: str, start: int, end: int) -> str:
+    """A residue with its number, where the span has only one of the two."""
+    for found in _NUMBERED.finditer(text, max(start - _REACH, 0), end + _REACH):
+        if found.start() <= start and end <= found.end():
+            return found[0]
+    return text[start:end]
+
+
+def is_residue(name: str) -> bool:
+    return bool(_NO_GENE.fullmatch(name))

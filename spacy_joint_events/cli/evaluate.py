@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..errors import InputError
 from ..evaluation.counts import Table, score_events
 from ..evaluation.exact import (
     entity_misses,
@@ -17,7 +18,8 @@ from ..evaluation.exact import (
 )
 from ..evaluation.mistakes import find_mistakes
 from ..formats.files import write_text
-from ..formats.standoff.corpus import Answers, read_answers, read_corpus
+from ..formats.standoff.brat_config import find_config, read_config
+from ..formats.standoff.corpus import Answers, Corpus, read_answers, read_corpus
 from ..viewer.reports import mistakes_page
 from .common import Encoding, complain, format_counts, format_some, note
 
@@ -73,7 +75,7 @@ def evaluate(
     official = None if rules is RuleSet.auto else rules is RuleSet.official
     pairs = [*answers.pairs.values()]
     table = score_events(pairs, task=task, strict=strict, official=official)
-    symmetric = ()
+    symmetric = _symmetric_types(corpus)
     others = {
         "entities": score_entities(pairs),
         "attributes": score_attributes(pairs),
@@ -111,6 +113,16 @@ def evaluate(
         note(f"Wrote {html}")
     if problems:
         raise typer.Exit(1)
+
+
+def _symmetric_types(gold: Corpus) -> frozenset[str]:
+    documents = gold.documents.values()
+    try:
+        path = find_config(Path(each.origin.path) for each in documents if each.relations)
+        return read_config(path).symmetric_types if path else frozenset()
+    except InputError as error:
+        note(f"warning: no relation is taken to be symmetric: {error}")
+        return frozenset()
 
 
 def _warnings(answers: Answers, folder: Path) -> list[str]:

@@ -61,7 +61,7 @@ class Submission:
     def extracted(self) -> Document:
         """With the entities and events of its record."""
         found = codec.from_record({**self.record, "id": self.id, "text": self.document.text})
-        return replace(found, citation=self.document.citation)
+        return replace(found, citation=self.document.citation, sections=self.document.sections)
 
     def items(self, kind: str) -> list[Item] | None:
         given = self.record.get(f"{kind}s")

@@ -46,6 +46,17 @@ def test_entities_and_relations_are_scored_by_type(command, tmp_path):
     assert "Entities, exact spans" in printed and "Amount_Of" in printed
 
 
+def test_a_symmetric_relation_may_be_reversed(command, tmp_path):
+    write_recipe(tmp_path / "gold")
+    write_recipe(tmp_path / "answer", ANSWER)
+    declared = "Same\tArg1:Material, Arg2:Material, <REL-TYPE>:symmetric"
+    (tmp_path / "gold/annotation.conf").write_text(
+        f"[entities]\nMaterial\n[relations]\n{declared}\n"
+    )
+    scores = json.loads(command("evaluate", "gold", "answer", "--json").out)
+    assert scores["relations"]["types"]["Same"]["f1"] == 100
+
+
 def test_entities_that_an_answer_only_borrows_are_not_printed(command, gold, tmp_path):
     (tmp_path / "answer").mkdir()
     (tmp_path / "answer/a.a2").write_bytes((gold / "a.a2").read_bytes())

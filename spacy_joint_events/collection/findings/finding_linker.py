@@ -12,7 +12,7 @@ from ...data.codec import to_record
 from ..store.contents import Entry, Member, Store, to_json
 from .papers import Paper
 
-_STORED = ("id", "pmid", "pmcid", "doi", "text", "sentences", "entities", "events", "relations")
+_STORED = "id pmid pmcid doi text sections sentences entities events relations inexact".split()
 
 
 def add_sense(store: Store, sense: Sense) -> tuple[int, set[int]]:

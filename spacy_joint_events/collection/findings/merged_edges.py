@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from ...biology.edges import UNUSED_EVENTS, Edge, Node, edge_from_row, edges_and_unused
-from ...biology.signs import BINDS, leading_sign
+from ...biology.signs import BINDS, UNDIRECTED, leading_sign
 from ...data.codec import from_record
 from ...data.dates import date_order
 from ...formats.records.versions import first_sightings, scratch_database
@@ -48,6 +48,7 @@ def merged_edges(
                 subject=whole([edge.subject for edge in evidence], subject),
                 object=whole([edge.object for edge in evidence], target),
                 location=best.location if len({e.location for e in evidence}) == 1 else "",
+                direct=any(edge.direct for edge in evidence if edge.sign == best.sign),
                 evidence=evidence,
             )
 
@@ -74,7 +75,7 @@ def _rows(
                 clusters.get((n.start, n.end), f"{n.type} {n.name.casefold()}")
                 for n in (edge.subject, edge.object)
             )
-            if edge.relation == BINDS and type(target) is type(subject) and target < subject:
+            if edge.relation in UNDIRECTED and type(target) is type(subject) and target < subject:
                 edge = edge._replace(subject=edge.object, object=edge.subject)
                 subject, target = target, subject
             key = subject, target, edge.relation == BINDS, bool(edge.sign), edge.process

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TextIO
 
 from ...biology.edges import Edge, Node
-from ...biology.signs import BINDS, STANCES, stance
+from ...biology.signs import STANCES, UNDIRECTED, stance
 from ..records.versions import first_sightings
 
 Cell = str | int | float | bool
@@ -40,6 +40,13 @@ _ADDED: Columns = {
     "object_type": (str, lambda edge: edge.object.type),
     "subject_name": (str, lambda edge: best_name(edge.subject)),
     "object_name": (str, lambda edge: best_name(edge.object)),
+    "direct": (bool, lambda edge: edge.direct),
+    "perturbation": (str, lambda edge: edge.perturbation),
+    "species": (str, lambda edge: edge.context.species),
+    "cells": (str, lambda edge: edge.context.cells),
+    "diseases": (str, lambda edge: edge.context.diseases),
+    "section": (str, lambda edge: edge.context.section),
+    "inexact": (bool, lambda edge: edge.context.inexact),
 }
 COLUMNS: Columns = {**_OF_THE_EDGE, **_ADDED}
 
@@ -100,7 +107,7 @@ def write_sif(edges: Iterable[Edge], file: TextIO, key: NodeKey) -> int:
 
     def line(edge: Edge) -> str:
         ends = [key(edge.subject), key(edge.object)]
-        source, target = sorted(ends) if edge.relation == BINDS else ends
+        source, target = sorted(ends) if edge.relation in UNDIRECTED else ends
         return f"{source}\t{_qualified(edge)}\t{target}\n"
 
     return _write_once(map(line, edges), file)
@@ -113,7 +120,7 @@ def write_signed_sif(
 
     def lines() -> Iterator[str]:
         for edge in edges:
-            if edge.sign and not edge.negated:
+            if edge.sign and not edge.negated and edge.relation not in UNDIRECTED:
                 line = f"{key(edge.subject)}\t{edge.sign}\t{key(edge.object)}\n"
                 yield line.replace(" ", "_")
             else:

@@ -9,20 +9,16 @@ from typing import Any, TextIO
 
 from ...biology.edges import Edge, Node
 from ...biology.residues import parse_residue
-from ...biology.signs import BINDS, DEGRADATION, PRODUCTION
+from ...biology.signs import BINDS, DEGRADATION, MODIFICATIONS, PRODUCTION
 from .edge_tables import best_name
 
 SOURCE_API = "spacy_joint_events"
 
-_MODIFICATIONS = (
-    "phosphorylation ubiquitination acetylation methylation glycosylation hydroxylation sumoylation"
-).split()
 # For each process, the statement type where the sign is positive and where it is negative.
 _TYPES = {
     "": ("Activation", "Inhibition"),
     **dict.fromkeys([*PRODUCTION, DEGRADATION], ("IncreaseAmount", "DecreaseAmount")),
-    **{name: (name.title(), f"De{name}") for name in _MODIFICATIONS},
-    **{f"de{name}": (f"De{name}", name.title()) for name in _MODIFICATIONS},
+    **{name: (name.title(), f"De{name}") for name in MODIFICATIONS},
 }
 # For each of our databases, INDRA's name for it and the form of its ids there.
 _NAMESPACES = {
@@ -114,7 +110,7 @@ def _evidence(edge: Edge) -> dict[str, Any]:
         "epistemics": {
             "negated": edge.negated,
             "hypothesis": edge.speculated,
-            "direct": edge.relation == BINDS,
+            "direct": edge.direct,
         },
         "annotations": {
             "relation": edge.relation,

@@ -39,6 +39,7 @@ _FOR_LINKING = (
     "entities",
     "events",
     "relations",
+    "inexact",
 )
 
 

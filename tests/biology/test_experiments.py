@@ -1,0 +1,154 @@
+"""Edges as a biologist reads them: enzymes, losses of function, signs and context."""
+
+from dataclasses import replace
+
+import pytest
+from support.records import down, event, record, regulation, up
+
+from spacy_joint_events.biology.claims import claim_of
+from spacy_joint_events.biology.edges import find_edges
+from spacy_joint_events.data.codec import from_record
+from spacy_joint_events.data.document import Argument, Entity, Relation, Section
+from spacy_joint_events.formats.graphs.indra import to_statement
+
+
+def document_of(text, *events, proteins=()):
+    document = from_record(record(text, *events))
+    more = [
+        Entity(f"X{n}", "Protein", text.index(name), text.index(name) + len(name))
+        for n, name in enumerate(proteins)
+    ]
+    return replace(document, entities=[*document.entities, *more])
+
+
+def edges(text, *events, **fields):
+    return find_edges(document_of(text, *events, **fields))
+
+
+@pytest.mark.parametrize(
+    ("subject", "perturbation"),
+    [
+        ("Knockdown of endogenous AKT1", "loss"),
+        ("Dominant\u2010negative AKT1", "loss"),
+        ("A kinase-dead mutant of AKT1", "loss"),
+        ("siRNA targeting AKT1", "loss"),
+        ("shAKT1", "loss"),
+        ("AKT1\u2212/\u2212 cells", "loss"),
+        ("AKT1-deficient mice", "loss"),
+        ("An AKT1 inhibitor", "loss"),
+        ("An inhibitor\nof AKT1", "loss"),
+        ("Loss of PDK1 or AKT1", "loss"),
+        ("AKT1/PDK1 deficiency", "loss"),
+        ("Overexpression of AKT1", "gain"),
+        ("Constitutively active AKT1", "gain"),
+        ("AKT1", ""),
+        ("The inhibitor AKT1", ""),
+        ("In the absence of PDK1, AKT1", ""),
+        ("Inhibitors of AKT1-mediated signals", ""),
+        ("Blocking AKT1, which", ""),
+        ("Fresh AKT1", ""),
+    ],
+)
+def test_a_loss_of_function_reverses_the_sign(subject, perturbation):
+    proteins = ["PDK1"] * ("PDK1" in subject)
+    document = document_of(f"{subject} raised MYC", up("raised", "MYC", "AKT1"), proteins=proteins)
+    sign = -1 if perturbation == "loss" else 1
+    [edge] = find_edges(document)
+    assert (edge.sign, edge.perturbation) == (sign, perturbation)
+    numbers = {entity: n for n, entity in enumerate(document.entities)}
+    assert claim_of(document, document.events[0], numbers)["sign"] == sign
+
+
+def test_a_loss_that_is_an_event_is_counted_once():
+    [edge] = edges("Knockdown of AKT1 raised MYC", up("raised", "MYC", down("Knockdown", "AKT1")))
+    assert (edge.relation, edge.perturbation) == ("decreases", "loss")
+    [edge] = edges("AKT1 inhibition in MYC", down("inhibition", "MYC", "AKT1"))
+    assert (edge.relation, edge.perturbation) == ("decreases", "")
+
+
+@pytest.mark.parametrize(
+    ("kind", "relation", "statement"),
+    [
+        ("Phosphorylation", "increases_phosphorylation", "Phosphorylation"),
+        ("Dephosphorylation", "decreases_phosphorylation", "Dephosphorylation"),
+        ("Deubiquitination", "decreases_ubiquitination", "Deubiquitination"),
+    ],
+)
+def test_an_enzyme_is_a_direct_subject(kind, relation, statement):
+    arguments = ("Theme", "STAT3"), ("Site", "tyrosine"), ("Cause", "JAK2")
+    [edge] = edges("JAK2 modifies STAT3 at tyrosine 705", event(kind, "modifies", *arguments))
+    assert (edge.subject.name, edge.relation, edge.direct) == ("JAK2", relation, True)
+    written = to_statement(edge)
+    assert (written["type"], written["residue"], written["position"]) == (statement, "Y", "705")
+    assert written["evidence"][0]["epistemics"]["direct"]
+
+
+def test_a_regulation_of_a_reaction_is_direct_only_on_the_same_word():
+    def reaction(trigger):
+        return event("Phosphorylation", trigger, ("Theme", "ERK"))
+
+    [induced] = edges(
+        "EGF induced the labelling of ERK", up("induced", reaction("labelling"), "EGF")
+    )
+    [direct] = edges("MEK labels ERK", up("labels", reaction("labels"), "MEK"))
+    assert (induced.direct, direct.direct) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "sign"),
+    [("negatively", -1), ("positively", 1), ("tightly", 0), ("positively and negatively", 0)],
+)
+def test_an_adverb_gives_a_regulation_its_sign(words, sign):
+    [edge] = edges(f"A {words} regulates B", regulation("Regulation", "regulates", "B", "A"))
+    assert edge.sign == sign
+
+
+def test_independent_is_a_negation():
+    for trigger, negated in ("independent", True), ("dependent", False):
+        [edge] = edges(f"HGF-{trigger} MET", regulation("Regulation", trigger, "MET", "HGF"))
+        assert edge.negated is negated
+
+
+def test_nothing_binds_itself_for_being_named_twice():
+    binding = event("Binding", "binds", ("Theme", "Bax"), ("Theme", "BAX"))
+    assert not edges("Bax binds Bid, and BAX too", binding)
+    assert edges("Bax binds BAX in a homodimer", binding)
+
+
+def test_a_residue_is_no_protein():
+    assert not edges("GSK3 raised Ser9", up("raised", "Ser9", "GSK3"))
+    assert edges("IL4 raised Arg1", up("raised", "Arg1", "IL4"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("Increases", [("increases_expression", 0.95)]),
+        ("Associates", [("increases_expression", 0.95)]),
+        ("Decreases", [("increases_expression", 0.9), ("decreases", 0.95)]),
+        ("Cites", [("increases_expression", 0.9), ("Cites", 0.95)]),
+    ],
+)
+def test_an_event_and_a_relation_that_agree_are_one_edge(kind, expected):
+    expression = event("Gene_expression", "expression", ("Theme", "B"))
+    document = document_of("A raises B expression", up("raises", expression, "A"))
+    relation = Relation("R1", kind, (Argument("Arg1", "T2"), Argument("Arg2", "T1")), 0.95)
+    found = find_edges(replace(document, relations=[relation]))
+    assert [(edge.relation, edge.score) for edge in found] == expected
+
+
+def test_context_is_the_sentences_or_else_the_papers():
+    text = "Mice with asthma. In HeLa, A raised B in rats."
+    document = document_of(text, up("raised", "B", "A"))
+    named = {"Mice": "Species", "asthma": "Disease", "HeLa": "Cell", "rats": "Species"}
+    others = [Entity(w, kind, text.index(w), text.index(w) + len(w)) for w, kind in named.items()]
+    [edge] = find_edges(
+        replace(
+            document,
+            entities=[*document.entities, *others],
+            sections=[Section("title", 0, 17), Section("body", 18, len(text), "Results")],
+            sentences=[(0, 17), (18, len(text))],
+            inexact=[(18, len(text))],
+        )
+    )
+    assert edge.context == ("rats", "HeLa", "asthma", "Results", True)
