@@ -37,9 +37,11 @@ class Reader:
         *,
         raw: bool,
         site_types: Collection[str] = (SITE_TYPE,),
+        relation_types: Collection[str] = (),
         options: ReadingOptions = DEFAULTS,
     ) -> None:
         self._raw, self._site_types, self._options = raw, site_types, options
+        self._relation_types = relation_types
         self.position = 0
 
     def read(self, source: Input) -> Iterator[Outcome]:
@@ -83,7 +85,7 @@ class Reader:
         if self._raw:
             document = read_standoff(path, [], encoding)
         else:
-            document = read_given(path, self._site_types, encoding=encoding)
+            document = read_given(path, self._site_types, self._relation_types, encoding=encoding)
         return replace(document, id=encodable(source.name))
 
 

@@ -47,7 +47,10 @@ def run(
 ) -> Tally:
     schema = executor.model.schema
     reader = Reader(
-        raw=raw, site_types={*schema.site_types} - {*schema.entity_types}, options=options
+        raw=raw,
+        site_types={*schema.site_types} - {*schema.entity_types},
+        relation_types=schema.relation_types,
+        options=options,
     )
     total, deaths = Tally(), list[str]()
 
