@@ -2,23 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, product
-from typing import Any, NamedTuple
 
-from ..data.document import Document, Entity, Event, Relation
+from ..data.document import Document, Entity, Event
 from ..data.nesting import Sentence, by_sentence
-from ..text.characters import one_line, visible
-from ..text.split_words import unwrapped
-from .context import Context, Contexts
+from .context import Contexts
+from .edge_parts import Edge, Path, node_at, tidy
 from .entity_types import PROTEIN, broad_type
-from .identifiers import standard_ids
 from .perturbations import GAIN, LOSS, perturbation_of
+from .relation_edges import joined, relation_edge
 from .residues import is_residue, whole_site
 from .signs import (
-    ASSOCIATES,
     AT_WORK,
     BINDING,
     BINDS,
@@ -37,74 +33,13 @@ from .signs import (
 UNUSED_EVENTS = "events with no edge"
 
 _SITE_ROLES = {"Theme": "Site", "Cause": "CSite"}
-_RELATION_NAMES = {name for name, _, _ in RELATIONS.values()}
 _WITH_ITSELF = re.compile(
     r"homo|mer(?:s|ic|i[sz]\w+)?\b|\bself|itself|each other|one another", re.I
 )
 
 
-class Node(NamedTuple):
-    """A mention of an entity, with the part of it that the edge is about."""
-
-    name: str
-    type: str
-    ids: Sequence[str]
-    site: str
-    start: int
-    end: int
-    official_name: str = ""
-
-
-class Edge(NamedTuple):
-    """`sign` is 1, -1 or 0. `process` is what is regulated of the object, if the text says.
-
-    It is `direct` if the subject touches the object, as an enzyme does. A merged edge has all
-    those that it stands for as its `evidence`.
-    """
-
-    subject: Node
-    relation: str
-    object: Node
-    sign: int
-    process: str
-    location: str
-    subject_event: str
-    negated: bool
-    speculated: bool
-    score: float
-    document: str
-    event: str
-    sentence: str
-    pmid: str = ""
-    pmcid: str = ""
-    doi: str = ""
-    direct: bool = False
-    perturbation: str = ""
-    context: Context = Context()
-    evidence: Sequence["Edge"] = ()
-
-
-def edge_from_row(row: Sequence[Any]) -> Edge:
-    """After a trip through JSON."""
-    edge = Edge(*row)
-    nodes = Node(*edge.subject), Node(*edge.object)
-    subject, target = (node._replace(ids=tuple(node.ids)) for node in nodes)
-    return edge._replace(
-        subject=subject, object=target, context=Context(*edge.context), evidence=()
-    )
-
-
 # An edge with the events that it is made of.
 _Derived = tuple[Edge, Sequence[Event]]
-
-
-@dataclass(frozen=True)
-class _Path:
-    """The way from an event down to an entity: the events in between, outermost first."""
-
-    events: tuple[Event, ...]
-    entity: Entity
-    site: str
 
 
 def find_edges(document: Document) -> list[Edge]:
@@ -139,39 +74,13 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
         own = [sentences[bisect_right(starts, target.start) - 1] for target in targets]
         start, end = min(each.start for each in own), max(each.end for each in own)
         for other in others:
-            edge = _relation_edge(document, relation, first, other, document.text[start:end])
+            edge = relation_edge(document, relation, first, other, document.text[start:end])
             if relation.type not in RELATIONS or _is_sound(edge):
                 related.append(edge._replace(context=contexts.of(start, end, first.start)))
-    edges = _joined(list(best.values()), related)
-    pmid, pmcid, doi = map(_tidy, document.paper_ids)
+    edges = joined(list(best.values()), related)
+    pmid, pmcid, doi = map(tidy, document.paper_ids)
     edges = [edge._replace(pmid=pmid, pmcid=pmcid, doi=doi) for edge in edges]
     return edges, len(document.events) - len(used)
-
-
-def _joined(of_events: list[Edge], of_relations: Sequence[Edge]) -> list[Edge]:
-    """Where an event and a relation say the same of two mentions, the event says it better."""
-
-    def ends(edge: Edge) -> frozenset[tuple[int, int]]:
-        return frozenset((node.start, node.end) for node in (edge.subject, edge.object))
-
-    def agree(edge: Edge, other: Edge) -> bool:
-        if other.relation == BINDS or edge.relation == BINDS:
-            return other.relation in (edge.relation, ASSOCIATES)
-        is_along = other.relation == ASSOCIATES or edge.subject.start == other.subject.start
-        return is_along and other.relation in _RELATION_NAMES and other.sign in (0, edge.sign)
-
-    by_ends = defaultdict(list)
-    for place, edge in enumerate(of_events if of_relations else ()):
-        by_ends[ends(edge)].append(place)
-    edges = list(of_events)
-    for other in of_relations:
-        same = [place for place in by_ends[ends(other)] if agree(edges[place], other)]
-        for place in same:
-            if not edges[place].negated:
-                edges[place] = edges[place]._replace(score=max(edges[place].score, other.score))
-        if not same:
-            edges.append(other)
-    return edges
 
 
 def _is_sound(edge: Edge) -> bool:
@@ -185,62 +94,25 @@ def _is_sound(edge: Edge) -> bool:
     return edge.relation == BINDS and bool(_WITH_ITSELF.search(edge.sentence))
 
 
-def _relation_edge(
-    document: Document, relation: Relation, first: Entity | Event, other: Entity | Event, words: str
-) -> Edge:
-    """An event stands in it as its trigger. A user's own type is the process too, which keeps
-    merged edges apart.
-    """
-    subject, target = (
-        _node(
-            document, _Path((), e if isinstance(e, Entity) else replace(e.trigger, type=e.type), "")
-        )
-        for e in (first, other)
-    )
-    events = [each for each in (first, other) if isinstance(each, Event)]
-    name, sign, process = RELATIONS.get(relation.type, (_tidy(relation.type), 0, relation.type))
-    # Those who labelled the relations have already drawn the conclusion from an experiment.
-    is_known = relation.type in RELATIONS and name not in UNDIRECTED
-    return Edge(
-        subject=subject,
-        relation=name,
-        object=target,
-        sign=sign,
-        process=process,
-        direct=name == BINDS,
-        perturbation=perturbation_of(document, first, ())
-        if isinstance(first, Entity) and is_known
-        else "",
-        location="",
-        subject_event="",
-        negated=any(event.negated for event in events),
-        speculated=any(event.speculated for event in events),
-        score=relation.score,
-        document=_tidy(document.id),
-        event=_tidy(relation.id),
-        sentence=_tidy(words),
-    )
-
-
 def _edges(event: Event, sentence: Sentence) -> Iterator[_Derived]:
     document = sentence.document
 
-    def edge(subject: _Path, relation: str, target: _Path, sign: int, process: str) -> _Derived:
+    def edge(subject: Path, relation: str, target: Path, sign: int, process: str) -> _Derived:
         events = [*subject.events, *target.events]
         return Edge(
-            subject=_node(document, subject),
+            subject=node_at(document, subject),
             relation=relation,
-            object=_node(document, target),
+            object=node_at(document, target),
             sign=sign,
             process=process,
             location=_location(document, target.events[-1]),
-            subject_event=_tidy(subject.events[1].type) if subject.events[1:] else "",
+            subject_event=tidy(subject.events[1].type) if subject.events[1:] else "",
             negated=any(is_negated(document, each) for each in events),
             speculated=any(each.speculated for each in events),
             score=min(each.score for each in events),
-            document=_tidy(document.id),
-            event=_tidy(event.id),
-            sentence=_tidy(sentence.text),
+            document=tidy(document.id),
+            event=tidy(event.id),
+            sentence=tidy(sentence.text),
             direct=relation == BINDS or _is_direct(target.events),
         ), events
 
@@ -259,13 +131,13 @@ def _edges(event: Event, sentence: Sentence) -> Iterator[_Derived]:
             yield found._replace(perturbation=perturbation), events
 
 
-def _paths(document: Document, event: Event, role: str) -> Iterator[_Path]:
+def _paths(document: Document, event: Event, role: str) -> Iterator[Path]:
     """Through the arguments with this role, and from there on through themes."""
     for place, (name, target) in enumerate(document.arguments_of(event)):
         if name == role:
             site = _site(document, event, place)
             below = (
-                [_Path((), target, "")]
+                [Path((), target, "")]
                 if isinstance(target, Entity)
                 else _paths(document, target, "Theme")
             )
@@ -292,12 +164,12 @@ def _effect(document: Document, events: Sequence[Event]) -> tuple[int, str]:
         if name in REVERSES:
             return -direction, REVERSES[name]
         if name not in REGULATIONS:
-            return direction, _tidy(name).replace(" ", "_")
+            return direction, tidy(name).replace(" ", "_")
         direction *= regulation_sign(document, event)
     return direction, ""
 
 
-def _strength(document: Document, cause: _Path, theme: _Path) -> tuple[int, str]:
+def _strength(document: Document, cause: Path, theme: Path) -> tuple[int, str]:
     """Whether the cause means more of its entity at work or less, and how it was perturbed."""
     strength = 1
     for event in cause.events[1:]:
@@ -324,16 +196,4 @@ def _is_direct(events: Sequence[Event]) -> bool:
 
 def _location(document: Document, event: Event) -> str:
     places = {role: document.quote(target) for role, target in document.arguments_of(event)}
-    return _tidy(places.get("ToLoc") or places.get("AtLoc") or "")
-
-
-def _node(document: Document, path: _Path) -> Node:
-    entity = path.entity
-    ids = tuple(map(_tidy, standard_ids(entity)))
-    words = visible(unwrapped(document.quote(entity)))
-    name, kind, site = map(_tidy, [words, entity.type, path.site])
-    return Node(name, kind, ids, site, entity.start, entity.end, _tidy(entity.name))
-
-
-def _tidy(text: str) -> str:
-    return one_line(text).strip()
+    return tidy(places.get("ToLoc") or places.get("AtLoc") or "")

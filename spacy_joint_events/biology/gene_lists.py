@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from .edges import Edge, Node
+from .edge_parts import Edge, Node
 from .names.lexicon import bundled_lexicon
 
 

@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from ..biology.edges import UNUSED_EVENTS, Edge, edge_from_row, edges_and_unused
+from ..biology.edge_parts import Edge, edge_from_row
+from ..biology.edges import UNUSED_EVENTS, edges_and_unused
 from ..biology.gene_lists import for_each_gene
 from ..collection.findings.finding_linker import add_paper
 from ..collection.findings.merged_edges import merged_edges

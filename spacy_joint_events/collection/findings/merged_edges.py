@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from ...biology.edges import UNUSED_EVENTS, Edge, Node, edge_from_row, edges_and_unused
+from ...biology.edge_parts import Edge, Node, edge_from_row
+from ...biology.edges import UNUSED_EVENTS, edges_and_unused
 from ...biology.signs import BINDS, UNDIRECTED, leading_sign
 from ...data.codec import from_record
 from ...data.dates import date_order

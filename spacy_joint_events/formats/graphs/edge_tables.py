@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import TextIO
 
-from ...biology.edges import Edge, Node
+from ...biology.edge_parts import Edge, Node
 from ...biology.signs import STANCES, UNDIRECTED, stance
 from ..records.versions import first_sightings
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import TextIO
 
-from ...biology.edges import Edge
+from ...biology.edge_parts import Edge
 from ..records.versions import first_sightings
 from .edge_tables import COLUMNS, Cell, Columns, NodeKey, best_name, format_cell
 

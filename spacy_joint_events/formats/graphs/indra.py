@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from ...biology.edges import Edge, Node
+from ...biology.edge_parts import Edge, Node
 from ...biology.residues import parse_residue
 from ...biology.signs import BINDS, DEGRADATION, MODIFICATIONS, PRODUCTION
 from .edge_tables import best_name

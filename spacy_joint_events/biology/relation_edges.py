@@ -1,0 +1,80 @@
+"""Relations as edges, joined with those of events that say the same."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..data.document import Document, Entity, Event, Relation
+from .edge_parts import Edge, Path, node_at, tidy
+from .perturbations import perturbation_of
+from .signs import (
+    ASSOCIATES,
+    BINDS,
+    RELATIONS,
+    UNDIRECTED,
+)
+
+_RELATION_NAMES = {name for name, _, _ in RELATIONS.values()}
+
+
+def joined(of_events: list[Edge], of_relations: Sequence[Edge]) -> list[Edge]:
+    """Where an event and a relation say the same of two mentions, the event says it better."""
+
+    def ends(edge: Edge) -> frozenset[tuple[int, int]]:
+        return frozenset((node.start, node.end) for node in (edge.subject, edge.object))
+
+    def agree(edge: Edge, other: Edge) -> bool:
+        if other.relation == BINDS or edge.relation == BINDS:
+            return other.relation in (edge.relation, ASSOCIATES)
+        is_along = other.relation == ASSOCIATES or edge.subject.start == other.subject.start
+        return is_along and other.relation in _RELATION_NAMES and other.sign in (0, edge.sign)
+
+    by_ends = defaultdict(list)
+    for place, edge in enumerate(of_events if of_relations else ()):
+        by_ends[ends(edge)].append(place)
+    edges = list(of_events)
+    for other in of_relations:
+        same = [place for place in by_ends[ends(other)] if agree(edges[place], other)]
+        for place in same:
+            if not edges[place].negated:
+                edges[place] = edges[place]._replace(score=max(edges[place].score, other.score))
+        if not same:
+            edges.append(other)
+    return edges
+
+
+def relation_edge(
+    document: Document, relation: Relation, first: Entity | Event, other: Entity | Event, words: str
+) -> Edge:
+    """An event stands in it as its trigger. A user's own type is the process too, which keeps
+    merged edges apart.
+    """
+    subject, target = (
+        node_at(
+            document, Path((), e if isinstance(e, Entity) else replace(e.trigger, type=e.type), "")
+        )
+        for e in (first, other)
+    )
+    events = [each for each in (first, other) if isinstance(each, Event)]
+    name, sign, process = RELATIONS.get(relation.type, (tidy(relation.type), 0, relation.type))
+    # Those who labelled the relations have already drawn the conclusion from an experiment.
+    is_known = relation.type in RELATIONS and name not in UNDIRECTED
+    return Edge(
+        subject=subject,
+        relation=name,
+        object=target,
+        sign=sign,
+        process=process,
+        direct=name == BINDS,
+        perturbation=perturbation_of(document, first, ())
+        if isinstance(first, Entity) and is_known
+        else "",
+        location="",
+        subject_event="",
+        negated=any(event.negated for event in events),
+        speculated=any(event.speculated for event in events),
+        score=relation.score,
+        document=tidy(document.id),
+        event=tidy(relation.id),
+        sentence=tidy(words),
+    )
