@@ -2,8 +2,9 @@ title: Joint event extraction and cross-document alignment
 description: >
   Trains, scores and packages the event extractor. `train` uses the bundled tagger, parsers and
   protein recogniser, and `train-base` trains those anew. `train-accurate` adds a transformer, and
-  builds that pipeline's wheel. `train-aligner` trains the news aligner. `train-own` trains on your
-  corpus and schema. docs/reference/ has the details, in training.md, own-corpus.md and aligner.md.
+  builds that pipeline's wheel. `train-aligner` trains the news aligner, and `train-literature` the
+  pipeline for today's papers. `train-own` trains on your corpus and schema. docs/reference/ has the
+  details, in training.md, literature.md, own-corpus.md and aligner.md.
 
 vars:
   # The pipeline that parses for the extractor. After train-base, use training/base.
@@ -23,6 +24,10 @@ vars:
   recogniser: training/proteins/model-best
   # The news aligner's word vectors. After distil-vectors, use training/word_vectors.npz.
   word_vectors: bundled
+  # The literature pipeline's. After count-vectors, use training/entities/vectors.msgpack.
+  literature_vectors: bundled
+  # For count-vectors: unlabelled papers, each a line of JSON with a "text".
+  papers: assets/elife.jsonl.xz
   # What `package` calls the biomedical wheel: en_NAME-VERSION.
   name: genia_events
   version: 0.1.0
@@ -40,6 +45,11 @@ workflows:
     - package-accurate
   train-aligner: [fetch-news, convert-news, fit-aligner, fit-linker, evaluate-aligner]
   build-lexicon: [fetch-literature, fetch-lexicons, lexicon]
+  train-literature:
+    - fetch-literature
+    - fit-entities
+    - assemble-literature
+    - evaluate-literature
   train-base:
     - fetch-base
     - convert-base
@@ -110,6 +120,34 @@ commands:
     help: Build the wheel en_genia_events_accurate, in packages/
     script:
       - python -m spacy_joint_events.cli.project package packages ${vars.version} --only accurate
+
+  - name: count-vectors
+    help: Make the literature pipeline's word vectors anew. Needs the train extra
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_literature count-vectors
+        configs/literature_entities.yml ${vars.papers} training/entities/vectors.msgpack
+
+  - name: fit-entities
+    help: Train its encoder and entity head, or resume an interrupted run
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_literature fit-entities
+        configs/literature_entities.yml ${vars.literature_vectors} training/entities/model.gz
+
+  - name: assemble-literature
+    help: Put the recogniser and the grounder before the parsers and the extractor of genia
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_literature assemble
+        configs/literature_entities.yml training/entities/model.gz training/literature
+
+  - name: evaluate-literature
+    help: Score its entities on held-out abstracts
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_literature evaluate training/literature
+        metrics/literature.json
 
   - name: check-own
     help: List the problems, schema and best recall of the corpus in vars.train

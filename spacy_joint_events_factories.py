@@ -75,12 +75,25 @@ def make_entity_grounder(nlp: Language, name: str, entity_labels: dict[str, str]
 
 
 @Language.factory(
+    "span_recogniser",
+    default_config={"use_lexicon": False, "set_tensor": False},
+    assigns=["doc.ents", "doc.spans"],
+    retokenizes=True,
+)
+def make_span_recogniser(nlp: Language, name: str, use_lexicon: bool, set_tensor: bool) -> Component:
+    from spacy_joint_events.pipeline.span_component import SpanComponent
+
+    return SpanComponent(name, use_lexicon=use_lexicon, set_tensor=set_tensor)
+
+
+@Language.factory(
     "joint_event_extractor",
     default_config={
         "model": {"@architectures": "spacy_joint_events.HashedLinear.v1", "size": 2**22},
         "parses": None,
         "entities": "auto",
         "entity_labels": {},
+        "stand_ins": {},
         "formulae": "VALID",
         "hard": [],
         "soft": [],
@@ -119,6 +132,7 @@ def make_joint_event_extractor(
     parses: list[str] | None,
     entities: str,
     entity_labels: dict[str, str],
+    stand_ins: dict[str, str],
     formulae: str | list[int | str],
     hard: list[int | str],
     soft: list[int | str],
@@ -171,6 +185,7 @@ def make_joint_event_extractor(
         parses=parses,
         entities=entities,
         entity_labels=entity_labels,
+        stand_ins=stand_ins,
         neural=neural,
         scorer=scorer,
     )

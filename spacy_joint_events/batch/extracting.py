@@ -24,6 +24,7 @@ from ..pipeline.loading import (
     find_extractor,
     fingerprint,
     import_code,
+    known_entity_types,
     load,
 )
 from ..pipeline.storage import set_breaks
@@ -66,8 +67,8 @@ class Extracted:
 class Extractor:
     def __init__(self, nlp: Language, job: Job) -> None:
         self._nlp, self._job = nlp, job
-        schema = find_extractor(nlp).knowledge.schema
         add_lexicons(nlp, job.lexicons, job.lexicon_encoding)
+        schema = replace(find_extractor(nlp).knowledge.schema, entity_types=known_entity_types(nlp))
         files = filter(None, [job.code, *job.lexicons])
         added = "".join(hashlib.sha256(path.read_bytes()).hexdigest()[:8] for path in files)
         self.model = Model(describe(nlp), fingerprint(nlp) + added, schema)

@@ -52,6 +52,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         entities: str,
         entity_labels: Mapping[str, str],
         scorer: Scorer | None,
+        stand_ins: Mapping[str, str] | None = None,
         neural: Mapping[str, NeuralScorer] | None = None,
     ) -> None:
         self.neural = dict(sorted((neural or {}).items()))
@@ -63,6 +64,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.settings, self.parse_names = settings, parses
         self.entities, self.entity_labels = entities, entity_labels
+        self.stand_ins = dict(stand_ins or {})
         network = Network.choose(settings.formulae, settings.hard, settings.soft)
         # The settings that give the weights their meaning, and whether there are any yet.
         self.cfg: dict[str, Any] = {
@@ -110,7 +112,13 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         """The Doc as the model sees it."""
         parses = [parse.read(doc) for parse in self.knowledge.parses]
         types = self.knowledge.schema.entity_types
-        entities = EntitySource(types, self.entities, self.entity_labels).read(doc) if types else []
+        source = EntitySource([*types, *self.stand_ins], self.entities, self.entity_labels)
+        entities = [
+            replace(each, type=self.stand_ins[each.type], given_type=each.type)
+            if each.type in self.stand_ins
+            else each
+            for each in (source.read(doc) if types else [])
+        ]
         return ParsedDocument(Document(doc.text, entities), parses)
 
     def predict(self, docs: Iterable[Doc]) -> list[Document]:
@@ -120,7 +128,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         documents = [self.document(doc) for doc in docs]
         with one_thread():
             found = self.event_model.extract(documents, weights_of(self.model), self.calibration)
-        return list(map(self._allow_for_recogniser, docs, found))
+        return list(map(self._allow_for_recogniser, docs, map(_with_own_types, found)))
 
     def _allow_for_recogniser(self, doc: Doc, found: Document) -> Document:
         """The calibration takes the entities to be right."""
@@ -245,6 +253,12 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         self._event_model = self._learner = None
         self.cfg["trained"] = saved["trained"]
         return self
+
+
+def _with_own_types(found: Document) -> Document:
+    """An entity that stood in for another type gets its own back."""
+    own = [replace(e, type=e.given_type, given_type="") if e.given_type else e for e in found.entities]
+    return replace(found, entities=own)
 
 
 def _packed(data: bytes) -> bytes:

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 import spacy
 from spacy.language import Language
+from spacy.util import dict_to_dot, get_model_meta, load_config, load_model_from_config
+from thinc.api import Model
 
 from ..errors import InputError, PipelineError
 from .aligner import CrossDocAligner
@@ -16,15 +18,20 @@ from .extractor import JointEventExtractor
 from .grounder import EntityGrounder
 from .realigner import StandoffRealigner
 from .recogniser import AUTO
+from .span_component import SpanComponent
 
 DEFAULT_PIPELINE, NEWS_PIPELINE, NEWS_BASE = "genia", "news", "en_core_web_md"
+LITERATURE_PIPELINE = "literature"
+# What `literature` has in common with `genia`, whose folder alone holds the weights.
+SHARED_WITH_GENIA = ("genia_parser", "craft_parser", "joint_event_extractor", "cross_doc_aligner")
+RECOGNISER_FACTORIES = ("entity_recogniser", "span_recogniser")
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
 
 _OUR_FACTORIES = {
     "standoff_realigner",
     "named_parser",
-    "entity_recogniser",
     "entity_grounder",
+    *RECOGNISER_FACTORIES,
     "joint_event_extractor",
     "cross_doc_aligner",
 }
@@ -49,6 +56,8 @@ def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
         source = spacy.load(PRETRAINED / name, config=config)
         _move(source, source.pipe_names, nlp)
         return nlp
+    if name == LITERATURE_PIPELINE:
+        return _load_literature(**overrides)
     if name in bundled:
         return spacy.load(PRETRAINED / name, **overrides)
     if not (Path(name, "config.cfg").is_file() or name in spacy.util.get_installed_models()):
@@ -57,6 +66,24 @@ def load(name: str | Path = DEFAULT_PIPELINE, **overrides: Any) -> Language:
             "folder with a config.cfg."
         )
     return spacy.load(name, **overrides)
+
+
+def _load_literature(config: Mapping[str, Any] | None = None, **overrides: Any) -> Language:
+    path = PRETRAINED / LITERATURE_PIPELINE
+    changes = dict_to_dot(dict(config or {}), for_overrides=True)
+    settings = load_config(path / "config.cfg", overrides=changes)
+    nlp = load_model_from_config(settings, meta=get_model_meta(path), **overrides)
+    nlp.from_disk(path, exclude=SHARED_WITH_GENIA, overrides=changes)
+    pipes: dict[str, Any] = dict(nlp.components)
+    for name in pipes.keys() & SHARED_WITH_GENIA:
+        pipes[name].from_disk(PRETRAINED / DEFAULT_PIPELINE / name)
+    return nlp
+
+
+def load_encoder(pipeline: str = LITERATURE_PIPELINE) -> Model[Any, Any]:
+    """The encoder of a pipeline's `span_recogniser`, as a tok2vec that can be trained further."""
+    nlp = load(pipeline, exclude=SHARED_WITH_GENIA)
+    return _find(nlp, SpanComponent, "span_recogniser").tok2vec
 
 
 def _load_news_base(**overrides: Any) -> Language:
@@ -107,6 +134,13 @@ def find_extractor(nlp: Language) -> JointEventExtractor:
     return _find(nlp, JointEventExtractor, "joint_event_extractor")
 
 
+def known_entity_types(nlp: Language) -> tuple[str, ...]:
+    """Those that take part in events, and then the others that the pipeline finds."""
+    extractor = find_extractor(nlp)
+    found = [t for _, pipe in nlp.pipeline if isinstance(pipe, SpanComponent) for t in pipe.labels]
+    return tuple(dict.fromkeys([*extractor.knowledge.schema.entity_types, *extractor.stand_ins, *found]))
+
+
 def find_aligner(nlp: Language) -> CrossDocAligner:
     return _find(nlp, CrossDocAligner, "cross_doc_aligner")
 
@@ -139,7 +173,7 @@ def add_to(
 ) -> Language:
     """Add the trained components to `nlp`, whose own tags, parse and entities stay as they are.
 
-    With `entities` "ents" or the key of a span group, the protein recogniser is left out.
+    With `entities` "ents" or the key of a span group, the entity recogniser is left out.
     `entity_labels` maps your labels to the model's types, as in {"GENE": "Protein"}.
     """
     source = load(PRETRAINED / model if model == NEWS_PIPELINE else model)
@@ -160,7 +194,7 @@ def add_to(
                 entities=pipe.entities, entity_labels=pipe.entity_labels
             )
             if pipe.entities != AUTO:
-                left_out.add("entity_recogniser")
+                left_out.update(RECOGNISER_FACTORIES)
     if not names:
         raise PipelineError(f"{model} has none of this package's components.")
     _move(source, [name for name in names if source.pipe_factories[name] not in left_out], nlp)

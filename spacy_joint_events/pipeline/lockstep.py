@@ -20,11 +20,11 @@ def run_pipeline(nlp: Language, docs: list[Doc]) -> list[Doc]:
     pipes: list[Any] = [pipe for _, pipe in nlp.pipeline]
     for pipe in pipes:
         if type(pipe) in (DependencyParser, EntityRecognizer):
-            for batch in _batches(sorted(docs, key=len), _PARSED_TOKENS):
+            for batch in batches(sorted(docs, key=len), _PARSED_TOKENS):
                 pipe.set_annotations(batch, _transitions(pipe, batch))
         elif hasattr(pipe, "pipe"):
-            batches = _batches(docs, _ENCODED_TOKENS)
-            docs = [doc for batch in batches for doc in pipe.pipe(batch, batch_size=len(batch))]
+            parts = batches(docs, _ENCODED_TOKENS)
+            docs = [doc for batch in parts for doc in pipe.pipe(batch, batch_size=len(batch))]
         else:
             docs = list(map(pipe, docs))
     return docs
@@ -44,7 +44,7 @@ def _transitions(parser: Any, docs: Sequence[Doc]) -> Any:
     return states
 
 
-def _batches(docs: Sequence[Doc], tokens: int) -> Iterator[list[Doc]]:
+def batches(docs: Sequence[Doc], tokens: int) -> Iterator[list[Doc]]:
     batch: list[Doc] = []
     room = tokens
     for doc in docs:

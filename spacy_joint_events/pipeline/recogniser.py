@@ -17,6 +17,8 @@ from .embedded import EmbeddedPipeline
 from .storage import get_recognised, get_standoff, set_recognised
 
 AUTO, ENTS = "auto", "ents"
+# The span group in which a `span_recogniser` shows all that it found.
+RECOGNISED = "recognised"
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class EntitySource:
         if own := self.users_spans(doc):
             return self._typed(_numbered(own))
         if (recognised := get_recognised(doc)) is not None:
-            return self._typed(recognised)
+            return self._typed(recognised, keep_others=RECOGNISED in doc.spans)
         if len(doc) and not doc.has_annotation("ENT_IOB") and not doc.spans:
             raise PipelineError(
                 f"The extractor needs entities ({', '.join(self.types)}), and nothing has set "
@@ -58,7 +60,13 @@ class EntitySource:
         return self._typed(_numbered(all_spans(doc)))
 
     def users_spans(self, doc: Doc) -> list[Span]:
-        return [span for span in all_spans(doc) if self._type_of(span.label_)]
+        """A recogniser's own `doc.ents` lack the inner entities, and count only once edited."""
+        spans = all_spans(doc)
+        if RECOGNISED in doc.spans and get_recognised(doc) is not None:
+            spans = [span for key, group in doc.spans.items() if key != RECOGNISED for span in group]
+            if _numbered(doc.ents) != _numbered(filter_spans(doc.spans[RECOGNISED])):
+                spans += doc.ents
+        return [span for span in spans if self._type_of(span.label_)]
 
     def _type_of(self, label: str) -> str | None:
         wanted = self.labels.get(label, label).casefold()
@@ -91,11 +99,13 @@ def are_recognised(doc: Doc, entities: Sequence[Entity]) -> bool:
 def store_recognised(doc: Doc, entities: Sequence[Entity]) -> None:
     """In place of what the recogniser found, and in `doc.ents` too if it put them there."""
     found = [(entity.start, entity.end, entity.type) for entity in entities]
-    set_recognised(doc, found)
+    set_recognised(doc, entities)
     if doc.has_annotation("ENT_IOB"):
         if not is_analysed(doc):
             split_tokens(doc, entity_cuts(doc.text, ((start, end) for start, end, _ in found)))
         doc.set_ents(filter_spans(filter(None, (doc.char_span(*span) for span in found))))
+    if RECOGNISED in doc.spans:
+        doc.spans[RECOGNISED] = [span_of(doc, entity) for entity in entities]
 
 
 def why_misplaced(mention: Entity, text: str) -> str | None:
@@ -144,26 +154,35 @@ def _numbered(spans: Iterable[Span]) -> list[Entity]:
     return [Entity(next(ids), label, start, end) for start, end, label in distinct]
 
 
+def needs_entities(doc: Doc, labels: Sequence[str]) -> bool:
+    """Whether the user has left it to a recogniser of these labels."""
+    return doc._.standoff is None and not EntitySource(labels, AUTO, {}).users_spans(doc)
+
+
+def store_entities(doc: Doc, found: Sequence[Entity]) -> None:
+    """A Doc that has no tags or entities yet also gets the outermost as `doc.ents`."""
+    set_recognised(doc, found)
+    if not is_analysed(doc) and not doc.has_annotation("ENT_IOB"):
+        split_tokens(doc, entity_cuts(doc.text, ((each.start, each.end) for each in found)))
+        fill_ents(doc, filter(None, (doc.char_span(e.start, e.end, e.type) for e in found)))
+
+
 class EntityRecogniser(EmbeddedPipeline):
-    """A Doc that has no tags or entities yet also gets them as `doc.ents`."""
+    """The `entity_recogniser` component: any spaCy ner, on tokens of its own."""
 
     main_factory = "ner"
     helper_factories = ("tok2vec", "transformer", "curated_transformer", "entity_ruler")
 
     def _wants(self, doc: Doc) -> bool:
-        own = EntitySource(self.inner_labels, AUTO, {}).users_spans(doc)
-        return doc._.standoff is None and not own
+        return needs_entities(doc, self.inner_labels)
 
     def _sentence_starts(self, doc: Doc, text: str, tokens: Sequence[Offsets]) -> list[bool | None]:
         return sentence_starts(text, tokens)
 
     def _store(self, doc: Doc, pieces: Iterable[tuple[Doc, list[Offsets]]]) -> None:
         found = [
-            (tokens[entity.start][0], tokens[entity.end - 1][1], entity.label_)
+            Entity("", entity.label_, tokens[entity.start][0], tokens[entity.end - 1][1])
             for piece, tokens in pieces
             for entity in piece.ents
         ]
-        set_recognised(doc, found)
-        if not is_analysed(doc) and not doc.has_annotation("ENT_IOB"):
-            split_tokens(doc, entity_cuts(doc.text, ((start, end) for start, end, _ in found)))
-            fill_ents(doc, filter(None, (doc.char_span(*span) for span in found)))
+        store_entities(doc, found)

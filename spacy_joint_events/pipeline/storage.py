@@ -115,8 +115,8 @@ def get_recognised(doc: Doc) -> list[Entity] | None:
     return None if record is None else _mentions(record["spans"])
 
 
-def set_recognised(doc: Doc, spans: Iterable[tuple[int, int, str]]) -> None:
-    _set(doc, _RECOGNISED, {"spans": list(spans)})
+def set_recognised(doc: Doc, entities: Iterable[Entity]) -> None:
+    _set(doc, _RECOGNISED, {"spans": list(map(entity_fields, entities))})
 
 
 def set_grounded(doc: Doc, entities: Iterable[Entity]) -> None:

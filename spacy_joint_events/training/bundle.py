@@ -19,7 +19,15 @@ from ..errors import JointEventsError
 from ..evaluation.counts import score_events
 from ..formats.files import read_text, write_text
 from ..pipeline.adapter import annotate
-from ..pipeline.loading import DEFAULT_PIPELINE, NEWS_PIPELINE, find_aligner, load
+from ..pipeline.loading import (
+    DEFAULT_PIPELINE,
+    LITERATURE_PIPELINE,
+    NEWS_PIPELINE,
+    RECOGNISER_FACTORIES,
+    SHARED_WITH_GENIA,
+    find_aligner,
+    load,
+)
 from .events.checkpoints import replace_folder
 
 
@@ -34,7 +42,7 @@ def predict(nlp: Language, gold: Sequence[Document], *, given: bool) -> list[Doc
 def evaluate_pipeline(nlp: Language, gold: Sequence[Document]) -> dict[str, Any]:
     """The three tasks with entities given and, if there is a recogniser, from raw text."""
     conditions = {"entities_given": True}
-    if "entity_recogniser" in nlp.pipe_factories.values():
+    if set(RECOGNISER_FACTORIES) & set(nlp.pipe_factories.values()):
         conditions["raw_text"] = False
     metrics: dict[str, Any] = {}
     for condition, given in conditions.items():
@@ -65,10 +73,11 @@ class Trained:
     scores: Scores
 
     def write(self, output: Path, *, without_base: bool) -> None:
-        """The news aligner's base is a package of its own, which need not be copied."""
+        """The base of news is a package of its own, and genia holds that of literature."""
         card = Path("configs", f"{self.name}_card.yml")
         if self.name != NEWS_PIPELINE or not without_base:
-            write_bundle(self.model, self.scores, card, output)
+            shared = SHARED_WITH_GENIA if self.name == LITERATURE_PIPELINE and without_base else ()
+            write_bundle(self.model, self.scores, card, output, left_out=shared)
             return
         aligner, nlp = find_aligner(load(self.model)), spacy.blank("en")
         nlp.add_pipe("cross_doc_aligner", config=asdict(aligner.settings))
@@ -93,12 +102,15 @@ def trained_pipelines() -> list[Trained]:
         found.append(
             Trained(NEWS_PIPELINE, model, {n: m["all"]["micro"] for n, m in metrics.items()})
         )
+    if (model := Path("training", LITERATURE_PIPELINE)).is_dir():
+        scores = json.loads(read_text(Path("metrics/literature.json")))
+        found.append(Trained(LITERATURE_PIPELINE, model, scores))
     if not found:
         raise JointEventsError("Nothing is trained yet. Run the workflow train or train-aligner.")
     return found
 
 
-def write_bundle(model: Path, scores: Scores, card: Path, output: Path) -> None:
+def write_bundle(model: Path, scores: Scores, card: Path, output: Path, left_out: Sequence[str] = ()) -> None:
     """`card` is a YAML file with spaCy's `meta` fields, and the card's `text` with a $scores."""
     description = _read_card(card)
     table = ["| measure | recall | precision | F1 |", "|---|---|---|---|"] + [
@@ -114,7 +126,7 @@ def write_bundle(model: Path, scores: Scores, card: Path, output: Path) -> None:
     config["initialize"]["before_init"] = None
 
     def write(folder: Path) -> None:
-        shutil.copytree(model, folder)
+        shutil.copytree(model, folder, ignore=shutil.ignore_patterns(*left_out))
         config.to_disk(folder / "config.cfg", interpolate=False)
         srsly.write_json(folder / "meta.json", meta)
         text = Template(description["text"]).substitute(name=meta["name"], scores="\n".join(table))

@@ -17,8 +17,8 @@ from thinc.api import (
     with_array,
 )
 
+from ...learning.layers import OPS, Array, Backprop, embed_keys, pool, relu, take
 from .facts import Facts
-from .layers import OPS, Array, Backprop, embed_keys, pool, relu, take
 
 _WORD_DROPOUT = 0.1
 # How often a key has to occur. A path is repeated for many links of a sentence.

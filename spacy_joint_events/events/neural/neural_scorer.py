@@ -13,10 +13,10 @@ from thinc.api import Adam, Model, Optimizer
 
 from ...data.schema import Schema
 from ...errors import JointEventsError
+from ...learning.layers import Array, Backprop
 from ..problems import NeuralScores, Problem
 from .architecture import Inputs, Outputs, build_network
 from .facts import Facts
-from .layers import Array, Backprop
 from .targets import LabelledSentence, count_labels, log_loss
 
 # Each epoch has a new optimiser, so that a checkpoint needs only the weights. Its rate rises

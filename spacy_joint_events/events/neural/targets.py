@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...learning.layers import Array
 from ..candidates import Candidates
 from ..features.dictionaries import Lexicon
 from ..features.observed import TokenTable
@@ -12,7 +13,6 @@ from ..joint_model import EventModel
 from ..links import GoldSentence, events_to_links
 from .architecture import Outputs
 from .facts import Facts
-from .layers import Array
 
 
 @dataclass(frozen=True)

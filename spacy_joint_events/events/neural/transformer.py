@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 from thinc.api import Model, Optimizer, Shim
 
 from ...errors import JointEventsError, import_extra
-from .layers import OPS, Array, Backprop
+from ...learning.layers import OPS, Array, Backprop
 
 # Sentences are cut into windows of so many pieces, and a word into at most so many.
 _WINDOW, _PIECES_PER_WORD = 200, 8

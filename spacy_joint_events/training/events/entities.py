@@ -1,31 +1,32 @@
 """An entity recogniser for a corpus's own types, so that its extractor runs on raw text."""
 
-import random
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.language import Language
-from spacy.tokens import Doc, Span
-from spacy.training import Example
-from spacy.training.batchers import minibatch_by_words
-from spacy.util import filter_spans, fix_random_seed
+from spacy.tokens import Doc
+from spacy.util import filter_spans
 from spacy.vocab import Vocab
-from thinc.api import Adam
-from tqdm import tqdm
 
 from ...data.document import Document
+from ...entities.inventory import Inventory
+from ...entities.piece_features import observe
+from ...entities.span_recogniser import Shape, SpanRecogniser
 from ...formats.standoff.file_sets import read_document
-from ...pipeline.blas import one_thread
-from ...pipeline.recogniser import EntityRecogniser
-from ...text.offsets import Offsets, TokenIndex
+from ..corpora.examples import hold_out
+from ..entities.bundled_vectors import english_vectors, literature_vectors
+from ..entities.gold_texts import GoldText
+from ..entities.span_trainer import SpanTrainer
 
-# A small corpus is gone through often and a large one seldom, to about so many words in all.
-_WORDS_IN_ALL, _FEWEST_EPOCHS, _MOST_EPOCHS = 1_200_000, 3, 30
-_WORDS_PER_BATCH, _FEWEST_BATCHES = 1_000, 5
-_LEARN_RATE, _DROPOUT = 0.003, 0.25
+# A small corpus is gone through often and a large one seldom, to about so many pieces in all.
+_PIECES_IN_ALL, _FEWEST_EPOCHS, _MOST_EPOCHS = 2_500_000, 4, 24
+_PIECES_PER_BATCH, _FEWEST_BATCHES = 800, 12
+_LEARN_RATE = 0.005
+# With no dev set, a part is held out for the scores, and trained on in the last third of epochs.
+_HELD_OUT, _SCORED_SHARE = 8, 2 / 3
+_NARROWEST_LIMIT = 12
 
 
 def blank_like(source: Language, vocab: Vocab | bool = True) -> Language:
@@ -37,88 +38,53 @@ def blank_like(source: Language, vocab: Vocab | bool = True) -> Language:
     return nlp
 
 
-@dataclass(frozen=True)
-class Start:
-    """A pipeline with an untrained ner, and the trained `encoder` that it takes over, if any."""
-
-    nlp: Language
-    encoder: bytes | None
-
-    @classmethod
-    def of(cls, source: Language) -> "Start":
-        """With the architecture of the source's own ner. That one stops sharing its encoder."""
-        nlp = blank_like(source, source.vocab)
-        name = next((n for n in source.pipe_names if source.pipe_factories[n] == "ner"), None)
-        if name is None:
-            nlp.add_pipe("ner")
-            return cls(nlp, None)
-        for shared, pipe in source.pipeline:
-            if name in getattr(pipe, "listening_components", ()):
-                source.replace_listeners(shared, name, ["model.tok2vec"])
-        model = source.config.interpolate()["components"][name]["model"]
-        nlp.add_pipe("ner", config={"model": model, "update_with_oracle_cut_size": 0})
-        trained: Any = source.get_pipe(name)
-        return cls(nlp, trained.model.get_ref("tok2vec").to_bytes())
-
-
 def fit_recogniser(
-    recogniser: EntityRecogniser,
-    start: Start,
-    annotations: Sequence[Document],
+    nlp: Language,
+    train: Sequence[Document],
+    dev: Sequence[Document] | None,
     types: Sequence[str],
+    *,
+    epochs: int | None,
     seed: int,
-) -> int:
-    """Returns how many entities it can't learn: they overlap others, or cross a sentence end."""
-    fix_random_seed(seed)
-    nlp, ner = start.nlp, start.nlp.get_pipe("ner")
-    recogniser.take(nlp, "the base")
-    examples = [e for each in annotations for e in _examples(recogniser, each, types)]
-    _initialize(ner, start, examples, types)
-    words = sum(len(example) for example in examples)
-    epochs = min(max(_WORDS_IN_ALL // words, _FEWEST_EPOCHS), _MOST_EPOCHS)
-    size, shuffler = min(_WORDS_PER_BATCH, words // _FEWEST_BATCHES), random.Random(seed)
-    batches = [
-        batch
-        for _ in range(epochs)
-        for batch in minibatch_by_words(shuffler.sample(examples, len(examples)), size)
-    ]
-    optimizer = Adam()
-    with one_thread():
-        for step, batch in enumerate(tqdm(batches, "Entities", leave=False, disable=None)):
-            progress = (step + 1) / (len(batches) + 1)
-            optimizer.learn_rate = _LEARN_RATE * min(10 * progress, 1 - progress)
-            nlp.update(batch, drop=_DROPOUT, sgd=optimizer)
-    wanted = sum(entity.type in types for each in annotations for entity in each.entities)
-    return wanted - sum(len(example.reference.ents) for example in examples)
+    report: Callable[[str], None],
+) -> None:
+    """Train a recogniser of the `types`, and add it to `nlp` after the realigner."""
+    report("Training the entity recogniser")
+    texts, scored = ([_gold(each, types) for each in part] for part in (train, dev or ()))
+    if left_out := sum(text.count_unreachable() for text in texts):
+        report(
+            "Entities that the recogniser can't learn, as they end amid letters or digits, or "
+            f"cross the end of a sentence: {left_out}"
+        )
+    inventory = Inventory.learn(train, types)
+    widths = (len(run) for text in texts for own in text.placed.values() for run, _ in own)
+    shape = Shape(max_width=max([_NARROWEST_LIMIT, *widths]))
+    recogniser = SpanRecogniser(inventory, shape, [english_vectors(), literature_vectors()[0]])
+
+    pieces = sum(len(text.observed.pieces) for text in texts)
+    epochs = epochs or min(max(_PIECES_IN_ALL // max(pieces, 1), _FEWEST_EPOCHS), _MOST_EPOCHS)
+    batch = min(_PIECES_PER_BATCH, pieces // _FEWEST_BATCHES)
+    trainer = SpanTrainer(recogniser, epochs, batch, _LEARN_RATE, seed, report)
+    segments = early = [segment for text in texts for segment in text.segments(inventory)]
+    last_scored = epochs
+    if not scored and len(texts) >= _HELD_OUT:
+        rest, scored = hold_out(texts, every=_HELD_OUT)
+        early = [segment for text in rest for segment in text.segments(inventory)]
+        last_scored = round(_SCORED_SHARE * epochs)
+        report(f"Holding out {len(scored)} of the {len(texts)} documents")
+    trainer.start(segments, scored=bool(scored))
+    for epoch in range(1, epochs + 1):
+        if epoch == last_scored + 1:
+            report("Going on with all the documents")
+        trainer.run_epoch(epoch, *((early, scored) if epoch <= last_scored else (segments, [])))
+    component: Any = nlp.add_pipe("span_recogniser", "entity_recogniser", after=0)
+    # As it will be when it is loaded.
+    component.recogniser = SpanRecogniser.from_bytes(recogniser.to_bytes())
 
 
-def _initialize(ner: Any, start: Start, examples: list[Example], types: Sequence[str]) -> None:
-    for kind in types:
-        ner.add_label(kind)
-    ner.initialize(lambda: examples, nlp=start.nlp)
-    if start.encoder:
-        ner.model.get_ref("tok2vec").from_bytes(start.encoder)
-
-
-def _examples(
-    recogniser: EntityRecogniser, document: Document, types: Sequence[str]
-) -> Iterator[Example]:
-    """On the very pieces and tokens that the component will see."""
-    for piece, tokens in recogniser.pieces(recogniser.inner.make_doc(document.text)):
-        gold = piece.copy()
-        gold.set_ents(filter_spans(_spans(gold, tokens, document, types)))
-        yield Example(piece, gold)
-
-
-def _spans(
-    piece: Doc, tokens: Sequence[Offsets], document: Document, types: Sequence[str]
-) -> Iterator[Span]:
-    index = TokenIndex(tokens)
-    for entity in document.entities:
-        if entity.type in types and tokens[0][0] <= entity.start < tokens[-1][1]:
-            covered = index.overlapping(entity.start, entity.end)
-            if covered and not any(piece[i].is_sent_start for i in covered[1:]):
-                yield Span(piece, covered.start, covered.stop, entity.type)
+def _gold(document: Document, types: Sequence[str]) -> GoldText:
+    entities = [entity for entity in document.entities if entity.type in types]
+    return GoldText(observe(document.text), entities, types)
 
 
 def entity_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:

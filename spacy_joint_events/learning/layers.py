@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from thinc.api import Model, NumpyOps
+from thinc.api import Linear, Model, NumpyOps, glorot_uniform_init
 
-from ...learning.hashing import Indices, Keys
+from .hashing import Indices, Keys
 
 # Thinc's array types and numpy's don't agree.
 Array = Any
@@ -87,3 +87,24 @@ def _embed(model: Model[Keys, Array], keys: Keys, is_train: bool) -> tuple[Array
         model.inc_grad("E", total)
 
     return OPS.gather_add(table, rows.view(np.uint32)), backprop
+
+
+def linear(outputs: int, inputs: int) -> Model[Array, Array]:
+    """y = W x + b, on numpy's BLAS."""
+    layer: Model[Array, Array] = Linear(outputs, inputs, init_W=glorot_uniform_init)
+    layer.ops = OPS
+    return layer
+
+
+def drop(vectors: Array, rate: float) -> tuple[Array, Backprop]:
+    """Dropout (Srivastava et al. 2014). Random bytes cost a tenth of Thinc's random floats."""
+    if not rate:
+        return vectors, lambda gradient: gradient
+    draws = np.frombuffer(np.random.bytes(vectors.size), np.uint8).reshape(vectors.shape)
+    mask = (draws >= round(256 * rate)).astype(np.float32)
+    mask /= 1 - rate
+    return vectors * mask, lambda gradient: gradient * mask
+
+
+def sigmoid(logits: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)

@@ -1,0 +1,78 @@
+"""The steps of the workflow train-literature: `python -m spacy_joint_events.cli.project_literature`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import srsly
+
+from ..entities.selection import Selection
+from ..entities.span_recogniser import SpanRecogniser
+from ..errors import InputError
+from ..pipeline.loading import load
+from ..training.corpora.entity_corpora import read_entity_corpora
+from ..training.corpora.fetching import MANIFEST, Corpus
+from ..training.entities.bundled_vectors import literature_vectors
+from ..training.entities.literature_pipeline import assemble_literature, evaluate_literature
+from ..training.entities.literature_recogniser import Recipe
+from ..training.entities.literature_vectors import make_tables, read_tables, write_tables
+from ..training.events.checkpoints import replace_folder
+from .common import make_app, run
+
+app = make_app("The steps of the workflow train-literature.")
+
+
+def _corpora() -> Path:
+    return Corpus.from_manifest(MANIFEST, "bionlp-st-2009").folder.parent
+
+
+def _existing(path: Path) -> Path:
+    if not path.is_file():
+        raise InputError(path, "no such file")
+    return path
+
+
+def _settings(config: Path, section: str) -> Any:
+    return dict(srsly.read_yaml(_existing(config)))[section]
+
+
+@app.command()
+def count_vectors(config: Path, papers: Path, output: Path) -> None:
+    """Make word vectors from the training texts, and unlabelled papers in a .jsonl.xz file."""
+    texts = [each.text for each in read_entity_corpora(_corpora())[0]]
+    tables = make_tables(_existing(papers), texts, **_settings(config, "vectors"))
+    write_tables(output, tables)
+    print(f"{output}: {len(tables[0].keys):,} words")
+
+
+@app.command()
+def fit_entities(config: Path, vectors: str, output: Path) -> None:
+    """Train the encoder and the entity head, or resume after the last whole epoch."""
+    recipe = Recipe(**_settings(config, "recipe"))
+    tables = literature_vectors() if vectors == "bundled" else read_tables(_existing(Path(vectors)))
+    train, dev = read_entity_corpora(_corpora())
+    checkpoint, report = output.with_name("checkpoint.npz"), partial(print, flush=True)
+    output.write_bytes(recipe.fit(train, dev, tables, checkpoint, report).to_bytes())
+
+
+@app.command()
+def assemble(config: Path, entities: Path, output: Path) -> None:
+    """Put the recogniser and the grounder before the parsers and the extractor of genia."""
+    recogniser = SpanRecogniser.from_bytes(_existing(entities).read_bytes())
+    recogniser.selection = Selection(**_settings(config, "selection"))
+    replace_folder(output, assemble_literature(recogniser).to_disk)
+    print(f"{output}: written")
+
+
+@app.command()
+def evaluate(model: str, output: Path) -> None:
+    """Score each entity type on texts that were neither trained on nor used to choose settings."""
+    scores = evaluate_literature(load(model), _corpora())
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, {name: counts.to_record() for name, counts in scores.items()})
+    for name, each in scores.items():
+        print(f"{name}: {each.gold:,} entities, precision {each.precision:.1%}, recall {each.recall:.1%}, F1 {100 * each.f1:.1f}")
+
+
+if __name__ == "__main__":
+    run(app)

@@ -1,0 +1,1 @@
+"""Finding entities, nested ones too, by scoring spans. It knows no subject."""

@@ -1,0 +1,1 @@
+"""Training the span recogniser, for any corpus and for the literature pipeline."""
