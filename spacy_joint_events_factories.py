@@ -80,7 +80,9 @@ def make_entity_grounder(nlp: Language, name: str, entity_labels: dict[str, str]
     assigns=["doc.ents", "doc.spans"],
     retokenizes=True,
 )
-def make_span_recogniser(nlp: Language, name: str, use_lexicon: bool, set_tensor: bool) -> Component:
+def make_span_recogniser(
+    nlp: Language, name: str, use_lexicon: bool, set_tensor: bool
+) -> Component:
     from spacy_joint_events.pipeline.span_component import SpanComponent
 
     return SpanComponent(name, use_lexicon=use_lexicon, set_tensor=set_tensor)

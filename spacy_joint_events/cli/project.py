@@ -103,7 +103,7 @@ def evaluate(model: str, output: Path, corpus: Path | None = None, code: Code = 
 
 @app.command()
 def bundle(output: Path) -> None:
-    """Copy each trained pipeline with its scores and model card, less what it shares with another."""
+    """Copy each trained pipeline with its scores and card, less what it shares with another."""
     for trained in trained_pipelines():
         if trained.name != ACCURATE:
             trained.write(output / trained.name, without_base=True)

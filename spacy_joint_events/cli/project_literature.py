@@ -1,4 +1,4 @@
-"""The steps of the workflow train-literature: `python -m spacy_joint_events.cli.project_literature`."""
+"""The steps of train-literature: `python -m spacy_joint_events.cli.project_literature`."""
 
 from functools import partial
 from pathlib import Path
@@ -71,7 +71,8 @@ def evaluate(model: str, output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(output, {name: counts.to_record() for name, counts in scores.items()})
     for name, each in scores.items():
-        print(f"{name}: {each.gold:,} entities, precision {each.precision:.1%}, recall {each.recall:.1%}, F1 {100 * each.f1:.1f}")
+        measures = f"precision {each.precision:.1%}, recall {each.recall:.1%}, F1 {each.f1:.1%}"
+        print(f"{name}: {each.gold:,} entities, {measures}")
 
 
 if __name__ == "__main__":

@@ -50,7 +50,9 @@ def build_encoder(
         *(bilstm(width // 2, width if level else width // 2) for level in range(depth)),
     ]
     attrs = {"dropout": dropout, "tables": tuple(tables)}
-    return Model("piece_encoder", _encode, init=_init, dims={"nO": width}, layers=layers, attrs=attrs)
+    return Model(
+        "piece_encoder", _encode, init=_init, dims={"nO": width}, layers=layers, attrs=attrs
+    )
 
 
 def _init(model: Model[Batch, Array], X: Batch | None = None, Y: Any = None) -> None:

@@ -116,7 +116,11 @@ def _word_keys(words: Sequence[str], spaced: Indices) -> Keys:
 @lru_cache(maxsize=2**15)
 def _keys_of_word(pieces: tuple[str, ...]) -> bytes:
     word, keys = "".join(pieces), []
-    whole = [key_of(word.lower()), key_of(f"cased {word}"), key_of(f"word shape {_shape(word)[:8]}")]
+    whole = [
+        key_of(word.lower()),
+        key_of(f"cased {word}"),
+        key_of(f"word shape {_shape(word)[:8]}"),
+    ]
     for i, piece in enumerate(pieces):
         low = piece.lower()
         affixes = [f"{low[:n]}> " for n in (2, 3, 4) if len(low) > n]
@@ -131,7 +135,9 @@ def _keys_of_word(pieces: tuple[str, ...]) -> bytes:
 
 
 def _shape(word: str) -> str:
-    kinds = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word)
+    kinds = (
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
+    )
     return _RUN.sub(r"\1\1\1\1\1", "".join(kinds))
 
 
@@ -154,7 +160,9 @@ def _mark_short_forms(
     return rows
 
 
-def _mark_matches(count: int, labels: dict[range, list[str]]) -> tuple[Keys, NDArray[np.int16], Keys]:
+def _mark_matches(
+    count: int, labels: dict[range, list[str]]
+) -> tuple[Keys, NDArray[np.int16], Keys]:
     """Each piece's places in matches, and the widths and keys of those it starts. Longest first."""
     within, keys = np.zeros((2, count, _MATCH_KEYS), np.uint64)
     widths = np.zeros((count, _MATCH_KEYS), np.int16)

@@ -31,7 +31,9 @@ class Selection:
     consistency: float = 0.3
     definitions: float = 0.0
 
-    def entities(self, text: ObservedText, spans: ScoredSpans, inventory: Inventory) -> list[Entity]:
+    def entities(
+        self, text: ObservedText, spans: ScoredSpans, inventory: Inventory
+    ) -> list[Entity]:
         runs = map(range, spans.firsts.tolist(), (spans.lasts + 1).tolist())
         own = dict(zip(runs, spans.probabilities, strict=True))
         shared = self._share(text, own, inventory) if self.consistency else own
@@ -69,7 +71,9 @@ class Selection:
         targets = dict(means)
         for short, long in text.short_forms:
             # The entity may be more or less than the words that the short form spells.
-            ending = [own.get(range(i, long.stop), nothing) for i in range(long.start - 4, long.stop)]
+            ending = [
+                own.get(range(i, long.stop), nothing) for i in range(long.start - 4, long.stop)
+            ]
             for name, other in (
                 (phrase(short), np.max(ending, axis=0)),
                 (phrase(long), means.get(phrase(short), nothing)),
@@ -97,10 +101,14 @@ def _is_whole(text: ObservedText, run: range) -> bool:
     )
 
 
-def _choose(spans: Probabilities, inventory: Inventory, least: float) -> Iterator[tuple[range, str]]:
+def _choose(
+    spans: Probabilities, inventory: Inventory, least: float
+) -> Iterator[tuple[range, str]]:
     """The likeliest first, and each only if it overlaps the earlier ones as the corpus's do."""
     runs, allowed = list(spans), set(inventory.overlaps)
-    table = np.reshape(list(spans.values()), (-1, len(inventory.columns)))[:, : len(inventory.types)]
+    table = np.reshape(list(spans.values()), (-1, len(inventory.columns)))[
+        :, : len(inventory.types)
+    ]
     rows, columns = np.nonzero(table >= least)
     taken: dict[int, list[tuple[tuple[int, int], str]]] = defaultdict(list)
     for n in np.argsort(-table[rows, columns], kind="stable").tolist():
@@ -123,7 +131,9 @@ def _details(kind: str, probabilities: Array, inventory: Inventory) -> tuple[str
     def chance(detail: str) -> float:
         return probabilities[inventory.columns[kind, detail]]
 
-    subtypes = [name for name, of in inventory.subtypes.items() if of == kind and chance(name) > 0.5]
+    subtypes = [
+        name for name, of in inventory.subtypes.items() if of == kind and chance(name) > 0.5
+    ]
     values = defaultdict(list)
     for attribute in inventory.attributes.get(kind, ()):
         values[split_modification(attribute)[0]].append(attribute)

@@ -105,7 +105,8 @@ class SpanModel:
         batch = Batch.of([each.features for each in segments])
         count, owner = len(batch.features), np.repeat(np.arange(len(segments)), batch.lengths)
         shifts = np.cumsum(batch.lengths) - batch.lengths
-        gold = np.vstack([s.gold + (n, n, 0) for s, n in zip(segments, shifts, strict=True)])
+        gold = np.vstack([each.gold for each in segments])
+        gold[:, :2] += np.repeat(shifts, [len(each.gold) for each in segments])[:, None]
         known = np.vstack([each.known for each in segments])
         encoded, back_encoder = self.encoder.begin_update(batch)
         encoded, undrop = drop(encoded, self.encoder.attrs["dropout"])

@@ -43,7 +43,9 @@ class SpanRecogniser:
 
     def __post_init__(self) -> None:
         shape, types = self.shape, self.inventory.types
-        encoder = build_encoder(shape.width, shape.depth, shape.dropout, shape.min_count, self.tables)
+        encoder = build_encoder(
+            shape.width, shape.depth, shape.dropout, shape.min_count, self.tables
+        )
         owners = [types.index(kind) for kind, _ in self.inventory.columns]
         self.model = SpanModel(encoder, owners, shape.corpora, shape.max_width)
 
@@ -53,7 +55,9 @@ class SpanRecogniser:
     def select(self, text: ObservedText, spans: ScoredSpans) -> list[Entity]:
         return self.selection.entities(text, spans, self.inventory)
 
-    def score(self, texts: Sequence[ObservedText], *, with_vectors: bool = False) -> list[ScoredSpans]:
+    def score(
+        self, texts: Sequence[ObservedText], *, with_vectors: bool = False
+    ) -> list[ScoredSpans]:
         """Segments of about one length are encoded together, whichever text they are from."""
         segments = [(n, run) for n, text in enumerate(texts) for run in text.segments]
         parts: dict[tuple[int, range], tuple[Any, ...]] = {}

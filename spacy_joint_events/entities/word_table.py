@@ -31,7 +31,9 @@ class WordTable:
         """For each row, the vector of its first key that has one, or zeros. The variance is 1."""
         places = np.minimum(np.searchsorted(self.keys, choices), len(self.keys) - 1)
         known = self.keys[places] == choices
-        found = self.vectors[places[np.arange(len(places)), known.argmax(axis=1)]].astype(np.float32)
+        found = self.vectors[places[np.arange(len(places)), known.argmax(axis=1)]].astype(
+            np.float32
+        )
         squares = np.maximum(np.einsum("ij,ij->i", found, found), 1)
         found *= (known.any(axis=1) * np.sqrt(self.width / squares))[:, None]
         return found

@@ -18,7 +18,9 @@ def bilstm(width: int, inputs: int) -> Model[Sequences, Array]:
     and h_t = σ(o) tanh(c_t). Thinc's own LSTM can't be given numpy's BLAS.
     """
     params = dict.fromkeys("WUb")
-    return Model("bilstm", _forward, init=_init, dims={"nO": 2 * width, "nI": inputs}, params=params)
+    return Model(
+        "bilstm", _forward, init=_init, dims={"nO": 2 * width, "nI": inputs}, params=params
+    )
 
 
 def _init(model: Model[Sequences, Array], X: Any = None, Y: Any = None) -> None:
@@ -41,7 +43,9 @@ def _by_time(lengths: Indices) -> tuple[Indices, list[int]]:
     return np.stack([forwards, forwards + lengths[sequence] - 1 - 2 * step]), sizes.tolist()
 
 
-def _forward(model: Model[Sequences, Array], X: Sequences, is_train: bool) -> tuple[Array, Backprop]:
+def _forward(
+    model: Model[Sequences, Array], X: Sequences, is_train: bool
+) -> tuple[Array, Backprop]:
     W, U, b = (np.asarray(model.get_param(name)) for name in "WUb")
     rows, sizes = _by_time(X[1])
     inputs, n = X[0][rows], U.shape[1]

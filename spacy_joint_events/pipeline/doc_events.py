@@ -6,9 +6,10 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from ..data.codec import attribute_values
 from ..data.document import NEGATION, SPECULATION
 from .docs import span_of
-from .storage import get_annotation_record, stored_entity, text_length
+from .storage import get_annotation_record, get_recognised, stored_entity, text_length
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,17 @@ def event_entities(doc: Doc) -> list[Span]:
     """The entities that the extractor worked from, wherever they came from."""
     stored = get_annotation_record(doc)
     return [span_of(doc, stored_entity(each)) for each in stored["entities"]] if stored else []
+
+
+def entity_attributes(span: Span) -> dict[str, str | bool]:
+    """Those of the entity on just these tokens, and with the span's label if it has one."""
+    doc, stored = span.doc, get_annotation_record(span.doc)
+    for entity in map(stored_entity, stored["entities"]) if stored else get_recognised(doc) or ():
+        if entity.attributes and span.label_ in ("", entity.type):
+            own = span_of(doc, entity)
+            if (own.start, own.end) == (span.start, span.end):
+                return attribute_values(entity.attributes)
+    return {}
 
 
 def inexact_sentences(doc: Doc) -> list[Span | None]:

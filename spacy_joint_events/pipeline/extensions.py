@@ -5,7 +5,13 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from .doc_events import event_entities, events_in, inexact_sentences, relations_in
+from .doc_events import (
+    entity_attributes,
+    event_entities,
+    events_in,
+    inexact_sentences,
+    relations_in,
+)
 from .doc_links import doc_links, span_links
 from .recogniser import span_db_ids
 from .storage import get_grounded
@@ -21,6 +27,7 @@ def register_extensions() -> None:
         (Doc, "relations", {"getter": relations_in}),
         (Span, "relations", {"getter": relations_in}),
         (Span, "db_ids", {"getter": _db_ids}),
+        (Span, "entity_attributes", {"getter": entity_attributes}),
         (Doc, "event_entities", {"getter": event_entities}),
         (Doc, "inexact_sentences", {"getter": inexact_sentences}),
         (Doc, "links", {"getter": doc_links}),

@@ -257,7 +257,9 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
 
 def _with_own_types(found: Document) -> Document:
     """An entity that stood in for another type gets its own back."""
-    own = [replace(e, type=e.given_type, given_type="") if e.given_type else e for e in found.entities]
+    own = [
+        replace(e, type=e.given_type, given_type="") if e.given_type else e for e in found.entities
+    ]
     return replace(found, entities=own)
 
 

@@ -138,7 +138,9 @@ def known_entity_types(nlp: Language) -> tuple[str, ...]:
     """Those that take part in events, and then the others that the pipeline finds."""
     extractor = find_extractor(nlp)
     found = [t for _, pipe in nlp.pipeline if isinstance(pipe, SpanComponent) for t in pipe.labels]
-    return tuple(dict.fromkeys([*extractor.knowledge.schema.entity_types, *extractor.stand_ins, *found]))
+    return tuple(
+        dict.fromkeys([*extractor.knowledge.schema.entity_types, *extractor.stand_ins, *found])
+    )
 
 
 def find_aligner(nlp: Language) -> CrossDocAligner:

@@ -63,7 +63,9 @@ class EntitySource:
         """A recogniser's own `doc.ents` lack the inner entities, and count only once edited."""
         spans = all_spans(doc)
         if RECOGNISED in doc.spans and get_recognised(doc) is not None:
-            spans = [span for key, group in doc.spans.items() if key != RECOGNISED for span in group]
+            spans = [
+                span for key, group in doc.spans.items() if key != RECOGNISED for span in group
+            ]
             if _numbered(doc.ents) != _numbered(filter_spans(doc.spans[RECOGNISED])):
                 spans += doc.ents
         return [span for span in spans if self._type_of(span.label_)]

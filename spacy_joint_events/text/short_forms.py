@@ -19,7 +19,9 @@ def find_short_forms(text: str) -> Iterator[tuple[Offsets, Offsets]]:
     """Each short form in brackets, with the long form that stands before it."""
     for short in _IN_BRACKETS.finditer(text):
         first = max(short.start() - _REACH, 0)
-        first = max((m.end() for m in _CLAUSE_END.finditer(text, first, short.start())), default=first)
+        first = max(
+            (m.end() for m in _CLAUSE_END.finditer(text, first, short.start())), default=first
+        )
         if long := long_form(text[first : short.start()], short[1]):
             words = list(_WORD.finditer(text, first, short.start()))[-len(long.split()) :]
             yield short.span(1), (words[0].start(), words[-1].end())

@@ -110,7 +110,9 @@ def trained_pipelines() -> list[Trained]:
     return found
 
 
-def write_bundle(model: Path, scores: Scores, card: Path, output: Path, left_out: Sequence[str] = ()) -> None:
+def write_bundle(
+    model: Path, scores: Scores, card: Path, output: Path, left_out: Sequence[str] = ()
+) -> None:
     """`card` is a YAML file with spaCy's `meta` fields, and the card's `text` with a $scores."""
     description = _read_card(card)
     table = ["| measure | recall | precision | F1 |", "|---|---|---|---|"] + [

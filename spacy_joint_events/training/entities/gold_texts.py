@@ -87,4 +87,6 @@ def count_entities(
         )
         for counts, spans in ((gold, expected), (predicted, found), (matched, expected & found)):
             counts.update(kind for kind, _, _ in spans)
-    return {t: Counts(gold[t], matched[t], predicted[t], matched[t]) for t in sorted(gold | predicted)}
+    return {
+        t: Counts(gold[t], matched[t], predicted[t], matched[t]) for t in sorted(gold | predicted)
+    }

@@ -27,7 +27,8 @@ _NO_PROCESS = re.compile(
       | \w+ylation | \w*ubiquitin\w* | (?:bio)?synthesis | degradation | breakdown | catabolism
       | proteolysis | secretion | transport | locali[sz]ation | translocation | translation
       | activation | pathogenesis | behaviou?r | rhythm | reflex | flight | transition )
-    | growth | memory | .*\ (?: production | signall?ing(?:\ pathway)? ) | (?:response|induction)\ .*""",
+    | growth | memory | .*\ (?: production | signall?ing(?:\ pathway)? )
+    | (?:response|induction)\ .*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _PROCESS_NAME = re.compile(r"(?=.*[a-z]{5})[\w -]+")
@@ -60,7 +61,9 @@ def gold_text(
         elif len(label.types) > 1 or is_inner:
             kinds = {PROTEIN if kind in GENE else kind for kind in label.types if kind}
             doubts += [Entity("", kind, start, end) for kind in sorted(kinds)]
-        elif PROCESS not in label.types and not (CELL in label.types and _ANY_CELL.fullmatch(text.text, start, end)):
+        elif PROCESS not in label.types and not (
+            CELL in label.types and _ANY_CELL.fullmatch(text.text, start, end)
+        ):
             entities.append(Entity("", min(label.types), start, end))
     entities += _processes(text, matches, processes, entities)
     # A Protein output stands for families too, so a corpus of single proteins says too little.

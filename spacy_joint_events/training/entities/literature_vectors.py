@@ -16,7 +16,7 @@ from .count_vectors import count_vectors
 def make_tables(
     papers: Path, texts: Iterable[str], *, counted_width: int, english_width: int, unseen_every: int
 ) -> list[WordTable]:
-    """One is counted from eLife's papers and the training `texts`. The other knows plain English."""
+    """One is counted from the papers and the training `texts`. The other knows plain English."""
     with lzma.open(papers, "rt", encoding="utf-8") as file:
         seen = [json.loads(line)["text"] for n, line in enumerate(file) if n % unseen_every]
     return [count_vectors([*seen, *texts], counted_width), english_vectors(english_width)]

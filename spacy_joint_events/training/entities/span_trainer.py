@@ -9,6 +9,7 @@ import numpy as np
 from thinc.api import Adam
 from tqdm import tqdm
 
+from ...data.document import Entity
 from ...entities.piece_encoder import Batch
 from ...entities.span_model import LabelledSegment
 from ...entities.span_recogniser import SpanRecogniser, batches_by_length
@@ -17,7 +18,6 @@ from ...pipeline.blas import one_thread
 from .gold_texts import GoldText, count_entities
 
 _WARM_UP = 0.04
-
 
 
 @dataclass
@@ -46,8 +46,8 @@ class SpanTrainer:
 
     def run_epoch(
         self, epoch: int, segments: Sequence[LabelledSegment], dev: Sequence[GoldText]
-    ) -> dict[str, Counts]:
-        """Returns the scores on `dev`. The step size rises at first, and then falls to nothing."""
+    ) -> list[list[Entity]]:
+        """Returns the answers for `dev`. The step size rises at first, and then falls to nothing."""
         np.random.seed([self.seed % 2**32, epoch])
         # A little noise in the lengths mixes the batches anew.
         noise = np.random.randint(-3, 4, len(segments)).tolist()
@@ -58,7 +58,9 @@ class SpanTrainer:
         with one_thread():
             for step, chosen in enumerate(order):
                 progress = (epoch - 1 + (step + 0.5) / len(batches)) / self.epochs
-                self._optimizer.learn_rate = self.learn_rate * min(progress / _WARM_UP, 1 - progress)
+                self._optimizer.learn_rate = self.learn_rate * min(
+                    progress / _WARM_UP, 1 - progress
+                )
                 loss += model.learn([segments[i] for i in batches[chosen]])
                 model.network.finish_update(self._optimizer)
             answers = self.recogniser.find([each.observed for each in dev])
@@ -67,7 +69,7 @@ class SpanTrainer:
         measures = (total.precision, total.recall, total.f1) if dev else ()
         self._save(epoch)
         self.report(f"{epoch:5} {loss:8.0f}" + "".join(f" {100 * each:7.1f}" for each in measures))
-        return scores
+        return answers
 
     def _parameters(self) -> list[tuple[Any, str]]:
         layers = self.recogniser.model.network.walk()

@@ -1,6 +1,7 @@
 """An entity recogniser for a corpus's own types, so that its extractor runs on raw text."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -47,44 +48,62 @@ def fit_recogniser(
     epochs: int | None,
     seed: int,
     report: Callable[[str], None],
-) -> None:
-    """Train a recogniser of the `types`, and add it to `nlp` after the realigner."""
+) -> list[tuple[Document, Document]]:
+    """Train a recogniser of the `types`, and add it to `nlp` after the realigner.
+
+    Returns the held-out documents, each with its last answer before it was trained on.
+    """
     report("Training the entity recogniser")
-    texts, scored = ([_gold(each, types) for each in part] for part in (train, dev or ()))
+    train, held_out = ([_only(types, each) for each in part] for part in (train, dev or ()))
+    texts, scored = (
+        [GoldText(observe(each.text), each.entities, types) for each in part]
+        for part in (train, held_out)
+    )
+    recogniser = _untrained(Inventory.learn(train, types), texts, report)
+    pieces = sum(len(text.observed.pieces) for text in texts)
+    epochs = epochs or min(max(_PIECES_IN_ALL // max(pieces, 1), _FEWEST_EPOCHS), _MOST_EPOCHS)
+    batch = min(_PIECES_PER_BATCH, pieces // _FEWEST_BATCHES)
+    trainer = SpanTrainer(recogniser, epochs, batch, _LEARN_RATE, seed, report)
+
+    early, last_scored = texts, epochs
+    if not held_out and len(texts) >= _HELD_OUT:
+        early, scored = hold_out(texts, every=_HELD_OUT)
+        held_out, last_scored = hold_out(train, every=_HELD_OUT)[1], round(_SCORED_SHARE * epochs)
+        report(f"Holding out {len(scored)} of the {len(texts)} documents")
+    first, later = (
+        [s for t in own for s in t.segments(recogniser.inventory)] for own in (early, texts)
+    )
+    trainer.start(later, scored=bool(scored))
+    for epoch in range(1, last_scored + 1):
+        answers = trainer.run_epoch(epoch, first, scored)
+    if last_scored < epochs:
+        report("Going on with all the documents")
+    for epoch in range(last_scored + 1, epochs + 1):
+        trainer.run_epoch(epoch, later, [])
+
+    component: Any = nlp.add_pipe("span_recogniser", "entity_recogniser", after=0)
+    # As it will be when it is loaded.
+    component.recogniser = SpanRecogniser.from_bytes(recogniser.to_bytes())
+    return [
+        (gold, replace(gold, entities=own)) for gold, own in zip(held_out, answers, strict=True)
+    ]
+
+
+def _only(types: Sequence[str], document: Document) -> Document:
+    return Document(document.text, [each for each in document.entities if each.type in types])
+
+
+def _untrained(
+    inventory: Inventory, texts: Sequence[GoldText], report: Callable[[str], None]
+) -> SpanRecogniser:
     if left_out := sum(text.count_unreachable() for text in texts):
         report(
             "Entities that the recogniser can't learn, as they end amid letters or digits, or "
             f"cross the end of a sentence: {left_out}"
         )
-    inventory = Inventory.learn(train, types)
     widths = (len(run) for text in texts for own in text.placed.values() for run, _ in own)
     shape = Shape(max_width=max([_NARROWEST_LIMIT, *widths]))
-    recogniser = SpanRecogniser(inventory, shape, [english_vectors(), literature_vectors()[0]])
-
-    pieces = sum(len(text.observed.pieces) for text in texts)
-    epochs = epochs or min(max(_PIECES_IN_ALL // max(pieces, 1), _FEWEST_EPOCHS), _MOST_EPOCHS)
-    batch = min(_PIECES_PER_BATCH, pieces // _FEWEST_BATCHES)
-    trainer = SpanTrainer(recogniser, epochs, batch, _LEARN_RATE, seed, report)
-    segments = early = [segment for text in texts for segment in text.segments(inventory)]
-    last_scored = epochs
-    if not scored and len(texts) >= _HELD_OUT:
-        rest, scored = hold_out(texts, every=_HELD_OUT)
-        early = [segment for text in rest for segment in text.segments(inventory)]
-        last_scored = round(_SCORED_SHARE * epochs)
-        report(f"Holding out {len(scored)} of the {len(texts)} documents")
-    trainer.start(segments, scored=bool(scored))
-    for epoch in range(1, epochs + 1):
-        if epoch == last_scored + 1:
-            report("Going on with all the documents")
-        trainer.run_epoch(epoch, *((early, scored) if epoch <= last_scored else (segments, [])))
-    component: Any = nlp.add_pipe("span_recogniser", "entity_recogniser", after=0)
-    # As it will be when it is loaded.
-    component.recogniser = SpanRecogniser.from_bytes(recogniser.to_bytes())
-
-
-def _gold(document: Document, types: Sequence[str]) -> GoldText:
-    entities = [entity for entity in document.entities if entity.type in types]
-    return GoldText(observe(document.text), entities, types)
+    return SpanRecogniser(inventory, shape, [english_vectors(), literature_vectors()[0]])
 
 
 def entity_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:
