@@ -47,7 +47,7 @@ class SpanTrainer:
     def run_epoch(
         self, epoch: int, segments: Sequence[LabelledSegment], dev: Sequence[GoldText]
     ) -> list[list[Entity]]:
-        """Returns the answers for `dev`. The step size rises at first, and then falls to nothing."""
+        """Returns the answers for `dev`. The step size rises at first, then falls to nothing."""
         np.random.seed([self.seed % 2**32, epoch])
         # A little noise in the lengths mixes the batches anew.
         noise = np.random.randint(-3, 4, len(segments)).tolist()

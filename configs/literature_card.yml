@@ -1,0 +1,97 @@
+# What `bundle` and `package` write into the literature pipeline. Edit it if you train on other data.
+
+meta:
+  name: literature
+  version: 0.1.0
+  description: Genes, families, drugs, processes and their context in papers, with ids and events.
+  author: The spacy-joint-events authors
+  license: CC BY-SA 4.0
+  requirements: ["spacy-joint-events>=0.1.0"]
+  sources:
+    - name: BioRED, Train and Test
+      url: https://github.com/ncbi/BioRED
+      license: Public domain
+      author: NCBI, Luo et al. 2022
+    - name: NLM-Gene, GNormPlus, BC5CDR, NLM-Chem and BioID, as revised for AIONER
+      url: https://github.com/ncbi/AIONER
+      license: MIT
+      author: NCBI and BioCreative
+    - name: DrugProt, the training abstracts that ChemProt has too
+      url: https://doi.org/10.5281/zenodo.4955410
+      license: CC BY 4.0
+      author: Krallinger et al. 2021
+    - name: BioNLP Shared Task 2013 Pathway Curation, train
+      url: https://github.com/openbiocorpora/bionlp-st-2013-pc
+      license: CC BY-SA 3.0
+      author: NaCTeM and KISTI
+    - name: BioNLP Shared Task 2013 Cancer Genetics, train
+      url: https://github.com/openbiocorpora/bionlp-st-2013-cg
+      license: CC BY-SA 3.0
+      author: NaCTeM
+    - name: The GENIA event corpus, and the training sets of BioNLP'09, EPI 2011 and GE 2013
+      url: https://github.com/openbiocorpora/genia-event
+      license: CC BY 3.0
+      author: GENIA Project, and those tasks' organisers
+    - name: Papers from eLife, for word vectors
+      url: https://github.com/elifesciences/elife-articles
+      license: CC BY
+      author: The papers' authors
+    - name: all-MiniLM-L6-v2 and paraphrase-MiniLM-L6-v2, distilled into word vectors
+      url: https://www.sbert.net
+      license: Apache 2.0
+      author: The Sentence Transformers project
+    - name: wordfreq, for the English words that have vectors
+      url: https://github.com/rspeer/wordfreq
+      license: CC BY-SA 4.0
+      author: Robyn Speer and the sources that it credits
+    - name: The parsers, extractor and aligner of the genia pipeline, whose card has their sources
+      url: https://github.com/openbiocorpora/bionlp-st-2009
+      license: CC BY 3.0
+      author: GENIA Project, the CRAFT project and others
+
+text: |
+  # $name
+
+  A spaCy pipeline that finds seven types of entity in English biomedical text, gives them database
+  ids, and extracts events between them. It needs the package `spacy-joint-events`.
+
+  ## Scores
+
+  Entities from raw text, with exact spans. No text here was trained on or used to choose settings.
+
+  $scores
+
+  `bc8-report` is 193 abstracts of BioCreative VIII, most from 2020 on. Its genes are `Protein` and
+  `Family` together. The next two rows are on a tenth of those corpora, and the last two on the
+  devel set of Cancer Genetics. Processes are matched by their last word. That corpus marks only
+  some kinds of process, so their precision is a lower bound.
+
+  ## Training data
+
+  | part | made from | credit and licence |
+  |---|---|---|
+  | `entity_recogniser` | BioRED, Train and Test | NCBI (Luo et al. 2022), public domain |
+  | | NLM-Gene, GNormPlus, BC5CDR, NLM-Chem and BioID, as revised for AIONER | NCBI and BioCreative, MIT |
+  | | DrugProt, the 1,714 training abstracts that ChemProt has too | Krallinger et al. 2021, CC BY 4.0 |
+  | | Pathway Curation and Cancer Genetics, train | NaCTeM and KISTI, CC BY-SA 3.0 |
+  | | The GENIA event corpus; BioNLP'09, EPI 2011 and GE 2013, train | Corpus annotations (c) GENIA Project, and those tasks' organisers, CC BY 3.0 |
+  | its biomedical word vectors | Those texts, and 859 papers from eLife | The papers' authors, CC BY |
+  | its English word vectors | `all-MiniLM-L6-v2` and `paraphrase-MiniLM-L6-v2`, for the words of `wordfreq` | The Sentence Transformers project, Apache 2.0; Robyn Speer, CC BY-SA 4.0 |
+  | the lexicon, for the recogniser and `entity_grounder` | @@LEX@@ |
+  | the parsers, the extractor and the aligner | Those of `genia`, unchanged | See its card; CC BY 3.0 |
+
+  The weights are under CC BY-SA 4.0, as some of the annotation asks.
+
+  Some labels were made by rule, not by annotators. No corpus marks every process, so GO's names and
+  the nouns that Cancer Genetics marks were taken for labels. Copies of BioRED and NLM-Gene were
+  respelled with forms such as "shMYC" and "Myd88-/-".
+
+  ## Limits
+
+  - The events are those of `genia`, which learned from proteins alone. Families and chemicals take
+    part as if they were proteins, and processes don't take part. The scores of these events are not
+    calibrated for that.
+  - `Process` is little more than a list of names read in context.
+  - As in BioRED, "patients" is a `Species`, and a symptom is a `Disease`.
+  - The corpora are mostly on human and rodent genes. Those of flies, worms, yeasts and plants are
+    found less often.
