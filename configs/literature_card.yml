@@ -9,7 +9,7 @@ meta:
   requirements: ["spacy-joint-events>=0.1.0"]
   sources:
     - name: BioRED, Train and Test
-      url: https://github.com/ncbi/BioRED
+      url: https://github.com/rwst/biored-openrouter
       license: Public domain
       author: NCBI, Luo et al. 2022
     - name: NLM-Gene, GNormPlus, BC5CDR, NLM-Chem and BioID, as revised for AIONER
@@ -17,7 +17,7 @@ meta:
       license: MIT
       author: NCBI and BioCreative
     - name: DrugProt, the training abstracts that ChemProt has too
-      url: https://doi.org/10.5281/zenodo.4955410
+      url: https://github.com/Stefano-BS/BioCreativeVIIBlueBERT
       license: CC BY 4.0
       author: Krallinger et al. 2021
     - name: BioNLP Shared Task 2013 Pathway Curation, train
