@@ -224,11 +224,12 @@ def train(
     is_given = getattr(context.get_parameter_source("epochs"), "name", "") == "COMMANDLINE"
     run = Run(loaded, chosen, epochs if is_given else None, seed, note)
     run.choose_scorers(corpus.documents, settings)
+    parts = corpus.documents, held_out.documents if held_out else None
     with warnings.catch_warnings():
         # Each such type has been reported, with its line.
         warnings.filterwarnings("ignore", "The extractor learns nothing of")
-        extracted = run.fit_extractor(corpus.documents, held_out.documents if held_out else None)
-    recognised = [] if no_recogniser else run.fit_recogniser(corpus.documents)
+        extracted = run.fit_extractor(*parts)
+    recognised = [] if no_recogniser else run.fit_recogniser(*parts)
     with writing_to(output):
         run.save(output)
     _print_scores(extracted, recognised, chosen, as_json)

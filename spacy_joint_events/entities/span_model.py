@@ -84,9 +84,9 @@ class SpanModel:
         for layer in (self.boundaries, self.inside, self.hidden, self.output):
             layer.initialize()
         # Most pieces are in no entity, and most spans are none.
-        self.boundaries.get_param("b")[:] = -4
-        self.output.get_param("b")[: len(self.owners)] = -2
-        self.output.get_param("W")[len(self.owners) :] = 0
+        np.asarray(self.boundaries.get_param("b"))[:] = -4
+        np.asarray(self.output.get_param("b"))[: len(self.owners)] = -2
+        np.asarray(self.output.get_param("W"))[len(self.owners) :] = 0
 
     def _forward(self, _: Any, batch: Batch, is_train: bool) -> tuple[ScoredSpans, Backprop]:
         encoded = self.encoder.predict(batch)

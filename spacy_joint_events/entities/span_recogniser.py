@@ -76,8 +76,14 @@ class SpanRecogniser:
         by_text = ([none, *(parts[n, run] for run in t.segments)] for n, t in enumerate(texts))
         return [ScoredSpans(*map(np.concatenate, zip(*own, strict=True))) for own in by_text]
 
+    def round_weights(self) -> None:
+        """To the half precision that they are saved at, so that saving changes no result."""
+        for layer in self.model.network.walk():
+            for name in layer.param_names:
+                weights: Any = layer.get_param(name)
+                weights[...] = weights.astype(np.float16)
+
     def to_bytes(self) -> bytes:
-        """Weights are kept at half precision."""
         layers = [
             {name: _packed(layer.get_param(name), "<f2") for name in layer.param_names}
             | ({"keys": _packed(layer.attrs["keys"], "<u8")} if "keys" in layer.attrs else {})
@@ -91,7 +97,7 @@ class SpanRecogniser:
             "tables": [table.to_record() for table in self.tables],
             "layers": layers,
         }
-        return gzip.compress(srsly.msgpack_dumps(record), compresslevel=4, mtime=0)
+        return gzip.compress(srsly.msgpack_dumps(record), compresslevel=1, mtime=0)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "SpanRecogniser":

@@ -17,8 +17,8 @@ def as_tok2vec(
     encoder: Model[Batch, Array], observe: Callable[[Doc], ObservedText]
 ) -> Model[Sequence[Doc], list[Array]]:
     """It has the trained encoder's very weights, which initialising leaves as they are."""
-    dims, attrs = {"nO": encoder.get_dim("nO")}, {"observe": observe}
-    return Model("token_vectors", _forward, layers=[encoder], dims=dims, attrs=attrs)
+    width, attrs = encoder.get_dim("nO"), {"observe": observe}
+    return Model("token_vectors", _forward, layers=[encoder], dims={"nO": width}, attrs=attrs)
 
 
 def _forward(model: Model[Any, Any], docs: Sequence[Doc], is_train: bool) -> tuple[Any, Backprop]:

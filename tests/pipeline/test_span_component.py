@@ -6,6 +6,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
+from thinc.api import Adam
 
 from spacy_joint_events.data.document import Document, Entity
 from spacy_joint_events.errors import PipelineError
@@ -58,7 +59,9 @@ def read(doc):
 
 def test_it_finds_nested_entities_and_those_inside_tokens_with_their_attributes(trained):
     doc = trained[0](TEXT)
-    doc = next(DocBin().from_bytes(DocBin(docs=[doc], store_user_data=True).to_bytes()).get_docs(doc.vocab))
+    doc = next(
+        DocBin().from_bytes(DocBin(docs=[doc], store_user_data=True).to_bytes()).get_docs(doc.vocab)
+    )
     assert shown(doc.spans["recognised"]) == FOUND
     assert shown(doc.ents) == FOUND[:3]
     assert read(doc) == [text for text, *_ in FOUND]
@@ -102,8 +105,8 @@ def test_a_tagger_can_listen_to_its_encoder(trained, tmp_path):
     tags = ["WORD" if token.is_alpha else "OTHER" for token in doc]
     examples = [Example.from_dict(doc, {"words": [token.text for token in doc], "tags": tags})]
     tagger.initialize(lambda: examples)
-    optimizer = tagger.create_optimizer()
-    for _ in range(10):
+    optimizer = Adam(0.05)
+    for _ in range(20):
         tagger.update(examples, sgd=optimizer)
     assert [token.tag_ for token in nlp(TEXT)] == tags
 

@@ -1,6 +1,7 @@
 """The word vectors that ship inside other pipelines."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from ...entities.span_recogniser import SpanRecogniser
 from ...entities.word_table import WordTable
@@ -8,6 +9,7 @@ from ...pipeline.aligner_knowledge import AlignerKnowledge
 from ...pipeline.loading import LITERATURE_PIPELINE, NEWS_PIPELINE, PRETRAINED
 
 
+@cache
 def english_vectors(width: int | None = None) -> WordTable:
     """The news aligner's, or so many of their principal components."""
     path = PRETRAINED / NEWS_PIPELINE / "cross_doc_aligner" / "knowledge.gz"
@@ -15,6 +17,7 @@ def english_vectors(width: int | None = None) -> WordTable:
     return WordTable.of(vectors.words, vectors.table[:, :width])
 
 
+@cache
 def literature_vectors() -> Sequence[WordTable]:
     """Those that were counted for the `literature` pipeline, and then its English ones."""
     path = PRETRAINED / LITERATURE_PIPELINE / "entity_recogniser" / "model.gz"

@@ -9,7 +9,6 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans
-from spacy.vocab import Vocab
 
 from ...data.document import Document
 from ...entities.inventory import Inventory
@@ -17,7 +16,7 @@ from ...entities.piece_features import observe
 from ...entities.span_recogniser import Shape, SpanRecogniser
 from ...formats.standoff.file_sets import read_document
 from ..corpora.examples import hold_out
-from ..entities.bundled_vectors import english_vectors, literature_vectors
+from ..entities.bundled_vectors import english_vectors
 from ..entities.gold_texts import GoldText
 from ..entities.span_trainer import SpanTrainer
 
@@ -30,10 +29,10 @@ _HELD_OUT, _SCORED_SHARE = 8, 2 / 3
 _NARROWEST_LIMIT = 12
 
 
-def blank_like(source: Language, vocab: Vocab | bool = True) -> Language:
+def blank_like(source: Language) -> Language:
     """A pipeline with the same language and tokenizer, and no components."""
     tokenizer = source.config.interpolate()["nlp"]["tokenizer"]
-    nlp: Any = spacy.blank(str(source.lang), vocab=vocab, config={"nlp": {"tokenizer": tokenizer}})
+    nlp: Any = spacy.blank(str(source.lang), config={"nlp": {"tokenizer": tokenizer}})
     original: Any = source.tokenizer
     nlp.tokenizer.from_bytes(original.to_bytes(exclude=["vocab"]), exclude=["vocab"])
     return nlp
@@ -82,8 +81,8 @@ def fit_recogniser(
         trainer.run_epoch(epoch, later, [])
 
     component: Any = nlp.add_pipe("span_recogniser", "entity_recogniser", after=0)
-    # As it will be when it is loaded.
-    component.recogniser = SpanRecogniser.from_bytes(recogniser.to_bytes())
+    recogniser.round_weights()
+    component.recogniser = recogniser
     return [
         (gold, replace(gold, entities=own)) for gold, own in zip(held_out, answers, strict=True)
     ]
@@ -103,7 +102,7 @@ def _untrained(
         )
     widths = (len(run) for text in texts for own in text.placed.values() for run, _ in own)
     shape = Shape(max_width=max([_NARROWEST_LIMIT, *widths]))
-    return SpanRecogniser(inventory, shape, [english_vectors(), literature_vectors()[0]])
+    return SpanRecogniser(inventory, shape, [english_vectors()])
 
 
 def entity_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:

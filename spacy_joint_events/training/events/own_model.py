@@ -17,27 +17,23 @@ from ...errors import InputError
 from ...evaluation.exact import Pairs
 from ...pipeline.loading import find_extractor, load
 from ...pipeline.named_parser import NamedParser
-from ...pipeline.recogniser import EntityRecogniser
 from ...pipeline.storage import get_annotation
 from ..corpora.examples import example_of, hold_out, parsed_gold
 from .checkpoints import replace_folder
-from .entities import Start, blank_like, fit_recogniser
+from .entities import blank_like, fit_recogniser
 from .loop import Epochs, Report
 
 
 @dataclass(frozen=True)
 class Base:
-    """`nlp` realigns and parses. `start` is what a recogniser for it begins from."""
+    """`nlp` realigns and parses."""
 
     nlp: Language
-    start: Start
 
     @classmethod
     def load(cls, name: str) -> "Base":
         """Take the named parsers of one of our pipelines, or else the pipeline's own parser."""
         source = load(name)
-        recognisers = [p.inner for _, p in source.pipeline if isinstance(p, EntityRecogniser)]
-        start = Start.of(next(iter(recognisers), source))
         nlp = blank_like(source)
         nlp.add_pipe("standoff_realigner")
         parsers = [label for label, pipe in source.pipeline if isinstance(pipe, NamedParser)]
@@ -46,7 +42,7 @@ class Base:
         if not parsers:
             parser: Any = nlp.add_pipe("named_parser")
             parser.take(source, name)
-        return cls(nlp, start)
+        return cls(nlp)
 
 
 EXTRACTOR, EPOCHS = "joint_event_extractor", 6
@@ -123,16 +119,12 @@ class Run:
         extractor.calibration = calibration
         return pairs
 
-    def fit_recogniser(self, train: Sequence[Document]) -> Pairs:
-        if types := self.schema.entity_types:
-            self.report("Training the entity recogniser")
-            recogniser: Any = self.base.nlp.add_pipe("entity_recogniser", after=0)
-            if left_out := fit_recogniser(recogniser, self.base.start, train, types, self.seed):
-                self.report(
-                    f"Entities that the recogniser can't learn, as they overlap a longer one or "
-                    f"cross the end of a sentence: {left_out}"
-                )
-        return []
+    def fit_recogniser(self, train: Sequence[Document], dev: Sequence[Document] | None) -> Pairs:
+        """Returns the documents that were scored, each with its answer."""
+        if not (types := self.schema.entity_types):
+            return []
+        nlp, epochs, seed = self.base.nlp, self.epochs, self.seed
+        return fit_recogniser(nlp, train, dev, types, epochs=epochs, seed=seed, report=self.report)
 
     def save(self, output: Path) -> None:
         def write(folder: Path) -> None:
