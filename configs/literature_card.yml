@@ -77,7 +77,9 @@ text: |
   | | The GENIA event corpus; BioNLP'09, EPI 2011 and GE 2013, train | Corpus annotations (c) GENIA Project, and those tasks' organisers, CC BY 3.0 |
   | its biomedical word vectors | Those texts, and 859 papers from eLife | The papers' authors, CC BY |
   | its English word vectors | `all-MiniLM-L6-v2` and `paraphrase-MiniLM-L6-v2`, for the words of `wordfreq` | The Sentence Transformers project, Apache 2.0; Robyn Speer, CC BY-SA 4.0 |
-  | the lexicon, for the recogniser and `entity_grounder` | @@LEX@@ |
+  | the lexicon, for the recogniser and `entity_grounder` | HGNC and FamPlex | CC0 |
+  | | MGI, RGD, the Gene Ontology, ChEBI and Mondo | CC BY 4.0 |
+  | | MeSH, miRBase, the Disease Ontology, the Human Phenotype Ontology and HMS LINCS | Free, with credit; MeSH courtesy of the U.S. National Library of Medicine. docs/reference/grounding.md has each one's terms. |
   | the parsers, the extractor and the aligner | Those of `genia`, unchanged | See its card; CC BY 3.0 |
 
   The weights are under CC BY-SA 4.0, as some of the annotation asks.
