@@ -1,14 +1,10 @@
-"""The other names that a text gives an entity, in brackets.
-
-An abbreviation is found as in Schwartz and Hearst (2003): its characters stand in the long form in
-their order, and the first of them starts a word.
-"""
+"""The other names that a text gives an entity, in brackets."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from ..data.document import Entity
-from ..text.characters import plain_word
+from ..text.short_forms import long_form, plain_phrase
 from .entity_types import broad_type
 
 _OPENING = re.compile(r"\s*[(\[]\s*")
@@ -66,10 +62,10 @@ def _is_alias(text: str, outer: Entity, inner: Entity) -> bool:
     ):
         return False
     phrase = _long_form(before + name, alias) or ""
-    if len(phrase) <= len(_plain(name)):
+    if len(phrase) <= len(plain_phrase(name)):
         return True
     # "Soluble Fas (sFas)" is Fas, and "target of Myb1 (TOM1)" is not Myb1.
-    return _plain(name) in _plain(alias) and not _PREPOSITION.search(phrase)
+    return plain_phrase(name) in plain_phrase(alias) and not _PREPOSITION.search(phrase)
 
 
 def abbreviates(short: str, long: str) -> bool:
@@ -77,25 +73,9 @@ def abbreviates(short: str, long: str) -> bool:
 
 
 def _spells(long: str, short: str) -> bool:
-    return _long_form(long, short) == _plain(long)
-
-
-def _plain(words: str) -> str:
-    return " ".join(plain_word(word) for word in words.lower().split())
+    return _long_form(long, short) == plain_phrase(long)
 
 
 def _long_form(words: str, short: str) -> str | None:
-    """The fewest last words that the short form abbreviates."""
-    words, letters = _plain(words), [c for c in _plain(short) if c.isalnum()]
-    if len(letters) < 2 or not any(map(str.isalpha, letters)):
-        return None
-    at = len(words)
-    for letter in reversed(letters[1:]):
-        if (at := words.rfind(letter, 0, at)) < 0:
-            return None
-    starts = [m.start() for m in re.finditer(rf"(?<!\w){re.escape(letters[0])}", words[:at])]
-    if not starts:
-        return None
-    long = words[words.rfind(" ", 0, starts[-1]) + 1 :]
-    is_apt = len(long) > len(short) and len(long.split()) <= min(len(letters) + 5, 2 * len(letters))
-    return long if is_apt else None
+    """The number that starts "5-FU" is passed over."""
+    return long_form(words, short.lstrip("0123456789,-"))
