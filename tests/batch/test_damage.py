@@ -4,6 +4,7 @@ import json
 import random
 import sys
 import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from spacy_joint_events.errors import InputError
 from spacy_joint_events.formats import streams
 from spacy_joint_events.formats.literature import xml_records
 from spacy_joint_events.formats.records.jsonl import read_results
+from spacy_joint_events.formats.records.parquet import write_tables
 
 FAULTS = Path(__file__).parents[1] / "faults"
 
@@ -95,6 +97,47 @@ def test_nothing_of_a_file_with_a_wrong_checksum_is_used(monkeypatch):
         assert not ids and "CRC check failed" in error
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(altered(lines))))
     assert read("-")[0] == []
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def test_a_wrong_checksum_in_a_zip_archive_costs_only_its_file():
+    content = zipped({"a.jsonl": numbered_lines(3_000), "b.txt": "B."})
+    ids, (error,) = read(write("a.zip", content.replace(b"IL-2", b"IL-3", 1)))
+    assert ids == ["b"] and error.startswith("a.zip/a.jsonl")
+
+
+def test_a_workbook_with_a_wrong_checksum_gives_no_row():
+    workbook = pytest.importorskip("openpyxl", reason="needs openpyxl").Workbook()
+    for row in [("id", "text"), *((f"IL-{n}", 1) for n in range(1_500))]:
+        workbook.active.append(row)
+    workbook.save("a.xlsx")
+    with zipfile.ZipFile("a.xlsx") as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    content = zipped(parts)
+    assert len(read(write("a.xlsx", content))[0]) == 1_500
+    ids, errors = read(write("a.xlsx", content.replace(b"<v>1</v>", b"<v>2</v>", 1)))
+    assert not ids and len(errors) == 1
+
+
+def test_no_flipped_bit_changes_a_parquet_record():
+    pytest.importorskip("pyarrow", reason="needs pyarrow")
+    text = "".join(random.Random(0).choices("abcdefghijklmnopqrstuvwxyz", k=9_000))
+    record = {"id": "1", "text": text, "sections": [], "entities": [], "events": []}
+    write_tables(Path("out"), "events-000000-000000", [(0, record)])
+    (path,) = Path("out/documents").iterdir()
+    whole = path.read_bytes()
+    assert next(read_results(["out"]))["text"] == text
+    for place in range(1_000, 5_000, 200):
+        write(path, whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        with pytest.raises(InputError, match="checksum"):
+            next(read_results(["out"]))
 
 
 def test_no_flipped_bit_changes_a_text():

@@ -64,6 +64,11 @@ FORMS = {
     "a.json": json.dumps([{"text": GREEK}], ensure_ascii=False),
     "a.pubtator": f"1|t|{GREEK}",
     "a.xml": pubmed(citation(1, GREEK)),
+    "a.csv": f"id,text\n1,{GREEK}\n",
+    "a.ris": f"TY  - JOUR\nTI  - {GREEK}\nER  - \n",
+    "a.bib": f"@article{{a,\n title = {{{GREEK}}}\n}}\n",
+    "a.nbib": f"PMID- 1\nTI  - {GREEK}\n",
+    "a.html": f"<!DOCTYPE html><html><body><p>{GREEK}</p></body></html>",
 }
 
 

@@ -43,4 +43,8 @@ def read_package(stream: Stream, max_xml_bytes: int) -> io.BytesIO:
         if size > limit:
             cause = f"{size:,} bytes when unpacked, and the limit is {limit:,}: split it"
             raise InputError(stream.path, cause)
+    # A sheet is read as a stream, which would give its rows before its checksum.
+    with zipfile.ZipFile(file) as archive:
+        if damaged := archive.testzip():
+            raise zipfile.BadZipFile(f"the checksum of {damaged} is wrong")
     return file
