@@ -77,6 +77,6 @@ def test_a_damaged_line_costs_only_itself(command):
     written = Path("out.jsonl").read_text()
     records = [json.loads(line) for line in written.splitlines()]
     assert [len(record["links"]) for record in records] == [1, 0, 0, 0, 1]
-    assert ":2: byte 1 is not utf-8" in result.err and records[3]["source"] == "José’s"
+    assert ":2: byte 0xe9 is not UTF-8" in result.err and records[3]["source"] == "José’s"
     assert command("align", "--pairs", ".", "-o", "out.jsonl").status == 1
     assert Path("out.jsonl").read_text() == written

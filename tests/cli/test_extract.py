@@ -132,7 +132,7 @@ def test_a_folder_named_as_our_state_keeps_its_own_files(command, gold):
 def test_a_failed_run_keeps_the_earlier_jsonl(command, gold):
     command("extract", gold, "-o", "out", "--format", "jsonl")
     before = read("out/events.jsonl")
-    Path("bad.txt").write_bytes(b"PK\3\4\0\0 an archive")
+    Path("bad.txt").write_bytes(b"IL-2 rose.\0 This is no text.")
     assert "bad.txt:1: a NUL" in command("extract", "bad.txt", "-o", "out", "--format", "jsonl").err
     assert [read(path) for path in Path("out").iterdir()] == [before]
 
