@@ -195,7 +195,8 @@ def test_an_ann_gives_entities_keeps_its_lines_and_has_its_events_counted(comman
     assert command("extract", "a.txt", "-o", "task").status == 0
     assert read("task/a.a1") + read("task/a.a2") == written
     result = command("extract", "a.txt", "--format", "jsonl")
-    assert "gaps in discontinuous spans 1, notes 1, relations 1" in result.err
+    assert "gaps in discontinuous spans 1, notes 1" in result.err
+    assert [each["id"][0] for each in json.loads(result.out)["relations"]] == ["R"]
     assert json.loads(result.out)["entities"][0]["db_ids"] == ["UniProt:P22301"]
     assert "choose another folder" in command("extract", "a.txt", "-o", ".").err
 
