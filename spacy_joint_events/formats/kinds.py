@@ -87,7 +87,7 @@ _OPENINGS = {
     Kind.BIBTEX: _PREAMBLE + r"@[A-Za-z]+ *[{(][^\n,]{0,200},\s*[\w-]+\s*=",
     Kind.PMC_TEXT: r"==== (?:Front|Body) *\n",
     Kind.ABSTRACTS: r"(?=\d+[.:] |[^\n]{1,200}\. (?:1[6-9]|20)\d\d\b)"
-    r"(?s:.*?)\n *\n\s*(?:Author information: *\n\s*\(1\)"
+    r"(?s:.*?)\n *\n *(?:Author information: *\n *\(1\)"
     r"|(?:DOI:\s+\S+\s+)?(?:PMCID: \S+\s+)?PMID: \d+(?: +\[.*\])? *(?:\n|$))",
     Kind.SUMMARIES: r"\d+: (?:[^\n]+\n){0,30}?[^\n]*PMID:\s\d+[.;]",
     Kind.LATEX: r"(?:%[^\n]*\s+){0,100}\\documentclass\b",

@@ -21,6 +21,13 @@ def test_references_are_left_out_and_counted(name):
     assert not any(word in paper.text for word in ("IL-10", "JAK2", "MDM2", "===="))
 
 
+def test_the_text_of_pmc_has_any_line_ends():
+    text = "==== Front\n10.1000/x\nA title\n==== Body\nA.\n==== Refs\nB.\n"
+    for end in ("\n", "\r\n", "\r"):
+        (paper,) = read(text.replace("\n", end), "PMC5.txt")
+        assert (paper.text, ids(paper)) == ("A title\n\nA.", (None, "PMC5", "10.1000/x"))
+
+
 def test_entities_after_a_list_of_references_keep_their_places():
     def passage(offset, kind, text):
         gene = {"infons": {"type": "Gene"}, "locations": [{"offset": offset, "length": 4}]}

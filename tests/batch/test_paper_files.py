@@ -123,6 +123,27 @@ def test_a_manuscript_loses_its_line_numbers_and_references_with_no_heading():
         assert read(printed(page))[0].text == " ".join(lines[:2])
 
 
+def test_a_figure_does_not_end_a_list_of_references_and_steps_do_not_start_one():
+    cited = [f"Example, {initial}. (2001). MDM2 binds p53." for initial in "ABCD"]
+    kept = [
+        "1. Buffer A: salt.",
+        "2. Buffer B: sugar.",
+        "Cyclin B, as in 2001, rose.",
+        "Cyclin A, too (2002).",
+    ]
+    texts = [
+        *kept[2:],
+        *kept[:2],
+        "Stir.",
+        "References",
+        *cited[:2],
+        "Figure 1. A blot.",
+        *cited[2:],
+    ]
+    (paper,) = read("".join(f"<p>{text}" for text in texts), "a.html")
+    assert paper.text.split("\n\n") == [*kept[2:], *kept[:2], "Stir.", "Figure 1. A blot."]
+
+
 def test_a_scanned_or_damaged_pdf_is_refused():
     scan = fpdf.FPDF()
     scan.add_page()

@@ -5,6 +5,7 @@ import datetime
 import gzip
 import io
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -226,6 +227,7 @@ def test_ris_as_databases_write_it_and_with_damage():
     whole = ris("N2  - CD40 <i>binds</i>", "TRAF2.", "KW  - a", "b", "PY  - 2019///", "DA  - Mar 5")
     content = f"Provider: A press\n\n1.\n{whole}\n2.\n{whole.removeprefix('T')}{whole}{whole[:-7]}"
     first, headless, third, cut = read(content)
+    assert read(whole.replace("N2  -", "N2\xa0 –")) == [replace(first, id="input:1")]
     assert texts(first) == texts(third) == ["A title", "CD40 binds TRAF2."]
     assert first.citation.date == "2019-03-05"
     assert "no TY line" in headless.error.cause and "no ER line" in cut.error.cause
@@ -326,12 +328,28 @@ def test_a_bad_row_costs_only_itself():
         '5,"So" it is',
         "6.0,F",
     ]
-    found = read("\n".join(rows), "a.csv")
-    assert sorted(each.error.line for each in found if hasattr(each, "error")) == [2, 3, 6]
+    with pytest.warns(UserWarning, match="a.csv:6: no text, in 1 of its rows"):
+        found = read("\n".join(rows), "a.csv")
+    assert sorted(each.error.line for each in found if hasattr(each, "error")) == [2, 3]
     papers = {each.id: each.text for each in found if hasattr(each, "text")}
     assert papers == {"3": "Two\nlines", "5": "So it is", "6": "F"}
     unquoted = read('id\ttext\n1\t"Open\n2\tB.\n', "a.tsv")
     assert [each.text for each in unquoted] == ['"Open', "B."]
+
+
+@pytest.mark.parametrize(
+    ("cell", "pmid"),
+    [("12,345,678", "12345678"), ("1.2345678E+07", "12345678"), ("1.23E+07", None), ("a 1", None)],
+)
+def test_an_id_that_a_spreadsheet_respelled_is_read_or_counted(cell, pmid):
+    (paper,) = read(f"pmid\ttext\n{cell}\tA.", "a.tsv")
+    assert paper.citation.pmid == pmid and bool(paper.origin.unused) == (pmid is None)
+
+
+def test_the_tabbed_text_of_web_of_science_and_a_table_with_no_header():
+    (paper,) = read("PT\tTI\tAB\tPY\tUT\nJ\tA\tB.\t2019\tWOS:1\t\n".encode("utf-16"), "saved.txt")
+    assert (paper.id, texts(paper), paper.citation.date) == ("WOS:1", ["A", "B."], "2019")
+    assert outline(read("a\tA.\nb\tB.", "a.txt", text_columns=("2",), id_column="1")) == ["a", "b"]
 
 
 def test_rows_of_one_paper_do_not_replace_each_other():

@@ -66,8 +66,8 @@ def _character(match: re.Match[str]) -> str:
 def from_inverted_index(index: Mapping[str, Any]) -> str:
     """OpenAlex has an abstract as the places of each word."""
     lists = ((word, places) for word, places in index.items() if isinstance(places, list))
-    placed = sorted((n, word) for word, places in lists for n in places if isinstance(n, int))
-    return " ".join(word for _, word in placed)
+    numbers = ((str(n).removesuffix(".0"), word) for word, places in lists for n in places)
+    return " ".join(word for _, word in sorted((int(n), w) for n, w in numbers if n.isdecimal()))
 
 
 def date_in(field: str) -> str | None:

@@ -4,8 +4,6 @@ import logging
 import re
 from collections.abc import Iterator, Mapping
 
-import bibtexparser
-
 from ...data.document import Citation, Failure, Outcome
 from ...errors import InputError
 from ..streams import Stream
@@ -23,6 +21,9 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 def read_bibtex(stream: Stream, name: str) -> Iterator[Outcome]:
     """An entry with no id and no key gets `name` and its line."""
+    # Here, so that other commands start sooner.
+    import bibtexparser
+
     for found in line_records(stream, _ENTRY.match):
         if isinstance(found, Failure):
             yield found
@@ -58,12 +59,7 @@ def _paper(fields: Mapping[str, str], key: str, builder: DocumentBuilder) -> Out
     doi = re.sub(r"[\\{}]", "", text("doi"))
     citation = with_ids(Citation(date=date), pmid, text("pmcid", "pmc"), doi)
     citation = with_ids(citation, *ids_in(f"{text('url')} {text('note')}"))
-    try:
-        parts = [(kind, from_tex(text(kind))) for kind in ("title", "abstract")]
-    except RecursionError:
-        return Failure(
-            InputError(builder.path, "its braces are nested too deep", builder.line), key
-        )
+    parts = [(kind, from_tex(text(kind))) for kind in ("title", "abstract")]
     return listed_paper(
         builder, citation.pmid or citation.pmcid or citation.doi or key, citation, parts
     )

@@ -85,6 +85,8 @@ def _letters(text: str) -> str:
 
 
 def _is_in_ascii(quote: str, own: str) -> bool:
+    if len(own) > 1 and not any(each.isascii() and each.isalnum() for each in own):
+        return False
     if len(quote) == len(own) and all(
         a == b or not b.isascii() for a, b in zip(quote, own, strict=True)
     ):

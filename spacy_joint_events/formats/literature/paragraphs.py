@@ -18,7 +18,7 @@ REFERENCE_PARAGRAPHS = "paragraphs of reference lists"
 _NUMBERED = r"(?:\W*(?:\d{1,2}|[IVX]{1,4})(?:\.\d)*\W+|\W+)?"
 _REFERENCES = re.compile(
     _NUMBERED + r"(?:(?:supplementa\w+|methods|selected|additional) )?(?:references?(?: cited| list"
-    r"| and notes)?|notes and references|bibliography|(?:literature|works) cited|literature)\W*",
+    r"| and notes)?|notes and references|bibliography|(?:literature|works) cited)\W*",
     re.I,
 )
 _SECTION = re.compile(
@@ -33,10 +33,11 @@ _CAPTION = re.compile(
     r"(?:[.:|—–]| [|A-Z]|$)"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
-# A number, and then "Name, A.", "Name AB," or "A. B. Name,".
 _NAME = r"(?:[a-z]{2,3} ){0,2}[^\W\da-z][\w'’-]+(?: [A-Z][\w'’-]+)?"
-_NUMBERED_REFERENCE = re.compile(
-    rf"\[?\d{{1,3}}[.)\]]? ?(?:{_NAME}, [A-Z]\.|{_NAME} [A-Z]{{1,3}}(?:[,.:]| \(| et al)"
+# Any number, and then "Name, A.", "Name AB," or "A. B. Name,".
+_AUTHORS = re.compile(
+    rf"(?P<number>\[?\d{{1,3}}[.)\]]? ?)?"
+    rf"(?:{_NAME}, [A-Z]\.|{_NAME} [A-Z]{{1,3}}(?:[,.:]| \(| et al)"
     rf"|(?:[A-Z]\.[ -]?){{1,3}}{_NAME}(?:,| et al))"
 )
 _WORDS_OF_PROSE = 60
@@ -98,17 +99,23 @@ def _without_references(
     paragraphs: Sequence[Paragraph], builder: DocumentBuilder
 ) -> Iterator[Paragraph]:
     """Methods and legends may come after a list of references, and some lists have no heading."""
-    in_list = False
+    in_list = is_past_heading = False
+
+    def is_entry(place: int) -> bool:
+        """One with no number may be a sentence about cyclin B, unless a list has begun."""
+        own = [each.text for each in paragraphs[place : place + 2]]
+        found = own and _AUTHORS.match(own[0])
+        return bool(found and (found["number"] or is_past_heading) and any(map(_YEAR.search, own)))
+
     for place, paragraph in enumerate(paragraphs):
         text, following = paragraph.text, paragraphs[place + 1 : place + 6]
         if len(text) < 50 and _REFERENCES.fullmatch(text):
             # In a table of contents, no references follow.
             in_list = any(e.role == REFERENCE or _YEAR.search(e.text) for e in following)
+            is_past_heading |= in_list
             continue
-        if _NUMBERED_REFERENCE.match(text) and any(
-            _NUMBERED_REFERENCE.match(each.text) for each in following
-        ):
-            in_list = in_list or any(_YEAR.search(each.text) for each in [paragraph, *following])
+        if is_entry(place) and any(map(is_entry, range(place + 1, place + 6))):
+            in_list = True
         elif in_list and _ends_list(paragraph):
             in_list = False
         if in_list or paragraph.role == REFERENCE:

@@ -23,4 +23,6 @@ def read_lines(
             yield Failure(line)
         elif line.strip():
             origin = Origin(path=path, line=number)
-            yield Document(line, id=encodable(f"{name}:{number}"), is_raw=True, origin=origin)
+            yield Document(
+                line.strip(), id=encodable(f"{name}:{number}"), is_raw=True, origin=origin
+            )

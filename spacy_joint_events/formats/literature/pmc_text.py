@@ -8,7 +8,7 @@ from ..streams import Stream
 from .builder import REFERENCES, DocumentBuilder
 from .paper_ids import DOI, with_ids
 
-_MARK = re.compile(r"^==== (Front|Body|Refs) *\r?$", re.M)
+_MARK = re.compile(r"(?<![^\r\n]) *==== (Front|Body|Refs) *(?![^\r\n])")
 
 
 def read_pmc_text(stream: Stream, name: str) -> Document:

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import re
+import unicodedata
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -21,8 +22,6 @@ from .line_records import MAX_RECORD_CHARACTERS
 from .paper_ids import with_ids
 
 _SEPARATORS = "\t,;|"
-# Excel shortens a long number to this, and it is lost.
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 
 Rows = Iterable[tuple[int, Row] | Failure]
 
@@ -40,11 +39,18 @@ def is_table(opening: str, options: ReadingOptions) -> bool:
         return False
     separator = _separator(opening[:5_000], options)
     rows = _first_rows(opening, separator)
+    if options.text_columns and all(map(str.isdecimal, options.text_columns)):
+        return separator == "\t" and all(len(row) > 1 for row in rows[:3])
     for place, row in enumerate(rows[:5]):
-        below = rows[place + 1 : place + 3]
-        is_even = len(row) > 1 and below and all(len(each) == len(row) for each in below)
-        if is_even and header_score(row, options) > (separator != "\t" and len(below) < 2):
-            return not any(len(name.split()) > (2 if name.endswith(".") else 6) for name in row)
+        below, score = rows[place + 1 : place + 3], header_score(row, options)
+        if not score or len(row) < 2 or not below:
+            continue
+        if any(len(name.split()) > (2 if name.endswith(".") else 6) for name in row):
+            continue
+        # Web of Science ends each row with one more tab.
+        is_even = all(len(each) == len(row) for each in below) or (separator == "\t" and score > 1)
+        if is_even and (score > 1 or separator == "\t" or len(below) > 1):
+            return True
     return False
 
 
@@ -132,6 +138,7 @@ def read_rows(
         warnings.warn(f"{path}: {unread} is not read. --text-column chooses.", stacklevel=2)
     elif not options.text_columns and [kind for _, kind in columns.texts] == ["title"]:
         warnings.warn(f"{path} has no column of abstracts, so only titles are read.", stacklevel=2)
+    empty, first_empty = 0, None
     for each in chain(sound[columns.skipped :], filled):
         if isinstance(each, Failure):
             yield each
@@ -140,8 +147,26 @@ def read_rows(
                 f"{len(each[1])} cells, and the header has {len(columns.header)}: quote its text"
             )
             yield Failure(InputError(path, cause, each[0]))
+        elif all(is_blank(text) for _, text in _parts(each[1], columns)):
+            empty, first_empty = empty + 1, first_empty or each[0]
         elif each[1] != columns.header:
             yield _paper(each[1], columns, name, DocumentBuilder(path, each[0]), is_new)
+    if empty:
+        warnings.warn(f"{path}:{first_empty}: no text, in {empty:,} of its rows.", stacklevel=2)
+
+
+def _parts(row: Row, columns: Columns) -> list[tuple[str, str]]:
+    return [(kind, row[place]) for place, kind in columns.texts if place < len(row)]
+
+
+def _number(cell: str) -> str:
+    """Spreadsheets write 12345678 as 12,345,678, 12345678.0 or 1.2345678E+07, or round it."""
+    plain = unicodedata.normalize("NFKC", cell)
+    if re.fullmatch(r"\d{1,3}([,. '])\d{3}(?:\1\d{3})*", plain):
+        return re.sub(r"\D", "", plain)
+    if found := re.fullmatch(r"(\d)(?:[.,](\d+))?[Ee]\+(\d\d?)", plain):
+        return found[1] + found[2] if found[2] and len(found[2]) == int(found[3]) else ""
+    return plain.removesuffix(".0") if plain.removesuffix(".0").isdecimal() else cell
 
 
 def _paper(
@@ -149,14 +174,17 @@ def _paper(
 ) -> Outcome:
     def cell(role: str) -> str:
         value = "".join(row[columns.roles[role] :][:1]) if role in columns.roles else ""
-        return "" if is_blank(value) or _ROUNDED.fullmatch(value) else value
+        return "" if is_blank(value) else value
 
     date = date_in(cell("date")) or date_in(f"{cell('year')} {cell('date')}")
-    citation = with_ids(Citation(date=date), cell("pmid"), cell("pmcid"), cell("doi"))
-    own = re.sub(r"^(\d+)\.0$", r"\1", cell("id"))
+    citation = with_ids(Citation(date=date), _number(cell("pmid")), cell("pmcid"), cell("doi"))
+    # An id such as 1.200 may number the parts of a paper.
+    own = cell("id") if re.fullmatch(r"\d+\.\d{3}", cell("id")) else _number(cell("id"))
+    for given, read in ((cell("id"), own), (cell("pmid"), citation.pmid)):
+        builder.unused["ids that are rounded or malformed"] += bool(given and not read)
     own = citation.pmcid if citation.pmcid == f"PMC{own}" and own != citation.pmid else own
     own = own or citation.pmid or citation.pmcid or citation.doi or cell("key")
-    parts = [(kind, row[place]) for place, kind in columns.texts if place < len(row)]
+    parts = _parts(row, columns)
     if own:
         # Rows with one id and other texts, such as a paper's sentences, are not versions.
         digest = hashlib.sha256(ascii([own, parts]).encode()).hexdigest()[:20]

@@ -11,6 +11,7 @@ from rispy import RisParser
 from ...data.dates import date_of_parts
 from ...data.document import Citation, Failure, Outcome
 from ...errors import InputError
+from ...text.characters import plain_marks
 from ..streams import Stream
 from .abstracts import date_in, listed_paper
 from .builder import DocumentBuilder
@@ -38,7 +39,7 @@ class _Dialect(RisParser):
     def parse_line(self, line: str) -> tuple[str, str] | tuple[None, str]:
         if line == self.END_TAG:
             return line, ""
-        found = self.TAG.match(line)
+        found = self.TAG.match(plain_marks(line[:8]))
         return (found[1], line[found.end() :].strip()) if found else (None, line.strip())
 
     def starts_record(self, line: str) -> bool:

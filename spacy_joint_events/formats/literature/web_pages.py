@@ -16,6 +16,8 @@ from .xml_records import Element
 
 MAX_BYTES = 50_000_000
 
+# More characters than a table's cell or a page's menu has.
+_LONG_CELL = 500
 _NO_TEXT = set(
     """head script style noscript template svg nav footer aside button select textarea iframe
     dialog annotation annotation-xml""".split()
@@ -89,6 +91,8 @@ def _pieces(
     is_hidden = re.search(r"display: *none", node.get("style", "")) or "hidden" in node.attrib
     is_around = tag not in ("html", "body") and any(map(_AROUND.fullmatch, marks))
     if tag in _NO_TEXT or is_hidden or is_around:
+        if (is_hidden or tag == "aside") and _length(node) > _LONG_CELL:
+            builder.unused["hidden parts and sidebars of web pages"] += 1
         return
     if tag == "table" and _has_data(node):
         builder.unused[TABLES] += 1
@@ -118,7 +122,7 @@ def _pieces(
 
 def _has_data(table: Element) -> bool:
     """Old pages are laid out with tables, whose cells hold whole paragraphs."""
-    return not any(len(cell.text_content()) > 500 for cell in table.iter("td"))
+    return not any(len(cell.text_content()) > _LONG_CELL for cell in table.iter("td"))
 
 
 def _follows_break(node: Element) -> bool:

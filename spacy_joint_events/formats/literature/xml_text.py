@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import lru_cache
 from html.entities import html5
 
 from lxml import etree
@@ -89,7 +88,6 @@ def _as_a_whole(node: Element, name: str, unused: Counter[str]) -> str | None:
     return " " if found is None else found
 
 
-@lru_cache(1_000)
 def _formula(tex: str) -> str:
     return re.sub(r"[\s^_]", "", from_tex(f"${tex.replace('$', '')}$"))
 
