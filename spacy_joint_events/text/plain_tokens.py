@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 from .characters import plain_word
 from .offsets import Offsets
-from .split_words import is_split_word
+from .split_words import CONJUNCTIONS, is_split_word
 
-# In "alpha- and beta-chains", a line break stands for a space.
-_WRAP_AFTER_HYPHEN = r"(?<=\w)(?P<hyphen>[-\u00ad]) *\r?\n *(?=(?P<after>\w+))(?!(?:and|or|to)\b)"
+_WRAP_AFTER_HYPHEN = r"(?<=\w)(?P<hyphen>[-\u00ad]) *\r?\n *(?=(?P<after>\w+))"
 _INVISIBLE = r"(?<=\S)[\u00ad\u200b-\u200d\u2060\ufeff]+(?=\S)"
 _LETTER = r"\w[\u0300-\u036f]+|[Α-Ωα-ω]"
 _TYPOGRAPHY = re.compile(f"{_WRAP_AFTER_HYPHEN}|{_INVISIBLE}|(?P<letter>{_LETTER})")
@@ -28,7 +27,8 @@ def plain_tokens(text: str, tokenise: Callable[[str], list[Offsets]]) -> list[Of
         start, end = match.span() if match else (len(text), len(text))
         if match and match["hyphen"] == "-":
             before = _LAST_WORD.findall(text[max(0, start - _LONGEST_WORD) : start])
-            start += not (before and is_split_word(before[0], match["after"]))
+            if not (before and is_split_word(before[0], match["after"])):
+                start = end if match["after"] in CONJUNCTIONS else start + 1
         spelled = plain_word(match["letter"] or "") if match else ""
         pieces += [text[done:start], spelled]
         starts += [*range(done, start), *[start] * len(spelled)]

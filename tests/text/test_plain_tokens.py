@@ -32,6 +32,8 @@ def test_each_letter_is_in_one_token_however_the_tokenizer_cuts(text):
         "ex~pression",
         "Phospho~rylated",
         "in~dependent",
+        "lig~and",
+        "down~stream",
         "wild-~type",
         "IL-~2",
         "p53-~null",
