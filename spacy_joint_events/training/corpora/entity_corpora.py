@@ -17,7 +17,7 @@ from ...formats.streams import open_stream
 from .entity_labels import NOTHING, Label, LabelledText, merge_duplicates
 
 _GENE = (PROTEIN, FAMILY)
-_DEV_SHARE = 10
+DEV_SHARE = 10
 # Cancer Genetics calls these Localization, as it does the movements of a protein.
 _CELL_MOVEMENT = re.compile(r"migration|invasion|invasiveness|motility|chemotaxis", re.I)
 _PROCESS_NOUN = re.compile(r".*(is|ion|th|al|ment|ility|ness)", re.I)
@@ -200,7 +200,7 @@ def read_entity_corpora(folder: Path) -> tuple[list[LabelledText], list[Labelled
     dev: list[LabelledText] = []
     for text in texts:
         paper = _paper(text)
-        is_drawn = zlib.crc32(paper.encode()) % _DEV_SHARE == 0
+        is_drawn = zlib.crc32(paper.encode()) % DEV_SHARE == 0
         has_own_split = text.corpora[0] in ("biored", "bionlp-st-2013-cg")
         if paper not in reported:
             (dev if paper in official or (is_drawn and not has_own_split) else train).append(text)

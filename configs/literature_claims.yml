@@ -1,0 +1,39 @@
+# The extractor of the `literature` pipeline. docs/reference/literature.md explains how it is made.
+
+# The settings of the component, as in docs/reference/extractor.md.
+extractor:
+  formulae: VALID
+  hard: []
+  soft: []
+  local_formulae: [paper, extended, typed]
+  learn_grouping: true
+  twins: true
+  seen_types: true
+  guess_words: true
+  min_precision: 0.02
+  max_path: 4
+  alpha: 3.0
+  modification_alpha: 2.0
+  whole_spans: true
+
+weights: 16777216
+
+events:
+  epochs: 5
+  # Made-up sentences for each training sentence that has an enzyme.
+  copies: 4
+  seed: 0
+  # How often an epoch has a corpus's sentences.
+  rates:
+    bionlp-st-2013-pc: 1.5
+    bionlp-st-2013-cg: 1.0
+    bionlp-st-2009: 0.6
+    bionlp-st-2013-ge: 0.5
+    bionlp-st-2011-epi: 0.5
+    made-up: 0.5
+
+relations:
+  epochs: 3
+  learn_rate: 0.05
+  prior: 0.1
+  seed: 0

@@ -1,0 +1,1 @@
+"""Training the extractor of the `literature` pipeline on many corpora at once."""

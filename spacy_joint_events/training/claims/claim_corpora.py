@@ -1,0 +1,185 @@
+"""The corpora that label claims, each with what it says and what it leaves unknown."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations, product
+from pathlib import Path
+from typing import NamedTuple
+
+from ...biology.entity_types import CHEMICAL, PROTEIN, standard_type
+from ...data.document import Document, Entity, Event
+from ...formats.corpora.drugprot import read_drugprot
+from ...formats.files import read_text
+from ...formats.standoff.file_sets import read_gold
+from ..corpora.entity_corpora import DEV_SHARE, biored, report_ids
+from .event_mapping import widen
+from .wide_schema import (
+    ASSOCIATES,
+    BINDS,
+    DECREASES,
+    INCREASES,
+    MODIFICATIONS,
+    REGULATES,
+    REGULATIONS,
+    SCHEMA,
+)
+
+PATHWAYS, CANCER, EPI = "bionlp-st-2013-pc", "bionlp-st-2013-cg", "bionlp-st-2011-epi"
+GE_2009, GE_2013, DRUGPROT, BIORED = "bionlp-st-2009", "bionlp-st-2013-ge", "drugprot", "biored"
+
+_GE = frozenset(
+    [
+        *REGULATIONS,
+        *"Activation Inactivation Binding Cleavage Degradation Gene_expression".split(),
+        *"Localization Phosphorylation Transcription Transport".split(),
+    ]
+)
+_OF_DNA = {"DNA_methylation", "DNA_demethylation"}
+# The event types that each corpus labels.
+EVENT_TYPES = {
+    PATHWAYS: frozenset(SCHEMA.slots) - _OF_DNA - {"Glycosylation", "Deglycosylation"},
+    CANCER: frozenset(SCHEMA.slots),
+    EPI: frozenset(MODIFICATIONS) - {"Cleavage"},
+    GE_2009: _GE,
+    GE_2013: _GE | {"Ubiquitination"},
+}
+
+_BY_SIGN = {1: INCREASES, -1: DECREASES, 0: REGULATES}
+_LOWERING = {"Negative_regulation", "Inactivation", "Degradation", "Dissociation", "Cleavage"}
+_DRUGPROT = {
+    **dict.fromkeys("ACTIVATOR AGONIST AGONIST-ACTIVATOR INDIRECT-UPREGULATOR".split(), INCREASES),
+    **dict.fromkeys("INHIBITOR ANTAGONIST AGONIST-INHIBITOR".split(), DECREASES),
+    "INDIRECT-DOWNREGULATOR": DECREASES,
+    "DIRECT-REGULATOR": BINDS,
+}
+
+
+class Claim(NamedTuple):
+    """The relation holds between one of the `subjects` and one of the `objects`, at least."""
+
+    type: str
+    subjects: frozenset[str]
+    objects: frozenset[str]
+
+
+@dataclass(frozen=True)
+class ClaimText:
+    """A document in the wide schema. `claims` name its entities by id."""
+
+    corpus: str
+    document: Document
+    claims: Sequence[Claim] = field(default_factory=list)
+
+    @property
+    def event_types(self) -> frozenset[str]:
+        """Of any other type, an event that is not marked may still be there."""
+        return EVENT_TYPES.get(self.corpus, frozenset())
+
+    def labels(self, relation: str, subject: str, target: str) -> bool:
+        """Whether the corpus would have marked this relation between these types of entity."""
+        if self.corpus == DRUGPROT:
+            is_its_pair = (subject, target) == (CHEMICAL, PROTEIN)
+            return relation in _DRUGPROT.values() and (
+                is_its_pair or (relation == BINDS and subject != target)
+            )
+        return self.corpus != EPI and (relation == ASSOCIATES) == (self.corpus == BIORED)
+
+
+def read_claim_corpora(folder: Path) -> tuple[list[ClaimText], list[ClaimText]]:
+    """The texts to train on, and those to choose settings on, which are new to the recogniser too."""
+    cancer = f"{CANCER}/original-data/devel/*.txt"
+    parts = [
+        *((_events(name, folder.glob(f"{name}/original-data/train/*.txt")), False) for name in EVENT_TYPES),
+        (_events(CANCER, folder.glob(cancer)), True),
+        (_drugprot(folder / "drugprot/training"), False),
+        *((_biored(folder / f"biored/{name}.PubTator"), name == "Dev") for name in ("Train", "Test", "Dev")),
+    ]
+    texts = [(text, is_dev) for own, is_dev in parts for text in own]
+    reported = report_ids(folder)
+    held_out = {
+        text.document.id
+        for text, is_dev in texts
+        if is_dev or (text.corpus in (PATHWAYS, DRUGPROT) and _is_drawn(text.document.id))
+    }
+    usable = [text for text, _ in texts if text.document.id not in reported]
+    train = [text for text in usable if text.document.id not in held_out]
+    return train, [text for text in usable if text.document.id in held_out]
+
+
+def _is_drawn(pmid: str) -> bool:
+    return zlib.crc32(pmid.encode()) % DEV_SHARE == 0
+
+
+def _events(corpus: str, paths: Iterator[Path]) -> Iterator[ClaimText]:
+    for path in sorted(paths):
+        document = widen(replace(read_gold(path), id=path.stem.removeprefix("PMID-")))
+        yield ClaimText(corpus, document, event_claims(document))
+
+
+def event_claims(document: Document) -> list[Claim]:
+    """From each cause to the end of its chain of themes, and between partners in a binding."""
+    same = {name: frozenset(group) for group in document.equivalences for name in group}
+
+    def ends(target: Entity | Event, role: str = "Theme") -> Iterator[tuple[str, int]]:
+        if isinstance(target, Entity):
+            yield target.id, 1
+        elif not target.negated:
+            sign = _sign(target.type) if role == "Theme" else 1
+            for below in (each for own, each in document.arguments_of(target) if own == role):
+                yield from ((end, sign * inner) for end, inner in ends(below))
+
+    found = []
+    for event in document.events:
+        for (a, strength), (b, sign) in product(ends(event, "Cause"), ends(event)):
+            found.append((_BY_SIGN[strength * sign], a, b))
+        if event.type == "Binding":
+            found += [(BINDS, a, b) for (a, _), (b, _) in combinations(ends(event), 2)]
+    return [
+        Claim(kind, frozenset([one]), frozenset([other]))
+        for kind, a, b in dict.fromkeys(found)
+        for one, other in product(sorted(same.get(a, [a])), sorted(same.get(b, [b])))
+    ]
+
+
+def _sign(event_type: str) -> int:
+    is_removal = event_type in MODIFICATIONS and "de" in (event_type[:2].lower(), event_type[4:6])
+    return -1 if is_removal or event_type in _LOWERING else int(event_type != "Regulation")
+
+
+def _molecules(document: Document) -> Document:
+    typed = (replace(each, type=standard_type(each.type)) for each in document.entities)
+    return replace(document, entities=[each for each in typed if each.type in (PROTEIN, CHEMICAL)])
+
+
+def _drugprot(folder: Path) -> Iterator[ClaimText]:
+    claims = defaultdict(list)
+    for line in read_text(folder / "relations.tsv").splitlines():
+        pmid, label, *ends = line.split("\t")
+        if label in _DRUGPROT:
+            subjects, objects = (frozenset([each.partition(":")[2]]) for each in ends[:2])
+            claims[pmid].append(Claim(_DRUGPROT[label], subjects, objects))
+    for document in read_drugprot(folder):
+        yield ClaimText(DRUGPROT, _molecules(document), claims[document.id])
+
+
+def _biored(path: Path) -> Iterator[ClaimText]:
+    """Its relations join database ids, and don't say which mentions state them."""
+    related = defaultdict(list)
+    for pmid, *fields in (line.split("\t") for line in read_text(path).splitlines()):
+        if len(fields) >= 3 and not fields[0].isdecimal():
+            related[pmid].append(fields[1:3])
+    for document in map(_molecules, biored(path.stem).read(path)):
+        mentions = _by_db_id(document)
+        pairs = (ends for ends in related[document.id] if mentions.keys() >= set(ends))
+        claims = [Claim(ASSOCIATES, mentions[a], mentions[b]) for a, b in pairs if a != b]
+        yield ClaimText(BIORED, document, claims)
+
+
+def _by_db_id(document: Document) -> Mapping[str, frozenset[str]]:
+    found = defaultdict(set)
+    for entity in document.entities:
+        for db_id in entity.db_ids:
+            found[db_id].add(entity.id)
+    return {db_id: frozenset(names) for db_id, names in found.items()}

@@ -1,0 +1,71 @@
+"""Learning relations from claims, where most labels of most pairs are unknown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...events.features.dictionaries import Lexicon
+from ...events.features.observed import TokenTable
+from ...events.features.observed_mentions import MentionPairs
+from ...events.formulae.relation_formulae import RELATION, relation_templates
+from ...events.sentences import Sentence
+from ...learning.hashing import FeatureRows, Indices
+from ...learning.weights import Scores
+from .claim_corpora import ClaimText
+from .wide_schema import SCHEMA
+
+_TYPES = SCHEMA.relation_types
+
+
+@dataclass(frozen=True)
+class LabelledPairs:
+    """The pairs of mentions in one text. `false[pair, relation]` is known not to hold.
+
+    Each of the `bags` is a relation's number, and rows of pairs of which at least one has it.
+    A row has both orders of a pair if the relation is symmetric, and else one.
+    """
+
+    features: FeatureRows
+    false: NDArray[np.bool_]
+    bags: Sequence[tuple[int, Indices]]
+
+    def targets(self, scores: Scores) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """What is true, and what is known. The best-scoring pair of a bag stands for it."""
+        true = np.zeros_like(self.false)
+        for relation, rows in self.bags:
+            true[rows[scores[rows, relation].sum(axis=1).argmax()], relation] = True
+        return true, true | self.false
+
+
+def label_pairs(
+    text: ClaimText, sentences: Sequence[Sentence], lexicon: Lexicon
+) -> LabelledPairs | None:
+    """None if the text says nothing of any pair."""
+    sentences = [lexicon.add_twins(each) for each in sentences if len(each.entities) > 1]
+    pairs, labelled, start = {}, [], 0
+    for number, sentence in enumerate(sentences):
+        for (i, a), (j, b) in permutations(sentence.entities.items(), 2):
+            joins = (a.type, b.type) in SCHEMA.related
+            if any(own := [joins and text.labels(r, a.type, b.type) for r in _TYPES]):
+                pairs[a.id, b.id] = len(pairs), number, start + i, start + j
+                labelled.append(own)
+        start += len(sentence.words)
+    if not pairs:
+        return None
+    false, bags = np.array(labelled), []
+    for claim in text.claims:
+        relation, symmetric = _TYPES.index(claim.type), claim.type in SCHEMA.symmetric_types
+        by_sentence: dict[int, list[list[int]]] = {}
+        for ends in product(sorted(claim.subjects), sorted(claim.objects)):
+            if ends in pairs:
+                rows = [pairs[each][0] for each in (ends, ends[::-1])[: 1 + symmetric]]
+                false[rows, relation] = False
+                by_sentence.setdefault(pairs[ends][1], []).append(rows)
+        bags += [(relation, np.array(rows)) for rows in by_sentence.values()]
+    table = TokenTable(sentences, lexicon)
+    _, _, sources, targets = np.array(list(pairs.values())).T
+    features = relation_templates.ground(RELATION, MentionPairs(table, sources, targets), [RELATION])
+    return LabelledPairs(features, false, bags)
