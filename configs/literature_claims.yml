@@ -5,7 +5,7 @@ extractor:
   formulae: VALID
   hard: []
   soft: []
-  local_formulae: [paper, extended, typed]
+  local_formulae: [paper, extended, typed, stated]
   learn_grouping: true
   twins: true
   seen_types: true
@@ -27,7 +27,8 @@ events:
   rates:
     bionlp-st-2013-pc: 1.5
     bionlp-st-2013-cg: 1.0
-    bionlp-st-2009: 0.6
+    bionlp-st-2009: 0.5
+    genia-event: 0.4
     bionlp-st-2013-ge: 0.5
     bionlp-st-2011-epi: 0.5
     made-up: 0.5
@@ -36,4 +37,5 @@ relations:
   epochs: 3
   learn_rate: 0.05
   prior: 0.1
+  lean: 2.0
   seed: 0

@@ -89,7 +89,7 @@ def ground_problems(
         token_templates.ground("event", clues, groups),
         token_templates.ground("site", sites, groups),
         link_templates.ground("role", links, groups),
-        relation_templates.ground(RELATION, pairs, [RELATION] if groups else []),
+        relation_templates.ground(RELATION, pairs, [RELATION, *groups] if groups else []),
     )
     facts = read_facts(table, candidates, links, pairs) if with_facts else []
     firsts = np.zeros(len(features), int)

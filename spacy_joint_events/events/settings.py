@@ -15,6 +15,7 @@ from ..text.offsets import Offsets
 from .features.dependency_paths import MAX_PATH_LENGTH
 from .formulae.local_formulae import token_templates
 from .formulae.network import FormulaName
+from .formulae.relation_formulae import STATED
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,9 @@ class Settings:
     whole_spans: bool = True
 
     def __post_init__(self) -> None:
-        if not self.local_formulae or not token_templates.groups >= set(self.local_formulae):
-            raise JointEventsError(
-                f"local_formulae is a list from {sorted(token_templates.groups)}."
-            )
+        groups = {*token_templates.groups, STATED}
+        if not self.local_formulae or not groups >= set(self.local_formulae):
+            raise JointEventsError(f"local_formulae is a list from {sorted(groups)}.")
 
 
 MAX_SENTENCE_TOKENS = 5_000

@@ -224,6 +224,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
             "knowledge": self._knowledge and self._knowledge.to_record(),
             "calibration": self.calibration and self.calibration.weights,
             "relation_calibration": self.calibration and self.calibration.relation_weights,
+            "agreement": bool(self.calibration and self.calibration.agreement),
         }
         # Most weights are zero.
         files = {_CFG: srsly.json_dumps(record).encode(), _MODEL: _packed(self.model.to_bytes())}
@@ -249,7 +250,8 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
             for scorer, record in zip(self.neural.values(), records, strict=False):
                 scorer.restore(self.knowledge.schema, record)
         weights = saved["calibration"] or (), saved.get("relation_calibration") or ()
-        self.calibration = Calibration(*weights) if any(weights) else None
+        agreement = saved.get("agreement", False)
+        self.calibration = Calibration(*weights, agreement) if any(weights) else None
         self._event_model = self._learner = None
         self.cfg["trained"] = saved["trained"]
         return self

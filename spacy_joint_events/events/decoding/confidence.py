@@ -166,11 +166,13 @@ def with_nested(own: Sequence[float], nested: Sequence[Sequence[float]]) -> list
 class Calibration:
     """Logistic regressions on the evidence, fitted on documents that were held out.
 
-    `weights` are for events. Either has none if there was too little to fit it on.
+    `weights` are for events. Either has none if there was too little to fit it on. With
+    `agreement`, both also weigh what the other says of the same two entities.
     """
 
     weights: Sequence[float] = ()
     relation_weights: Sequence[float] = ()
+    agreement: bool = False
 
     def for_types(self, old: Sequence[str], new: Sequence[str]) -> "Calibration":
         """For a schema with other event types. One that is new is taken for an average one."""

@@ -10,6 +10,7 @@ from ...learning.logistic import logistic
 from ...text.offsets import Offsets
 from ..links import TokenRelation
 from ..settings import MAX_EVENTS_PER_CLUE
+from .agreement import Agreement
 from .confidence import Calibration, Decoded, probability, with_nested
 
 
@@ -37,6 +38,7 @@ class Results:
         self._relations: list[Relation] = []
         # For each sentence so far.
         self._by_clue: list[dict[int, list[Event]]] = []
+        self._agreements: list[Agreement] = []
         taken = [entity.id for entity in entities]
         self._mention_ids, self._event_ids = fresh_ids("T", taken), fresh_ids("E", taken)
         self._relation_ids = fresh_ids("R", taken)
@@ -69,6 +71,8 @@ class Results:
             return
         doubt = sum(1 - each.score for each in (source, target) if isinstance(each, Event))
         evidence = [*sentences[number].relations[found], doubt]
+        if self._calibration.agreement:
+            evidence += self._agreements[number].of_relation(found, (source, target))
         weights = self._calibration.relation_weights
         score = round(
             probability(weights, evidence) if weights else float(logistic(evidence[0])), 4
@@ -96,6 +100,8 @@ class Results:
         exact = decoded.exact and candidates.complete
         by_clue: dict[int, list[Event]] = defaultdict(list)
         self._by_clue.append(by_clue)
+        agreement = Agreement(decoded) if self._calibration.agreement else None
+        self._agreements += [agreement] if agreement else []
         for found in decoded.events:
             siblings = by_clue[found.clue]
             if len(siblings) == MAX_EVENTS_PER_CLUE:
@@ -118,6 +124,7 @@ class Results:
             for targets in islice(product(*options), room):
                 nested = [target for target in targets if isinstance(target, Event)]
                 evidence = with_nested(own, [self.evidence[each.id] for each in nested])
+                evidence += agreement.of_event(targets) if agreement else []
                 score = probability(weights, evidence) if weights else decoded.raw_score(found)
                 score = round(min([score, *(each.score for each in nested)]), 4)
                 if not weights or score >= self._min_score:
@@ -131,4 +138,6 @@ class Results:
                     )
                     self._events.append(siblings[-1])
                     self.evidence[name] = evidence
+                    if agreement:
+                        agreement.add(siblings[-1], targets)
         return exact

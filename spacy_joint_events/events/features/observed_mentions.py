@@ -9,6 +9,7 @@ from .observed import Tokens
 from .observed_pairs import Pairs
 
 _MOST_COUNTED, _MOST_WORDS = 3, 6
+_ENTITY_STEPS = (2, 3, 4, 6, 9)
 
 
 class MentionPairs(Pairs):
@@ -51,6 +52,17 @@ class MentionPairs(Pairs):
         """The tokens before and after each of the two."""
         a, b, c, d = map(self.table.tokens, self._extents)
         return [(a.neighbour(-1), b.neighbour(1)), (c.neighbour(-1), d.neighbour(1))]
+
+    @cached_property
+    def entities_in_sentence(self) -> Observed:
+        counts = np.array([len(each.entities) for each in self.table.sentences])
+        own = counts[self.table.sentence_of[self.source.index]]
+        return Observed.of(np.searchsorted(_ENTITY_STEPS, own))
+
+    @property
+    def opens_text(self) -> Observed:
+        firsts = np.array([each.span[0] == 0 for each in self.table.sentences])
+        return Observed.of(firsts[self.table.sentence_of[self.source.index]])
 
     @cached_property
     def _gap(self) -> tuple[Indices, Indices]:

@@ -120,6 +120,20 @@ class Paths:
         """The path with the kinds of the tokens along it."""
         return self._with_inner(self._table.kinds)
 
+    @cached_property
+    def clue_kinds(self) -> Observed:
+        """The kinds of the likely clues along the path, in their order."""
+        inner = self.tokens[:, :-1]
+        is_likely = self._on_path[:, 1:] & (self._table.clue_precision[inner] > 0.1)
+        return Observed(_sequence(self._table.kinds[inner], is_likely))
+
+    @property
+    def major_words(self) -> Observed:
+        """The stems along the path, without those of entities."""
+        inner = self.tokens[:, :-1]
+        is_word = self._on_path[:, 1:] & ~self._table.in_entity[inner]
+        return Observed(_sequence(self._table.forms[1][inner], is_word))
+
     def _with_inner(self, column: Keys) -> Observed:
         inner = _sequence(column[self.tokens[:, :-1]], self._on_path[:, 1:])
         return self.labelled & Observed(inner)

@@ -125,3 +125,46 @@ def path_between(pair: MentionPairs) -> Iterator[Observed]:
     for end in (pair.source, pair.target):
         d, near = end.dep(0)
         yield (d & near.stem).scaled(_BAG)
+
+
+# For relations that a verb or its noun states, as in "A inhibits the release of B".
+STATED = "stated"
+
+
+@relation_templates.formula(STATED)
+def clues_on_the_path(pair: MentionPairs) -> Iterator[Observed]:
+    """What the lexicon of events knows of the words lets rare verbs act as common ones."""
+    for path in pair.paths:
+        yield from (path.clue_kinds & pair.facing, path.clue_kinds & path.outline)
+        yield path.clue_kinds & path.first_edge
+        yield path.clue_kinds & path.last_edge
+        yield path.major_words & pair.direction
+        into, inner, out = path.walks
+        yield into & inner.kind & out
+        yield pair.facing & inner.stem
+        yield pair.direction & (inner.kind & inner.clue_strength)
+    between = pair.between(12)
+    yield (pair.direction & (between.kind & between.pos)).scaled(_BAG)
+
+
+@relation_templates.formula(STATED)
+def beside_the_path(pair: MentionPairs) -> Iterator[Observed]:
+    """A "not", a "whether" or a "knockdown" hangs on the path, and isn't on it."""
+    for parse, path in enumerate(pair.paths):
+        d, near = path.walks[1].dep(parse)
+        yield from ((d & near.stem).scaled(_BAG), near.cue)
+        for end in (pair.source, pair.target):
+            d, near = end.dep(parse)
+            yield d & near.kind
+            yield pair.direction & near.stem
+
+
+@relation_templates.formula(STATED)
+def the_whole_sentence(pair: MentionPairs) -> Iterator[Observed]:
+    """Titles and conclusions state claims, and methods and long lists don't."""
+    yield pair.entities_in_sentence
+    yield pair.entities_in_sentence & pair.paths[0].length
+    yield pair.opens_text & pair.kinds
+    words = pair.source.window(-40, 40)
+    yield words.stem.scaled(_BAG / 2)
+    yield words.cue

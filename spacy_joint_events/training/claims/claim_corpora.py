@@ -11,10 +11,12 @@ from typing import NamedTuple
 from ...biology.entity_types import CHEMICAL, PROTEIN, standard_type
 from ...data.document import Document, Entity, Event
 from ...formats.corpora.drugprot import read_drugprot
+from ...formats.corpora.genia_events import read_genia_events
 from ...formats.files import read_text
 from ...formats.standoff.file_sets import read_gold
 from ..corpora.entity_corpora import DEV_SHARE, biored, report_ids
 from .event_mapping import widen
+from .genia_names import over_names
 from .wide_schema import (
     ASSOCIATES,
     BINDS,
@@ -24,10 +26,12 @@ from .wide_schema import (
     REGULATES,
     REGULATIONS,
     SCHEMA,
+    SITE,
 )
 
 PATHWAYS, CANCER, EPI = "bionlp-st-2013-pc", "bionlp-st-2013-cg", "bionlp-st-2011-epi"
 GE_2009, GE_2013, DRUGPROT, BIORED = "bionlp-st-2009", "bionlp-st-2013-ge", "drugprot", "biored"
+GENIA = "genia-event"
 
 _GE = frozenset(
     [
@@ -37,13 +41,15 @@ _GE = frozenset(
     ]
 )
 _OF_DNA = {"DNA_methylation", "DNA_demethylation"}
-# The event types that each corpus labels.
-EVENT_TYPES = {
-    PATHWAYS: frozenset(SCHEMA.slots) - _OF_DNA - {"Glycosylation", "Deglycosylation"},
-    CANCER: frozenset(SCHEMA.slots),
-    EPI: frozenset(MODIFICATIONS) - {"Cleavage"},
-    GE_2009: _GE,
-    GE_2013: _GE | {"Ubiquitination"},
+_ALL = frozenset([*SCHEMA.slots, SITE])
+# The types of event that each corpus labels, and whether it labels their sites.
+_LABELLED = {
+    PATHWAYS: _ALL - _OF_DNA - {"Glycosylation", "Deglycosylation"},
+    CANCER: _ALL,
+    EPI: frozenset([*MODIFICATIONS, SITE]) - {"Cleavage"},
+    GE_2009: _GE | {SITE},
+    GE_2013: _GE | {"Ubiquitination", SITE},
+    GENIA: _GE | {"Acetylation", "Dephosphorylation", "Translation", "Ubiquitination"},
 }
 
 _BY_SIGN = {1: INCREASES, -1: DECREASES, 0: REGULATES}
@@ -74,8 +80,8 @@ class ClaimText:
 
     @property
     def event_types(self) -> frozenset[str]:
-        """Of any other type, an event that is not marked may still be there."""
-        return EVENT_TYPES.get(self.corpus, frozenset())
+        """With the type of sites, if it has those. Of any other type, one that is not marked may still be there."""
+        return _LABELLED.get(self.corpus, frozenset())
 
     def labels(self, relation: str, subject: str, target: str) -> bool:
         """Whether the corpus would have marked this relation between these types of entity."""
@@ -91,7 +97,8 @@ def read_claim_corpora(folder: Path) -> tuple[list[ClaimText], list[ClaimText]]:
     """The texts to train on, and those to choose settings on, which are new to the recogniser too."""
     cancer = f"{CANCER}/original-data/devel/*.txt"
     parts = [
-        *((_events(name, folder.glob(f"{name}/original-data/train/*.txt")), False) for name in EVENT_TYPES),
+        *((_events(name, folder.glob(f"{name}/original-data/train/*.txt")), False) for name in _LABELLED if name != GENIA),
+        (_genia(folder / GENIA), False),
         (_events(CANCER, folder.glob(cancer)), True),
         (_drugprot(folder / "drugprot/training"), False),
         *((_biored(folder / f"biored/{name}.PubTator"), name == "Dev") for name in ("Train", "Test", "Dev")),
@@ -116,6 +123,12 @@ def _events(corpus: str, paths: Iterator[Path]) -> Iterator[ClaimText]:
     for path in sorted(paths):
         document = widen(replace(read_gold(path), id=path.stem.removeprefix("PMID-")))
         yield ClaimText(corpus, document, event_claims(document))
+
+
+def _genia(folder: Path) -> Iterator[ClaimText]:
+    for path in sorted(folder.glob("*/GENIAcorpus_event/*.xml")):
+        document = widen(over_names(read_genia_events(path)))
+        yield ClaimText(GENIA, document, event_claims(document))
 
 
 def event_claims(document: Document) -> list[Claim]:

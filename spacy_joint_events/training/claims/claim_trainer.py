@@ -41,9 +41,12 @@ class EventRecipe:
 
 @dataclass(frozen=True)
 class RelationRecipe:
+    """A relation's score is its log-odds plus `lean`, so that doubtful ones reach the calibration."""
+
     epochs: int
     learn_rate: float
     prior: float
+    lean: float
     seed: int
 
 
@@ -121,7 +124,7 @@ class ClaimTrainer:
 
     def labelled_pairs(self) -> list[LabelledPairs]:
         found = (
-            label_pairs(text, ParsedDocument(text.document, [parse]).sentences(SCHEMA), self.lexicon)
+            label_pairs(text, ParsedDocument(text.document, [parse]).sentences(SCHEMA), self.lexicon, self.settings.local_formulae)
             for text, parse in zip(tqdm(self.texts, "Pairs", disable=None), self.parses, strict=True)
         )
         return list(filter(None, found))
@@ -134,5 +137,5 @@ def fit_relations(texts: Sequence[LabelledPairs], recipe: RelationRecipe, size: 
         for text in rng.sample(texts, len(texts)):
             scores = score_rows(learner.weights, text.features, len(SCHEMA.relations))
             true, known = text.targets(scores)
-            learner.step(text.features, (true - logistic(scores)) * known)
+            learner.step(text.features, (true - logistic(scores - recipe.lean)) * known)
     return learner.weights

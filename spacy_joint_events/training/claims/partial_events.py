@@ -10,7 +10,7 @@ from ...events.features.observed import TokenTable
 from ...events.joint_model import EventModel
 from ...events.problems import Problem, ground_problems
 from ...events.settings import Settings
-from .wide_schema import SCHEMA
+from .wide_schema import SCHEMA, SITE
 
 
 class PartialEventModel(EventModel):
@@ -33,9 +33,9 @@ class PartialEventModel(EventModel):
 
 
 def _narrowed(found: Candidates, labelled: Set[str]) -> Candidates:
-    types = {i: (found.types[i] & labelled if found.types else labelled) for i in found.arguments}
+    types = {i: (found.types[i] & labelled if found.types else labelled - {SITE}) for i in found.arguments}
     clues = {i: targets for i, targets in found.arguments.items() if types[i]}
-    found = replace(found, arguments=clues, types=types)
+    found = replace(found, arguments=clues, types=types, sites=found.sites * (SITE in labelled))
     arguments: dict[int, list[int]] = {i: [] for i in clues}
     for i, j in compress(found.links, found.possible_roles.any(axis=1)):
         arguments[i].append(j)

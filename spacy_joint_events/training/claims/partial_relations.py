@@ -41,7 +41,7 @@ class LabelledPairs:
 
 
 def label_pairs(
-    text: ClaimText, sentences: Sequence[Sentence], lexicon: Lexicon
+    text: ClaimText, sentences: Sequence[Sentence], lexicon: Lexicon, groups: Sequence[str]
 ) -> LabelledPairs | None:
     """None if the text says nothing of any pair."""
     sentences = [lexicon.add_twins(each) for each in sentences if len(each.entities) > 1]
@@ -67,5 +67,5 @@ def label_pairs(
         bags += [(relation, np.array(rows)) for rows in by_sentence.values()]
     table = TokenTable(sentences, lexicon)
     _, _, sources, targets = np.array(list(pairs.values())).T
-    features = relation_templates.ground(RELATION, MentionPairs(table, sources, targets), [RELATION])
+    features = relation_templates.ground(RELATION, MentionPairs(table, sources, targets), [RELATION, *groups])
     return LabelledPairs(features, false, bags)

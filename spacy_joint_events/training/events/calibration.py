@@ -32,11 +32,11 @@ def calibrate(extractor: JointEventExtractor, held_out: Sequence[Example]) -> No
         events += [(evidence[name], right) for name, right in verdicts(gold, answer).items()]
         matched = matched_relations(gold, answer, symmetric)
         relations += [(evidence[each.id], each.id in matched) for each in answer.relations]
-    weights = _fit(events), _fit(relations)
+    weights = fit_cases(events), fit_cases(relations)
     extractor.calibration = Calibration(*weights) if any(weights) else None
 
 
-def _fit(cases: Sequence[tuple[Sequence[float], bool]]) -> list[float]:
+def fit_cases(cases: Sequence[tuple[Sequence[float], bool]]) -> list[float]:
     right = np.array([is_right for _, is_right in cases], bool)
     if not cases or not _TELLING <= right.sum() <= len(right) - _TELLING:
         return []

@@ -1,0 +1,124 @@
+"""Fitting scores so that an edge's is the probability that it is right, from raw text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from ...biology import signs
+from ...biology.edges import Edge, Node, find_edges
+from ...biology.entity_types import CHEMICAL, PROTEIN
+from ...data.document import Document, Entity, Event
+from ...events.decoding.confidence import Calibration, Decoded
+from ...events.decoding.offset_events import Results
+from ..events.calibration import fit_cases
+from .claim_corpora import BIORED, DRUGPROT, Claim, ClaimText, event_claims
+from .wide_schema import ASSOCIATES, BINDS, DECREASES, INCREASES, REGULATES, SCHEMA
+
+_FITTING = {1: {INCREASES}, -1: {DECREASES}, 0: {INCREASES, DECREASES, REGULATES}}
+
+
+class Judge:
+    """An edge is right if the text's annotation makes that claim, wherever in the text."""
+
+    def __init__(self, text: ClaimText) -> None:
+        self._text, gold = text, text.document
+        affirmed = replace(gold, events=[replace(each, modifications=()) for each in gold.events])
+        self._stated = self._by_names(text.claims)
+        self._mentioned = self._by_names(event_claims(affirmed))
+
+    def _by_names(self, claims: Sequence[Claim]) -> dict[tuple[str, str], set[str]]:
+        gold, types = self._text.document, defaultdict(set)
+        for claim in claims:
+            for ends in product(claim.subjects, claim.objects):
+                a, b = (gold.quote(gold.by_id[each]).casefold() for each in ends)
+                for pair in [(a, b), (b, a)][: 1 + (claim.type in SCHEMA.symmetric_types)]:
+                    types[pair].add(claim.type)
+        return dict(types)
+
+    def _names(self, node: Node) -> set[str]:
+        gold = self._text.document
+        here = (each for each in gold.entities if _overlap(each, node))
+        return {name.casefold() for name in [node.name, *map(gold.quote, here)]}
+
+    def verdict(self, edge: Edge) -> bool | None:
+        """None where the corpus doesn't say."""
+        claims = self._mentioned if edge.negated else self._stated
+        pairs = product(self._names(edge.subject), self._names(edge.object))
+        stated = {kind for pair in pairs for kind in claims.get(pair, ())}
+        if self._text.corpus == BIORED or edge.relation == signs.ASSOCIATES:
+            is_known = self._text.corpus == BIORED and edge.relation == signs.ASSOCIATES
+            return ASSOCIATES in stated if is_known else None
+        if self._text.corpus == DRUGPROT:
+            is_its_kind = (edge.subject.type, edge.object.type) == (CHEMICAL, PROTEIN)
+            if not is_its_kind or edge.negated or not edge.sign or stated == {BINDS}:
+                return None
+        if edge.relation == signs.BINDS:
+            return BINDS in stated
+        # The corpora don't reverse the sign for every loss of function.
+        has_sign = not edge.perturbation and not edge.negated
+        return bool(stated & {*_FITTING[edge.sign * has_sign], REGULATES})
+
+    def has(self, event: Event, answer: Document) -> bool:
+        """Whether the annotation has an event of that type there, about the same things."""
+        gold = self._text.document
+        return any(
+            each.type == event.type
+            and _overlap(each, event)
+            and all(
+                any(role == own and _overlap(target, other) for own, other in gold.arguments_of(each))
+                for role, target in answer.arguments_of(event)
+                if role not in SCHEMA.site_roles
+            )
+            for each in gold.events
+        )
+
+
+def _overlap(one: Entity | Event, other: Entity | Event | Node) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def calibrate_edges(
+    texts: Sequence[ClaimText],
+    entities: Sequence[Sequence[Entity]],
+    decoded: Sequence[Sequence[Decoded]],
+) -> Calibration:
+    """On held-out texts, with the entities that were recognised in them.
+
+    Events come first, since their scores are evidence for the relations.
+    """
+    judges = list(map(Judge, texts))
+
+    def answers(calibration: Calibration) -> Iterator[tuple[Document, dict[str, list[float]]]]:
+        for text, own, sentences in zip(texts, entities, decoded, strict=True):
+            results = Results(own, calibration)
+            yield results.annotate(text.document.text, sentences), results.evidence
+
+    calibration = Calibration(agreement=True)
+    events = [
+        (evidence[name], is_right)
+        for text, judge, (answer, evidence) in zip(texts, judges, answers(calibration), strict=True)
+        for name, is_right in _judge_events(judge, answer, bool(text.event_types)).items()
+    ]
+    calibration = replace(calibration, weights=fit_cases(events))
+    relations = [
+        (evidence[relation.id], is_right)
+        for judge, (answer, evidence) in zip(judges, answers(calibration), strict=True)
+        for relation in answer.relations
+        for edge in find_edges(replace(answer, events=(), relations=[relation]))
+        if (is_right := judge.verdict(edge)) is not None
+    ]
+    return replace(calibration, relation_weights=fit_cases(relations))
+
+
+def _judge_events(judge: Judge, answer: Document, has_events: bool) -> dict[str, bool]:
+    """An event that gives an edge is as right as the edge, and so is all that is in a right one."""
+    verdicts = {each.id: judge.has(each, answer) for each in answer.events} if has_events else {}
+    of_edges: dict[str, bool] = {}
+    for edge in find_edges(replace(answer, relations=())):
+        if (is_right := judge.verdict(edge)) is not None:
+            of_edges[edge.event] = is_right or of_edges.get(edge.event, False)
+    for event in answer.events if has_events else ():
+        if of_edges.get(event.id):
+            verdicts |= {part.id: True for part in answer.parts_of(event) if part.id in verdicts}
+    return verdicts | of_edges
