@@ -1,11 +1,13 @@
 """The events of the GENIA event corpus (Kim, Ohta and Tsujii 2008), which follow their sentence."""
 
 from dataclasses import replace
+from graphlib import CycleError
 from pathlib import Path
 
 from lxml import etree
 
 from ...data.document import NEGATION, SPECULATION, Argument, Document, Entity, Event
+from ...data.nesting import children_first
 from .genia_terms import read_genia_terms
 
 
@@ -20,12 +22,22 @@ def read_genia_events(path: Path) -> Document:
             start = document.text.index(words, after)
         elif event := _event(element, words, start):
             events.append(event)
+    events = _without_cycles(events)
     known = {each.id for each in document.entities} | {each.id for each in events}
     events = [
         replace(each, arguments=tuple(a for a in each.arguments if a.target in known))
         for each in events
     ]
     return replace(document, events=events)
+
+
+def _without_cycles(events: list[Event]) -> list[Event]:
+    """A few events contain themselves, by a slip of the annotators."""
+    while True:
+        try:
+            return children_first(events)
+        except CycleError as error:
+            events = [each for each in events if each.id not in error.args[1]]
 
 
 def _event(element: etree._Element, sentence: str, start: int) -> Event | None:
