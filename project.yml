@@ -48,6 +48,7 @@ workflows:
   train-literature:
     - fetch-literature
     - fit-entities
+    - fit-claims
     - assemble-literature
     - evaluate-literature
   train-base:
@@ -135,12 +136,20 @@ commands:
         python -m spacy_joint_events.cli.project_literature fit-entities
         configs/literature_entities.yml ${vars.literature_vectors} training/entities/model.gz
 
+  - name: fit-claims
+    help: Train its extractor on all the corpora at once, or resume an interrupted run
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_literature fit-claims
+        configs/literature_claims.yml training/claims/extractor
+
   - name: assemble-literature
-    help: Put the recogniser and the grounder before the parsers and the extractor of genia
+    help: Put its parts together on the parser of genia, and calibrate its scores
     script:
       - >-
         python -m spacy_joint_events.cli.project_literature assemble
-        configs/literature_entities.yml training/entities/model.gz training/literature
+        configs/literature_entities.yml training/entities/model.gz
+        configs/literature_claims.yml training/claims/extractor training/literature
 
   - name: evaluate-literature
     help: Score its entities on held-out abstracts

@@ -96,6 +96,7 @@ def make_span_recogniser(
         "entities": "auto",
         "entity_labels": {},
         "stand_ins": {},
+        "residues_are_sites": False,
         "formulae": "VALID",
         "hard": [],
         "soft": [],
@@ -135,6 +136,7 @@ def make_joint_event_extractor(
     entities: str,
     entity_labels: dict[str, str],
     stand_ins: dict[str, str],
+    residues_are_sites: bool,
     formulae: str | list[int | str],
     hard: list[int | str],
     soft: list[int | str],
@@ -188,6 +190,7 @@ def make_joint_event_extractor(
         entities=entities,
         entity_labels=entity_labels,
         stand_ins=stand_ins,
+        residues_are_sites=residues_are_sites,
         neural=neural,
         scorer=scorer,
     )

@@ -2,6 +2,12 @@
 
 # The settings of the component, as in docs/reference/extractor.md.
 extractor:
+  model:
+    "@architectures": spacy_joint_events.HashedLinear.v1
+    size: 16777216
+  parses: [genia]
+  stand_ins: {Family: Protein}
+  residues_are_sites: true
   formulae: VALID
   hard: []
   soft: []
@@ -16,7 +22,8 @@ extractor:
   modification_alpha: 2.0
   whole_spans: true
 
-weights: 16777216
+# Weights are rounded to multiples of this, so that their file is small.
+weight_step: 0.00390625
 
 events:
   epochs: 5

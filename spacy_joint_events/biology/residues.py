@@ -2,6 +2,9 @@
 
 import re
 
+from ..data.document import Entity
+from .entity_types import CHEMICAL
+
 _NAMES = {
     "S": "ser serine seryl",
     "T": "thr threonine threonyl",
@@ -36,6 +39,8 @@ _NUMBERED = re.compile(
 _NO_GENE = re.compile(
     r"(?i:(?:p-?)?(?:ser(?:ine)?|thr(?:eonine)?|tyr(?:osine)?|lysine))[ (-]?\d+\)?"
 )
+# S6 and S100 are genes.
+_MODIFIED = re.compile(r"(?i:(?:ser|threon|tyros|lys)ines?|ser|thr|tyr|lys)|(?!S100)[STYK]\d{2,4}")
 _REACH = 24
 
 
@@ -49,3 +54,12 @@ def whole_site(text: str, start: int, end: int) -> str:
 
 def is_residue(name: str) -> bool:
     return bool(_NO_GENE.fullmatch(name))
+
+
+def names_site(text: str, entity: Entity) -> bool:
+    """Whether a recogniser's chemical or gene is a residue: "Ser9", or "tyrosine" in a protein."""
+    name = text[entity.start : entity.end]
+    if is_residue(name) or _MODIFIED.fullmatch(name):
+        return True
+    site = whole_site(text, entity.start, entity.end)
+    return entity.type == CHEMICAL and bool(_NUMBERED.fullmatch(site)) and site[1].isalpha()

@@ -10,6 +10,12 @@ from ..entities.selection import Selection
 from ..entities.span_recogniser import SpanRecogniser
 from ..errors import InputError
 from ..pipeline.loading import load
+from ..training.claims.claim_corpora import read_claim_corpora
+from ..training.claims.literature_extractor import (
+    add_extractor,
+    calibrate_from_raw_text,
+    fit_extractor,
+)
 from ..training.corpora.entity_corpora import read_entity_corpora
 from ..training.corpora.fetching import MANIFEST, Corpus
 from ..training.entities.bundled_vectors import literature_vectors
@@ -56,11 +62,23 @@ def fit_entities(config: Path, vectors: str, output: Path) -> None:
 
 
 @app.command()
-def assemble(config: Path, entities: Path, output: Path) -> None:
-    """Put the recogniser and the grounder before the parsers and the extractor of genia."""
+def fit_claims(config: Path, output: Path) -> None:
+    """Train the extractor on all corpora, or resume. OUTPUT's folder gets parses and checkpoints."""
+    settings, report = srsly.read_yaml(_existing(config)), partial(print, flush=True)
+    train, _ = read_claim_corpora(_corpora())
+    replace_folder(output, fit_extractor(settings, train, output.parent, report).to_disk)
+    print(f"{output}: written")
+
+
+@app.command()
+def assemble(config: Path, entities: Path, claims_config: Path, claims: Path, output: Path) -> None:
+    """Put the pipeline together on genia's parser, and calibrate its scores from raw text."""
     recogniser = SpanRecogniser.from_bytes(_existing(entities).read_bytes())
     recogniser.selection = Selection(**_settings(config, "selection"))
-    replace_folder(output, assemble_literature(recogniser).to_disk)
+    nlp = assemble_literature(recogniser)
+    add_extractor(nlp, srsly.read_yaml(_existing(claims_config))).from_disk(claims)
+    calibrate_from_raw_text(nlp, read_claim_corpora(_corpora())[1])
+    replace_folder(output, nlp.to_disk)
     print(f"{output}: written")
 
 

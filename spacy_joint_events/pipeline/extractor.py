@@ -14,7 +14,8 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from ..data.document import Document
+from ..biology.residues import names_site
+from ..data.document import Document, Entity
 from ..data.schema import Schema
 from ..errors import PipelineError
 from ..events.decoding.confidence import Calibration
@@ -24,7 +25,7 @@ from ..events.neural.neural_scorer import Ensemble, NeuralScorer
 from ..events.neural.targets import LabelledSentence, label_sentences
 from ..events.settings import Settings
 from ..learning.mira import Instance, Mira
-from ..learning.weights import weights_of
+from ..learning.weights import Weights, weights_of
 from .blas import one_thread
 from .extractor_knowledge import Knowledge
 from .recogniser import EntitySource, are_recognised
@@ -32,6 +33,7 @@ from .saving import SavedAsFiles
 from .storage import set_annotation
 
 _CFG, _MODEL, _NEURAL = "cfg.json", "model.gz", "neural.gz"
+_RESIDUE = "(residue)"
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -53,6 +55,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         entity_labels: Mapping[str, str],
         scorer: Scorer | None,
         stand_ins: Mapping[str, str] | None = None,
+        residues_are_sites: bool = False,
         neural: Mapping[str, NeuralScorer] | None = None,
     ) -> None:
         self.neural = dict(sorted((neural or {}).items()))
@@ -64,7 +67,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.settings, self.parse_names = settings, parses
         self.entities, self.entity_labels = entities, entity_labels
-        self.stand_ins = dict(stand_ins or {})
+        self.stand_ins, self.residues_are_sites = dict(stand_ins or {}), residues_are_sites
         network = Network.choose(settings.formulae, settings.hard, settings.soft)
         # The settings that give the weights their meaning, and whether there are any yet.
         self.cfg: dict[str, Any] = {
@@ -113,13 +116,15 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         parses = [parse.read(doc) for parse in self.knowledge.parses]
         types = self.knowledge.schema.entity_types
         source = EntitySource([*types, *self.stand_ins], self.entities, self.entity_labels)
-        entities = [
-            replace(each, type=self.stand_ins[each.type], given_type=each.type)
-            if each.type in self.stand_ins
-            else each
-            for each in (source.read(doc) if types else [])
-        ]
-        return ParsedDocument(Document(doc.text, entities), parses)
+        text = doc.text
+        entities = [self._as_seen(each, text) for each in (source.read(doc) if types else [])]
+        return ParsedDocument(Document(text, entities), parses)
+
+    def _as_seen(self, entity: Entity, text: str) -> Entity:
+        """An entity's word can't be a site, so a residue gets a type that no schema has."""
+        is_site = self.residues_are_sites and names_site(text, entity)
+        kind = _RESIDUE if is_site else self.stand_ins.get(entity.type)
+        return replace(entity, type=kind, given_type=entity.type) if kind else entity
 
     def predict(self, docs: Iterable[Doc]) -> list[Document]:
         if not self.cfg["trained"]:
@@ -189,6 +194,13 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
     def adopt(self, learner: Mira) -> None:
         """Predict with the learner's averaged weights from now on."""
         self.model.set_param("W", learner.averaged())  # type: ignore[arg-type]
+        self.cfg["trained"] = True
+
+    def take(self, knowledge: Knowledge, weights: Weights) -> None:
+        """Predict with what was learned outside this component."""
+        self._knowledge = knowledge
+        self.model.set_param("W", weights)  # type: ignore[arg-type]
+        self._event_model = self._learner = self.calibration = None
         self.cfg["trained"] = True
 
     def update(

@@ -79,12 +79,12 @@ class Knowledge:
         ]
         lexicon = Lexicon.read(gold, guesses=settings.guess_words)
         has_phrases = any(len(span) > 1 for each in gold for span in each.spans.values())
-        documents = frozenset(_fingerprint(annotation.text) for annotation in annotations)
+        documents = frozenset(text_fingerprint(annotation.text) for annotation in annotations)
         whole_spans = settings.whole_spans and has_phrases
         return cls(schema, parses, lexicon, mentions, documents, read_reach(gold), whole_spans)
 
     def has_read(self, text: str) -> bool:
-        return _fingerprint(text) in self.documents
+        return text_fingerprint(text) in self.documents
 
     def gold(
         self, example: Example, settings: Settings
@@ -175,5 +175,5 @@ def _document(example: Example, parses: Sequence[ExpectedParse]) -> ParsedDocume
     return ParsedDocument(annotation, [parse.read(example.predicted) for parse in parses])
 
 
-def _fingerprint(text: str) -> int:
+def text_fingerprint(text: str) -> int:
     return hash_text(text) >> 11  # Small enough to stay exact in JSON.

@@ -23,7 +23,7 @@ from .span_component import SpanComponent
 DEFAULT_PIPELINE, NEWS_PIPELINE, NEWS_BASE = "genia", "news", "en_core_web_md"
 LITERATURE_PIPELINE = "literature"
 # What `literature` has in common with `genia`, whose folder alone holds the weights.
-SHARED_WITH_GENIA = ("genia_parser", "craft_parser", "joint_event_extractor", "cross_doc_aligner")
+SHARED_WITH_GENIA = ("genia_parser", "cross_doc_aligner")
 RECOGNISER_FACTORIES = ("entity_recogniser", "span_recogniser")
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
 
@@ -82,7 +82,7 @@ def _load_literature(config: Mapping[str, Any] | None = None, **overrides: Any) 
 
 def load_encoder(pipeline: str = LITERATURE_PIPELINE) -> Model[Any, Any]:
     """The encoder of a pipeline's `span_recogniser`, as a tok2vec that can be trained further."""
-    nlp = load(pipeline, exclude=SHARED_WITH_GENIA)
+    nlp = load(pipeline, exclude=[*SHARED_WITH_GENIA, "joint_event_extractor"])
     return _find(nlp, SpanComponent, "span_recogniser").tok2vec
 
 

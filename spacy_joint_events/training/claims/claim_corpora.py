@@ -97,11 +97,18 @@ def read_claim_corpora(folder: Path) -> tuple[list[ClaimText], list[ClaimText]]:
     """The texts to train on, and those to choose settings on, which are new to the recogniser too."""
     cancer = f"{CANCER}/original-data/devel/*.txt"
     parts = [
-        *((_events(name, folder.glob(f"{name}/original-data/train/*.txt")), False) for name in _LABELLED if name != GENIA),
+        *(
+            (_events(name, folder.glob(f"{name}/original-data/train/*.txt")), False)
+            for name in _LABELLED
+            if name != GENIA
+        ),
         (_genia(folder / GENIA), False),
         (_events(CANCER, folder.glob(cancer)), True),
         (_drugprot(folder / "drugprot/training"), False),
-        *((_biored(folder / f"biored/{name}.PubTator"), name == "Dev") for name in ("Train", "Test", "Dev")),
+        *(
+            (_biored(folder / f"biored/{name}.PubTator"), name == "Dev")
+            for name in ("Train", "Test", "Dev")
+        ),
     ]
     texts = [(text, is_dev) for own, is_dev in parts for text in own]
     reported = report_ids(folder)

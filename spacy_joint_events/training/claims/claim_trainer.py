@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from tqdm import tqdm
 
 from ...events.features.dictionaries import Lexicon
@@ -87,12 +88,12 @@ class ClaimTrainer:
                 passages.append(_Passage(_MADE_UP, text.event_types.union(MODIFICATIONS), copies))
         return passages
 
-    def fit_events(self, start: Weights, checkpoint: Path) -> Weights:
+    def fit_events(self, size: int, checkpoint: Path) -> Weights:
         """It takes up after the last whole epoch in the `checkpoint`."""
         documents = [text.document for text in self.texts if text.event_types]
-        given = self.settings, self.recipe.rates, self.recipe.seed, self.recipe.copies, len(start)
+        given = self.settings, self.recipe.rates, self.recipe.seed, self.recipe.copies, size
         fingerprint = hashlib.sha256(repr((given, documents)).encode()).hexdigest()
-        state = Checkpoint.resume(checkpoint, fingerprint, Mira(start))
+        state = Checkpoint.resume(checkpoint, fingerprint, Mira(np.zeros(size, np.float32)))
         instances = list(self._instances()) if state.epoch < self.recipe.epochs else []
         while state.epoch < self.recipe.epochs:
             state.epoch += 1
@@ -124,8 +125,15 @@ class ClaimTrainer:
 
     def labelled_pairs(self) -> list[LabelledPairs]:
         found = (
-            label_pairs(text, ParsedDocument(text.document, [parse]).sentences(SCHEMA), self.lexicon, self.settings.local_formulae)
-            for text, parse in zip(tqdm(self.texts, "Pairs", disable=None), self.parses, strict=True)
+            label_pairs(
+                text,
+                ParsedDocument(text.document, [parse]).sentences(SCHEMA),
+                self.lexicon,
+                self.settings.local_formulae,
+            )
+            for text, parse in zip(
+                tqdm(self.texts, "Pairs", disable=None), self.parses, strict=True
+            )
         )
         return list(filter(None, found))
 

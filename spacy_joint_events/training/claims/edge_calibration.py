@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import product
 
 from ...biology import signs
-from ...biology.edges import Edge, Node, find_edges
+from ...biology.edge_parts import Edge, Node
+from ...biology.edges import find_edges
 from ...biology.entity_types import CHEMICAL, PROTEIN
 from ...data.document import Document, Entity, Event
 from ...events.decoding.confidence import Calibration, Decoded
@@ -66,7 +67,10 @@ class Judge:
             each.type == event.type
             and _overlap(each, event)
             and all(
-                any(role == own and _overlap(target, other) for own, other in gold.arguments_of(each))
+                any(
+                    role == own and _overlap(target, other)
+                    for own, other in gold.arguments_of(each)
+                )
                 for role, target in answer.arguments_of(event)
                 if role not in SCHEMA.site_roles
             )

@@ -72,7 +72,9 @@ def _is_part(mention: Entity) -> bool:
 
 def _type_of(event: Event, word: str, has_entity: bool) -> str:
     kind = _EVENT_TYPES.get(event.type, event.type)
-    finer = (new for old, words, new in _FINER_TYPES if old == kind and re.search(words, word.lower()))
+    finer = (
+        new for old, words, new in _FINER_TYPES if old == kind and re.search(words, word.lower())
+    )
     return next(finer, kind) if has_entity else kind
 
 

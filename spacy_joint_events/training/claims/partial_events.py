@@ -33,7 +33,10 @@ class PartialEventModel(EventModel):
 
 
 def _narrowed(found: Candidates, labelled: Set[str]) -> Candidates:
-    types = {i: (found.types[i] & labelled if found.types else labelled - {SITE}) for i in found.arguments}
+    types = {
+        i: (found.types[i] & labelled if found.types else labelled - {SITE})
+        for i in found.arguments
+    }
     clues = {i: targets for i, targets in found.arguments.items() if types[i]}
     found = replace(found, arguments=clues, types=types, sites=found.sites * (SITE in labelled))
     arguments: dict[int, list[int]] = {i: [] for i in clues}

@@ -67,5 +67,7 @@ def label_pairs(
         bags += [(relation, np.array(rows)) for rows in by_sentence.values()]
     table = TokenTable(sentences, lexicon)
     _, _, sources, targets = np.array(list(pairs.values())).T
-    features = relation_templates.ground(RELATION, MentionPairs(table, sources, targets), [RELATION, *groups])
+    features = relation_templates.ground(
+        RELATION, MentionPairs(table, sources, targets), [RELATION, *groups]
+    )
     return LabelledPairs(features, false, bags)

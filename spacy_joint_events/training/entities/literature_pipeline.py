@@ -10,7 +10,7 @@ from ...biology.entity_types import CELL, CHEMICAL, DISEASE, FAMILY, PROCESS, PR
 from ...data.document import Entity
 from ...entities.span_recogniser import SpanRecogniser
 from ...evaluation.counts import Counts
-from ...pipeline.loading import DEFAULT_PIPELINE, SHARED_WITH_GENIA, find_extractor, load
+from ...pipeline.loading import DEFAULT_PIPELINE, SHARED_WITH_GENIA, load
 from ...pipeline.storage import get_recognised
 from ..corpora.entity_corpora import biored, read_entity_corpora
 from ..corpora.entity_labels import LabelledText
@@ -23,10 +23,8 @@ _RECOGNISER = "entity_recogniser"
 
 
 def assemble_literature(recogniser: SpanRecogniser) -> Language:
-    """genia's extractor knows only proteins, so families and chemicals stand in for those."""
+    """All of the pipeline but its extractor."""
     genia = load(DEFAULT_PIPELINE)
-    stand_ins = find_extractor(genia).stand_ins = {FAMILY: PROTEIN, CHEMICAL: PROTEIN}
-    genia.get_pipe_config("joint_event_extractor")["stand_ins"] = stand_ins
     nlp = blank_like(genia)
     nlp.batch_size = genia.batch_size
     nlp.add_pipe("standoff_realigner")
