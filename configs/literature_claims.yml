@@ -41,7 +41,7 @@ events:
     made-up: 0.5
 
 relations:
-  epochs: 3
+  epochs: 2
   learn_rate: 0.05
   prior: 0.1
   lean: 2.0

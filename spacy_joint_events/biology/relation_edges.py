@@ -18,29 +18,46 @@ _RELATION_NAMES = {name for name, _, _ in RELATIONS.values()}
 
 
 def joined(of_events: list[Edge], of_relations: Sequence[Edge]) -> list[Edge]:
-    """Where an event and a relation say the same of two mentions, the event says it better."""
+    """A relation gives no edge where another edge of the same two mentions says it better."""
 
     def ends(edge: Edge) -> frozenset[tuple[int, int]]:
         return frozenset((node.start, node.end) for node in (edge.subject, edge.object))
 
-    def agree(edge: Edge, other: Edge) -> bool:
-        if other.relation == BINDS or edge.relation == BINDS:
-            return other.relation in (edge.relation, ASSOCIATES)
-        is_along = other.relation == ASSOCIATES or edge.subject.start == other.subject.start
-        return is_along and other.relation in _RELATION_NAMES and other.sign in (0, edge.sign)
-
+    edges = list(of_events)
     by_ends = defaultdict(list)
     for place, edge in enumerate(of_events if of_relations else ()):
         by_ends[ends(edge)].append(place)
-    edges = list(of_events)
+    telling = {
+        ends(each) for each in of_relations if each.relation in _RELATION_NAMES - {ASSOCIATES}
+    }
     for other in of_relations:
-        same = [place for place in by_ends[ends(other)] if agree(edges[place], other)]
-        for place in same:
-            if not edges[place].negated:
+        places = [place for place in by_ends[ends(other)] if _covers(edges[place], other)]
+        for place in places:
+            if _agree(edges[place], other):
                 edges[place] = edges[place]._replace(score=max(edges[place].score, other.score))
-        if not same:
+        is_vague = other.relation == ASSOCIATES and not other.sign and ends(other) in telling
+        if not places and not is_vague:
             edges.append(other)
     return edges
+
+
+def _covers(edge: Edge, other: Edge) -> bool:
+    """Events know negation, direction and experiments, so theirs wins where the two differ."""
+    if other.relation not in _RELATION_NAMES:
+        return False
+    if other.relation == ASSOCIATES or edge.negated:
+        return True
+    if BINDS in (edge.relation, other.relation):
+        return edge.relation == other.relation
+    return bool(edge.sign) or not other.sign
+
+
+def _agree(edge: Edge, other: Edge) -> bool:
+    """Whether the relation's score is that of the same claim, and not of a weaker one."""
+    is_along = other.relation == BINDS or edge.subject.start == other.subject.start
+    return (
+        is_along and not edge.negated and other.relation != ASSOCIATES and edge.sign == other.sign
+    )
 
 
 def relation_edge(

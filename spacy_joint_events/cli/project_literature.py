@@ -63,7 +63,7 @@ def fit_entities(config: Path, vectors: str, output: Path) -> None:
 
 @app.command()
 def fit_claims(config: Path, output: Path) -> None:
-    """Train the extractor on all corpora, or resume. OUTPUT's folder gets parses and checkpoints."""
+    """Train the extractor, or resume from the parses and the checkpoint beside OUTPUT."""
     settings, report = srsly.read_yaml(_existing(config)), partial(print, flush=True)
     train, _ = read_claim_corpora(_corpora())
     replace_folder(output, fit_extractor(settings, train, output.parent, report).to_disk)

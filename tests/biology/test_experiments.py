@@ -124,8 +124,9 @@ def test_a_residue_is_no_protein():
     ("kind", "expected"),
     [
         ("Increases", [("increases_expression", 0.95)]),
-        ("Associates", [("increases_expression", 0.95)]),
-        ("Decreases", [("increases_expression", 0.9), ("decreases", 0.95)]),
+        ("Associates", [("increases_expression", 0.9)]),
+        ("Decreases", [("increases_expression", 0.9)]),
+        ("Binds", [("increases_expression", 0.9), ("binds", 0.95)]),
         ("Cites", [("increases_expression", 0.9), ("Cites", 0.95)]),
     ],
 )
@@ -135,6 +136,15 @@ def test_an_event_and_a_relation_that_agree_are_one_edge(kind, expected):
     relation = Relation("R1", kind, (Argument("Arg1", "T2"), Argument("Arg2", "T1")), 0.95)
     found = find_edges(replace(document, relations=[relation]))
     assert [(edge.relation, edge.score) for edge in found] == expected
+
+
+def test_a_pair_that_has_a_directed_relation_is_not_also_associated():
+    ends = Argument("Arg1", "X0"), Argument("Arg2", "X1")
+    document = document_of("A and B", proteins="AB")
+    loose, directed = Relation("R1", "Associates", ends), Relation("R2", "Increases", ends)
+    for relations, expected in ([loose], "associates"), ([loose, directed], "increases"):
+        [edge] = find_edges(replace(document, relations=relations))
+        assert edge.relation == expected
 
 
 def test_context_is_the_sentences_or_else_the_papers():

@@ -80,7 +80,7 @@ class ClaimText:
 
     @property
     def event_types(self) -> frozenset[str]:
-        """With the type of sites, if it has those. Of any other type, one that is not marked may still be there."""
+        """Those that it labels, with the type of sites if it labels those. Others are unknown."""
         return _LABELLED.get(self.corpus, frozenset())
 
     def labels(self, relation: str, subject: str, target: str) -> bool:
@@ -94,7 +94,7 @@ class ClaimText:
 
 
 def read_claim_corpora(folder: Path) -> tuple[list[ClaimText], list[ClaimText]]:
-    """The texts to train on, and those to choose settings on, which are new to the recogniser too."""
+    """The texts to train on, and held-out ones, which are new to the recogniser too."""
     cancer = f"{CANCER}/original-data/devel/*.txt"
     parts = [
         *(

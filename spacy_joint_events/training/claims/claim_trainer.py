@@ -42,7 +42,7 @@ class EventRecipe:
 
 @dataclass(frozen=True)
 class RelationRecipe:
-    """A relation's score is its log-odds plus `lean`, so that doubtful ones reach the calibration."""
+    """A score is the log-odds plus `lean`, so that doubtful relations reach the calibration."""
 
     epochs: int
     learn_rate: float

@@ -46,11 +46,11 @@ def label_pairs(
     """None if the text says nothing of any pair."""
     sentences = [lexicon.add_twins(each) for each in sentences if len(each.entities) > 1]
     pairs, labelled, start = {}, [], 0
-    for number, sentence in enumerate(sentences):
+    for sentence in sentences:
         for (i, a), (j, b) in permutations(sentence.entities.items(), 2):
             joins = (a.type, b.type) in SCHEMA.related
             if any(own := [joins and text.labels(r, a.type, b.type) for r in _TYPES]):
-                pairs[a.id, b.id] = len(pairs), number, start + i, start + j
+                pairs[a.id, b.id] = len(pairs), start + i, start + j
                 labelled.append(own)
         start += len(sentence.words)
     if not pairs:
@@ -58,15 +58,16 @@ def label_pairs(
     false, bags = np.array(labelled), []
     for claim in text.claims:
         relation, symmetric = _TYPES.index(claim.type), claim.type in SCHEMA.symmetric_types
-        by_sentence: dict[int, list[list[int]]] = {}
-        for ends in product(sorted(claim.subjects), sorted(claim.objects)):
-            if ends in pairs:
-                rows = [pairs[each][0] for each in (ends, ends[::-1])[: 1 + symmetric]]
-                false[rows, relation] = False
-                by_sentence.setdefault(pairs[ends][1], []).append(rows)
-        bags += [(relation, np.array(rows)) for rows in by_sentence.values()]
+        rows = [
+            [pairs[each][0] for each in (ends, ends[::-1])[: 1 + symmetric]]
+            for ends in product(sorted(claim.subjects), sorted(claim.objects))
+            if ends in pairs
+        ]
+        if rows:
+            false[rows, relation] = False
+            bags.append((relation, np.array(rows)))
     table = TokenTable(sentences, lexicon)
-    _, _, sources, targets = np.array(list(pairs.values())).T
+    _, sources, targets = np.array(list(pairs.values())).T
     features = relation_templates.ground(
         RELATION, MentionPairs(table, sources, targets), [RELATION, *groups]
     )

@@ -35,8 +35,8 @@ _MODIFICATION = {"Theme": _MOLECULE, "Cause": Slot(_MOLECULES), "Site": _PART}
 _SLOTS = {
     **dict.fromkeys(REGULATIONS, _REGULATION),
     **dict.fromkeys(MODIFICATIONS, _MODIFICATION),
-    **dict.fromkeys(("Gene_expression", "Transcription", "Translation"), {"Theme": _GENE}),
-    **dict.fromkeys(("Activation", "Inactivation"), {"Theme": _MOLECULE, "Cause": _AGENT}),
+    **{kind: {"Theme": _GENE} for kind in ("Gene_expression", "Transcription", "Translation")},
+    **{kind: {"Theme": _MOLECULE, "Cause": _AGENT} for kind in ("Activation", "Inactivation")},
     **dict.fromkeys(("Conversion", "Dissociation"), _REACTION),
     "Binding": {
         "Theme": Slot(_MOLECULES, least=1, most=4),
