@@ -21,6 +21,8 @@ extractor:
   alpha: 3.0
   modification_alpha: 2.0
   whole_spans: true
+  # Chosen with benchmarks/literature_edges.py --held-out.
+  min_score: 0.42
 
 # Weights are rounded to multiples of this, so that their file is small.
 weight_step: 0.00390625

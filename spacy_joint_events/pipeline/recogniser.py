@@ -49,7 +49,11 @@ class EntitySource:
         if own := self.users_spans(doc):
             return self._typed(_numbered(own))
         if (recognised := get_recognised(doc)) is not None:
-            return self._typed(recognised, keep_others=RECOGNISED in doc.spans)
+            has_all_types = RECOGNISED in doc.spans
+            # A text that names only diseases has no events, and that is nobody's mistake.
+            if has_all_types and not any(self._type_of(each.type) for each in recognised):
+                return recognised
+            return self._typed(recognised, keep_others=has_all_types)
         if len(doc) and not doc.has_annotation("ENT_IOB") and not doc.spans:
             raise PipelineError(
                 f"The extractor needs entities ({', '.join(self.types)}), and nothing has set "

@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -91,7 +91,8 @@ class ClaimTrainer:
     def fit_events(self, size: int, checkpoint: Path) -> Weights:
         """It takes up after the last whole epoch in the `checkpoint`."""
         documents = [text.document for text in self.texts if text.event_types]
-        given = self.settings, self.recipe.rates, self.recipe.seed, self.recipe.copies, size
+        settings = replace(self.settings, min_score=0.0)
+        given = settings, self.recipe.rates, self.recipe.seed, self.recipe.copies, size
         fingerprint = hashlib.sha256(repr((given, documents)).encode()).hexdigest()
         state = Checkpoint.resume(checkpoint, fingerprint, Mira(np.zeros(size, np.float32)))
         instances = list(self._instances()) if state.epoch < self.recipe.epochs else []
