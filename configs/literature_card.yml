@@ -44,7 +44,7 @@ meta:
       url: https://github.com/rspeer/wordfreq
       license: CC BY-SA 4.0
       author: Robyn Speer and the sources that it credits
-    - name: The parsers, extractor and aligner of the genia pipeline, whose card has their sources
+    - name: The parser and aligner of the genia pipeline, whose card has their sources
       url: https://github.com/openbiocorpora/bionlp-st-2009
       license: CC BY 3.0
       author: GENIA Project, the CRAFT project and others
@@ -53,7 +53,7 @@ text: |
   # $name
 
   A spaCy pipeline that finds seven types of entity in English biomedical text, gives them database
-  ids, and extracts events between them. It needs the package `spacy-joint-events`.
+  ids, and extracts events and relations between them. It needs the package `spacy-joint-events`.
 
   ## Scores
 
@@ -80,19 +80,20 @@ text: |
   | the lexicon, for the recogniser and `entity_grounder` | HGNC and FamPlex | CC0 |
   | | MGI, RGD, the Gene Ontology, ChEBI and Mondo | CC BY 4.0 |
   | | MeSH, miRBase, the Disease Ontology, the Human Phenotype Ontology and HMS LINCS | Free, with credit; MeSH courtesy of the U.S. National Library of Medicine. docs/reference/grounding.md has each one's terms. |
-  | the parsers, the extractor and the aligner | Those of `genia`, unchanged | See its card; CC BY 3.0 |
+  | `joint_event_extractor` | The events of Pathway Curation, Cancer Genetics, EPI, BioNLP'09, GE 2013 and the GENIA event corpus, and the relations of DrugProt and BioRED | As above |
+  | the parser and the aligner | Those of `genia`, unchanged | See its card; CC BY 3.0 |
 
   The weights are under CC BY-SA 4.0, as some of the annotation asks.
 
   Some labels were made by rule, not by annotators. No corpus marks every process, so GO's names and
   the nouns that Cancer Genetics marks were taken for labels. Copies of BioRED and NLM-Gene were
-  respelled with forms such as "shMYC" and "Myd88-/-".
+  respelled with forms such as "shMYC" and "Myd88-/-". The extractor also learned from 684 made-up
+  sentences, each a training sentence with the word for one modification swapped for another's.
 
   ## Limits
 
-  - The events are those of `genia`, which learned from proteins alone. Families and chemicals take
-    part as if they were proteins, and processes don't take part. The scores of these events are not
-    calibrated for that.
+  - Claims are found within one sentence. docs/reference/claims.md has their accuracy, and what else
+    the extractor misses.
   - `Process` is little more than a list of names read in context.
   - As in BioRED, "patients" is a `Species`, and a symptom is a `Disease`.
   - The corpora are mostly on human and rodent genes. Those of flies, worms, yeasts and plants are

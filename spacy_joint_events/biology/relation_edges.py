@@ -48,13 +48,15 @@ def _covers(edge: Edge, other: Edge) -> bool:
     if other.relation == ASSOCIATES or edge.negated:
         return True
     if BINDS in (edge.relation, other.relation):
-        return edge.relation == other.relation
+        return other.relation == BINDS and edge.direct
     return bool(edge.sign) or not other.sign
 
 
 def _agree(edge: Edge, other: Edge) -> bool:
     """Whether the relation's score is that of the same claim, and not of a weaker one."""
-    is_along = other.relation == BINDS or edge.subject.start == other.subject.start
+    if BINDS in (edge.relation, other.relation):
+        return edge.relation == other.relation and not edge.negated
+    is_along = edge.subject.start == other.subject.start
     return (
         is_along and not edge.negated and other.relation != ASSOCIATES and edge.sign == other.sign
     )

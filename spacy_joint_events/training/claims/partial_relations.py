@@ -45,7 +45,9 @@ def label_pairs(
 ) -> LabelledPairs | None:
     """None if the text says nothing of any pair."""
     sentences = [lexicon.add_twins(each) for each in sentences if len(each.entities) > 1]
-    pairs, labelled, start = {}, [], 0
+    # By the two entities' ids: the pair's row, and their tokens in the table.
+    pairs: dict[tuple[str, str], tuple[int, int, int]] = {}
+    labelled, start = [], 0
     for sentence in sentences:
         for (i, a), (j, b) in permutations(sentence.entities.items(), 2):
             joins = (a.type, b.type) in SCHEMA.related
