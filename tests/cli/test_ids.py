@@ -48,10 +48,13 @@ def statements(command, monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize(("options", "rows"), [((), 3), (("--merge",), 2)])
-def test_tables_end_with_types_and_official_names(command, records, options, rows):
+def test_types_and_official_names_follow_the_first_releases_columns(
+    command, records, options, rows
+):
     command("export", records, "-o", "edges.tsv", *options)
     table = pandas.read_csv("edges.tsv", sep="\t")
-    assert list(table.columns[-4:]) == NEW_COLUMNS and len(table) == rows
+    first = table.columns.get_loc("documents" if options else "event") + 1
+    assert list(table.columns[first : first + 4]) == NEW_COLUMNS and len(table) == rows
     assert set(zip(table.subject_name, table.object_name, strict=True)) == {
         ("TP53", "MDM2"),
         ("NFkappaB", "MAPK3/MAPK1"),
