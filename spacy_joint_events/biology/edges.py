@@ -15,6 +15,7 @@ from .perturbations import GAIN, LOSS, perturbation_of
 from .relation_edges import joined, relation_edge
 from .residues import is_residue, whole_site
 from .signs import (
+    ASSOCIATES,
     AT_WORK,
     BINDING,
     BINDS,
@@ -36,6 +37,9 @@ _SITE_ROLES = {"Theme": "Site", "Cause": "CSite"}
 _WITH_ITSELF = re.compile(
     r"homo|mer(?:s|ic|i[sz]\w+)?\b|\bself|itself|each other|one another", re.I
 )
+_CITED = re.compile(r" et al\b|(?: and [A-Z]\w+)?, (?:19|20)\d\d[a-z]?[;)]")
+# The parts of one name, as in "53BP1-GFP", are not claimed to go together.
+_FUSED = re.compile(r"[-\u2010\u2011]?")
 
 
 # An edge with the events that it is made of.
@@ -60,7 +64,7 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
     for sentence in sentences:
         for event in sentence.events:
             for edge, events in _edges(event, sentence):
-                if not _is_sound(edge):
+                if not _is_sound(edge, document.text):
                     continue
                 edge = edge._replace(context=contexts.of(sentence.start, sentence.end, event.start))
                 used.update(each.id for each in events)
@@ -75,7 +79,7 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
         start, end = min(each.start for each in own), max(each.end for each in own)
         for other in others:
             edge = relation_edge(document, relation, first, other, document.text[start:end])
-            if relation.type not in RELATIONS or _is_sound(edge):
+            if relation.type not in RELATIONS or _is_sound(edge, document.text):
                 related.append(edge._replace(context=contexts.of(start, end, first.start)))
     edges = joined(list(best.values()), related)
     pmid, pmcid, doi = map(tidy, document.paper_ids)
@@ -83,9 +87,13 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
     return edges, len(document.events) - len(used)
 
 
-def _is_sound(edge: Edge) -> bool:
-    """No residue is taken for a protein, and nothing binds itself only for being named twice."""
-    one, other = nodes = edge.subject, edge.object
+def _is_sound(edge: Edge, text: str) -> bool:
+    """No residue or author is a protein, and nothing binds itself only for being named twice."""
+    one, other = nodes = sorted((edge.subject, edge.object), key=lambda node: node.start)
+    if any(_CITED.match(text, node.end) and node.name.istitle() for node in nodes):
+        return False
+    if edge.relation == ASSOCIATES and _FUSED.fullmatch(text, one.end, other.start):
+        return False
     if any(is_residue(n.name) and broad_type(n.type) == PROTEIN and not n.ids for n in nodes):
         return False
     is_same = one.name.casefold() == other.name.casefold() or bool(one.ids and one.ids == other.ids)

@@ -147,6 +147,19 @@ def test_a_pair_that_has_a_directed_relation_is_not_also_associated():
         assert edge.relation == expected
 
 
+def test_the_parts_of_one_name_are_not_associated():
+    loose = Relation("R1", "Associates", (Argument("Arg1", "X0"), Argument("Arg2", "X1")))
+    for text, count in ("A-B foci", 0), ("A/B signalling", 1):
+        document = document_of(text, proteins="AB")
+        assert len(find_edges(replace(document, relations=[loose]))) == count
+
+
+def test_a_cited_author_is_no_protein():
+    assert not edges("Ran raised it (Dreyfuss and Kutay, 1999)", up("raised", "Dreyfuss", "Ran"))
+    assert not edges("Ran raised it (Wang et al., 2005)", up("raised", "Wang", "Ran"))
+    assert edges("Ran raised Notch (Wang, 2005)", up("raised", "Notch", "Ran"))
+
+
 def test_context_is_the_sentences_or_else_the_papers():
     text = "Mice with asthma. In HeLa, A raised B in rats."
     document = document_of(text, up("raised", "B", "A"))
