@@ -115,6 +115,8 @@ def make_span_recogniser(
         "min_score": 0.0,
         "recogniser_trust": 1.0,
         "whole_spans": True,
+        "relation_margin": False,
+        "relation_bias": 0.0,
         "scorer": {"@scorers": "spacy_joint_events.event_scorer.v1"},
     },
     assigns=["doc._.events", "doc._.relations"],
@@ -155,6 +157,8 @@ def make_joint_event_extractor(
     min_score: float,
     recogniser_trust: float,
     whole_spans: bool,
+    relation_margin: bool,
+    relation_bias: float,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Component:
     from spacy_joint_events.errors import validating
@@ -180,6 +184,8 @@ def make_joint_event_extractor(
             min_score=min_score,
             recogniser_trust=recogniser_trust,
             whole_spans=whole_spans,
+            relation_margin=relation_margin,
+            relation_bias=relation_bias,
         )
     return JointEventExtractor(
         nlp.vocab,

@@ -1,11 +1,12 @@
-"""`joint-events train` with its defaults on three corpora, scored by the general rules.
+"""`joint-events train` with its defaults on four corpora, scored by the general rules.
 
-    python benchmarks/other_schemas.py CORPORA [RUN ...]
+    python benchmarks/other_schemas.py CORPORA [RUN ...] [--no-recogniser]
 
-CORPORA holds bionlp-st-2013-cg, bionlp-st-2011-epi and bionlp-st-2013-ge. What is scored is never
-given to `train`.
+CORPORA holds bionlp-st-2013-cg, bionlp-st-2011-epi, bionlp-st-2013-ge and materials-syntheses.
+What is scored is never given to `train`. With no recogniser, raw text is not scored.
 """
 
+import argparse
 import json
 import os
 import shutil
@@ -15,8 +16,10 @@ import time
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from spacy_joint_events.data.document import Document
+from spacy_joint_events.evaluation.counts import Counts
 from spacy_joint_events.formats.standoff.corpus import read_corpus
 
 COMMAND = [sys.executable, "-m", "spacy_joint_events"]
@@ -26,7 +29,10 @@ RUNS = {
     "epi": ("bionlp-st-2011-epi", None),
     "cg-2000": ("bionlp-st-2013-cg", 2_000),
     "ge-2000": ("bionlp-st-2013-ge", 2_000),
+    "materials": ("materials-syntheses", None),
 }
+# They join the steps of a recipe and the names of a thing, and are left out of the second total.
+DISCOURSE = ("Next_Operation", "Coref_Of")
 
 
 def split(folder: Path, events: int) -> tuple[list[Document], list[Document]]:
@@ -52,38 +58,70 @@ def copied(documents: list[Document], folder: Path) -> Path:
     return folder
 
 
-def cost_of_training(train: Path, model: Path) -> str:
-    started = time.monotonic()
-    _, status, usage = os.wait4(subprocess.Popen([*COMMAND, "train", train, "-o", model]).pid, 0)
+def sfex_part(corpus: Path, part: str, folder: Path) -> Path:
+    folder.mkdir()
+    for name in (corpus / f"sfex-{part}-fnames.txt").read_text().split():
+        for ending in (".txt", ".ann"):
+            shutil.copy(corpus / "data" / f"{name}{ending}", folder)
+    return folder
+
+
+def cost_of_training(train: Path, model: Path, options: list[str]) -> str:
+    started, command = time.monotonic(), [*COMMAND, "train", train, "-o", model, *options]
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=sys.stderr).pid, 0)
     assert status == 0
     wall, cpu = (time.monotonic() - started) / 60, (usage.ru_utime + usage.ru_stime) / 60
     gigabytes = usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
     return f"{wall:.1f} min, {cpu:.1f} CPU min, {gigabytes:.1f} GB"
 
 
-def score(gold: Path, answers: Path, task: str) -> str:
+def score(gold: Path, answers: Path, task: str) -> dict[str, Any]:
     options = ["--rules", "general", "--task", task, "--json"]
-    total = json.loads(subprocess.check_output([*COMMAND, "evaluate", gold, answers, *options]))
-    return " / ".join(f"{total[measure]:.1f}" for measure in ("recall", "precision", "f1"))
+    return json.loads(subprocess.check_output([*COMMAND, "evaluate", gold, answers, *options]))
 
 
-def report(corpora: Path, name: str, scratch: Path) -> None:
+def measures(record: dict[str, Any]) -> str:
+    return " / ".join(f"{record[measure]:.1f}" for measure in ("recall", "precision", "f1"))
+
+
+def relation_rows(relations: dict[str, Any]) -> list[str]:
+    *types, _ = relations["types"].items()
+    fields = "gold", "gold_matched", "predicted", "predicted_matched"
+    others = (Counts(*map(row.get, fields)) for kind, row in types if kind not in DISCOURSE)
+    totals = [("all", relations), ("all but discourse", sum(others, Counts()).to_record())]
+    return [f"  {kind}: {measures(row)} of {row['gold']}" for kind, row in types + totals]
+
+
+def report(corpora: Path, name: str, scratch: Path, options: list[str]) -> None:
     corpus, events = RUNS[name]
     train, test = (corpora / corpus / "original-data" / part for part in ("train", "devel"))
+    if name == "materials":
+        train, test = (sfex_part(corpora / corpus, p, scratch / p) for p in ("train", "test"))
     if events:
         first, rest = split(train, events)
         train = copied(first, scratch / "train")
         test = test if test.is_dir() else copied(rest, scratch / "test")
     model, given, raw = scratch / "model", scratch / "given", scratch / "raw"
-    cost = cost_of_training(train, model)
-    for options in (["-o", given], ["-o", raw, "--raw"]):
-        subprocess.run([*COMMAND, "extract", test, "--model", model, *options], check=True)
-    scores = score(test, given, "2"), score(test, given, "3"), score(test, raw, "2")
+    cost, extract = cost_of_training(train, model, options), [*COMMAND, "extract", test]
+    subprocess.run([*extract, "--model", model, "-o", given], check=True)
+    found = score(test, given, "2")
+    scores = [measures(found), measures(score(test, given, "3")), ""]
+    if not options:
+        subprocess.run([*extract, "--model", model, "-o", raw, "--raw"], check=True)
+        scores[-1] = measures(score(test, raw, "2"))
     print(f"| {name} | {' | '.join(scores)} | {cost} |", flush=True)
+    if found["relations"]["gold"]:
+        print("Its relations, with entities given:", *relation_rows(found["relations"]), sep="\n")
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("runs", nargs="*", default=list(RUNS))
+    parser.add_argument("--no-recogniser", action="store_true")
+    arguments = parser.parse_args()
+    flags = ["--no-recogniser"] * arguments.no_recogniser
     print("| run | entities given: R / P / F1 | attributes | raw text | training |")
-    for run in sys.argv[2:] or RUNS:
+    for run in arguments.runs:
         with TemporaryDirectory() as folder:
-            report(Path(sys.argv[1]), run, Path(folder))
+            report(arguments.corpora, run, Path(folder), flags)

@@ -223,7 +223,7 @@ def train(
     # The recogniser has a default of its own.
     is_given = getattr(context.get_parameter_source("epochs"), "name", "") == "COMMANDLINE"
     run = Run(loaded, chosen, epochs if is_given else None, seed, note)
-    run.choose_scorers(corpus.documents, settings)
+    run.choose_settings(corpus.documents, settings)
     parts = corpus.documents, held_out.documents if held_out else None
     with warnings.catch_warnings():
         # Each such type has been reported, with its line.

@@ -61,7 +61,7 @@ NeuralPredictor = Callable[[Sequence[Problem]], list[NeuralScores]]
 
 
 class EventModel:
-    """With `whole_spans`, its weights know how far a clue or a site extends."""
+    """With `whole_spans`, clues and sites grow: by `span_weights`, or else by the main ones."""
 
     def __init__(
         self,
@@ -73,9 +73,11 @@ class EventModel:
         *,
         reach: Reach | None = None,
         whole_spans: bool = False,
+        span_weights: Weights | None = None,
     ) -> None:
         self.schema, self.lexicon, self.settings = schema, lexicon, settings
         self.ensemble, self.reach, self.whole_spans = ensemble, reach or {}, whole_spans
+        self.span_weights = span_weights
         network = Network.choose(settings.formulae, settings.hard, settings.soft)
         self.decoder = Decoder(schema, network, limits or Limits())
 
@@ -146,8 +148,10 @@ class EventModel:
     def _widened(
         self, table: TokenTable, decoded: list[Decoded], weights: Weights
     ) -> list[Decoded]:
+        chosen = weights if self.span_weights is None else self.span_weights
+
         def answer(steps: Sequence[Step]) -> list[bool]:
-            return (score_rows(weights, ground_steps(table, steps), 1)[:, 0] > 0).tolist()
+            return (score_rows(chosen, ground_steps(table, steps), 1)[:, 0] > 0).tolist()
 
         spans = grow_spans(table.sentences, [each.heads for each in decoded], answer)
         return [replace(each, spans=own) for each, own in zip(decoded, spans, strict=True)]
@@ -169,6 +173,8 @@ class EventModel:
 
     def _scores(self, problem: Problem, neural: NeuralScores | None, weights: Weights) -> Scores:
         scores = problem.scores(weights)
+        if problem.candidates.pairs:
+            problem.candidates.tables(scores)[-1][:] += self.settings.relation_bias
         if neural:
             # Log-odds know nothing of alpha, and lean towards finding nothing.
             scores += self.settings.neural_weight * (neural.atoms + self.settings.neural_bias)
@@ -238,7 +244,8 @@ def make_instances(
     table = TokenTable([lexicon.add_twins(each.sentence) for each in gold], lexicon)
     for problem, each in zip(model.problems(table), gold, strict=True):
         if not problem.candidates.is_empty:
-            yield LinkInstance(problem, events_to_links(each), model.decoder, settings.alpha)
+            atoms, margin = events_to_links(each), settings.relation_margin
+            yield LinkInstance(problem, atoms, model.decoder, settings.alpha, margin)
     if settings.learn_grouping:
         yield from _grouping_instances(table, gold, schema, settings.local_formulae)
     if schema.modifications:
@@ -248,7 +255,7 @@ def make_instances(
         )
         labels = [[kind in e.modifications for kind in schema.modifications] for _, e in events]
         yield from _one_by_one(rows, labels, settings.modification_alpha)
-    if model.whole_spans:
+    if model.whole_spans and model.span_weights is None:
         _, answers = grow_gold_spans(gold)
         rows = ground_steps(table, list(answers))
         yield from _one_by_one(rows, [[each] for each in answers.values()], alpha=1.0)

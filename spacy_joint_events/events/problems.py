@@ -103,9 +103,20 @@ def ground_problems(
 
 
 class LinkInstance:
-    """A problem with its gold world, under the loss FP + alpha * FN over ground atoms."""
+    """A problem with its gold world, under the loss FP + alpha * FN over ground atoms.
 
-    def __init__(self, problem: Problem, gold: Set[Atom], decoder: Decoder, alpha: float) -> None:
+    With `margin`, each relation has to be right by as much as its loss.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        gold: Set[Atom],
+        decoder: Decoder,
+        alpha: float,
+        margin: bool = False,
+    ) -> None:
+        self._margin = margin
         self._problem, self._decoder, self._alpha = problem, decoder, alpha
         # Aim at what can be had of gold: no weights could reach the rest.
         self._gold = decoder.most_of(gold, problem.candidates)
@@ -113,7 +124,12 @@ class LinkInstance:
 
     def mistake(self, weights: Weights) -> Mistake | None:
         problem, candidates = self._problem, self._problem.candidates
-        decoded = problem.solve(self._decoder, weights, problem.scores(weights)).atoms
+        scores = problem.scores(weights)
+        if self._margin:
+            costs = np.ones(candidates.size)
+            costs[self._gold_places] = -self._alpha
+            candidates.tables(scores)[-1][:] += candidates.tables(costs)[-1]
+        decoded = problem.solve(self._decoder, weights, scores).atoms
         if decoded == self._gold:
             return None
         difference = np.zeros(candidates.size)

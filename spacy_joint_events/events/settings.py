@@ -15,7 +15,7 @@ from ..text.offsets import Offsets
 from .features.dependency_paths import MAX_PATH_LENGTH
 from .formulae.local_formulae import token_templates
 from .formulae.network import FormulaName
-from .formulae.relation_formulae import STATED
+from .formulae.relation_formulae import NEARBY, STATED
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,11 @@ class Settings:
     min_score: Annotated[float, Field(ge=0, le=1)] = 0.0
     recogniser_trust: Annotated[float, Field(gt=0, le=1)] = 1.0
     whole_spans: bool = True
+    relation_margin: bool = False
+    relation_bias: float = 0.0
 
     def __post_init__(self) -> None:
-        groups = {*token_templates.groups, STATED}
+        groups = {*token_templates.groups, NEARBY, STATED}
         if not self.local_formulae or not groups >= set(self.local_formulae):
             raise JointEventsError(f"local_formulae is a list from {sorted(groups)}.")
 

@@ -101,6 +101,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
                 ensemble=Ensemble(self.vocab, self.neural) if self.neural else None,
                 reach=self.knowledge.reach,
                 whole_spans=self.knowledge.whole_spans,
+                span_weights=self.knowledge.span_weights,
             )
         return self._event_model
 

@@ -1,10 +1,11 @@
-"""All that an extractor reads off its training corpus besides the weights."""
+"""All that an extractor reads off its training corpus besides its formulae's weights."""
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import minibatch
@@ -13,12 +14,14 @@ from ..data.induction import read_schema
 from ..data.schema import Schema
 from ..errors import PipelineError, check_version
 from ..events.decoding.distant_relations import Reach, read_reach
+from ..events.decoding.whole_spans import SPAN_WEIGHTS, learn_spans
 from ..events.features.dictionaries import Lexicon
 from ..events.joint_model import ParsedDocument
 from ..events.links import GoldSentence
 from ..events.placement import OneWordMentions, Placement, count_one_word_mentions
 from ..events.settings import Settings
 from ..learning.hashing import hash_text
+from ..learning.weights import Weights
 from .named_parser import ExpectedParse, available_parses
 from .storage import get_annotation
 
@@ -48,6 +51,7 @@ class Knowledge:
     documents: frozenset[int]
     reach: Reach = field(default_factory=dict)
     whole_spans: bool = False
+    span_weights: Weights | None = field(default=None, compare=False)
 
     @classmethod
     def learn(
@@ -78,10 +82,10 @@ class Knowledge:
             s for e in examples for s in _gold(_document(e, parses), schema, mentions, settings)
         ]
         lexicon = Lexicon.read(gold, guesses=settings.guess_words)
-        has_phrases = any(len(span) > 1 for each in gold for span in each.spans.values())
         documents = frozenset(text_fingerprint(annotation.text) for annotation in annotations)
-        whole_spans = settings.whole_spans and has_phrases
-        return cls(schema, parses, lexicon, mentions, documents, read_reach(gold), whole_spans)
+        spans = learn_spans(gold, lexicon) if settings.whole_spans else None
+        reach = read_reach(gold)
+        return cls(schema, parses, lexicon, mentions, documents, reach, spans is not None, spans)
 
     def has_read(self, text: str) -> bool:
         return text_fingerprint(text) in self.documents
@@ -122,6 +126,7 @@ class Knowledge:
             "documents": sorted(self.documents),
             "reach": self.reach,
             "whole_spans": self.whole_spans,
+            "span_weights": _sparse(self.span_weights),
         }
 
     @classmethod
@@ -136,7 +141,24 @@ class Knowledge:
             frozenset(record["documents"]),
             dict(sorted(record.get("reach", {}).items())),
             record.get("whole_spans", False),
+            _dense(record.get("span_weights")),
         )
+
+
+def _sparse(weights: Weights | None) -> list[list[float]] | None:
+    """The places of those that aren't zero, and their values."""
+    if weights is None:
+        return None
+    places = np.flatnonzero(weights)
+    return [places.tolist(), weights[places].astype(float).round(3).tolist()]
+
+
+def _dense(sparse: Sequence[Sequence[Any]] | None) -> Weights | None:
+    if sparse is None:
+        return None
+    weights = np.zeros(SPAN_WEIGHTS, np.float32)
+    weights[sparse[0]] = sparse[1]
+    return weights
 
 
 def _upgraded(schema: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,12 +3,16 @@
 A span grows from its head to either side, a token at a time, until one is refused.
 """
 
+import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...learning.hashing import FeatureRows, Observed, keys_of
+from ...learning.mira import LabelInstance, Mira
+from ...learning.weights import Weights
+from ..features.dictionaries import Lexicon
 from ..features.observed import TokenTable
 from ..features.observed_pairs import Pairs
 from ..formulae.templates import Templates
@@ -16,7 +20,8 @@ from ..links import GoldSentence
 from ..sentences import Sentence
 
 SPAN = "span"
-MAX_GROWTH = 20
+MAX_GROWTH, SPAN_WEIGHTS = 20, 2**18
+_PASSES, _MAX_STEP = 4, 0.02
 
 
 class Step(NamedTuple):
@@ -73,6 +78,24 @@ def grow_gold_spans(
 
     heads = [{**each.sites, **{e.clue: e.type for e in each.events}} for each in gold]
     return grow_spans([each.sentence for each in gold], heads, answer), answers
+
+
+def learn_spans(gold: Sequence[GoldSentence], lexicon: Lexicon) -> Weights | None:
+    """Weights of their own, which leave the events as they are. None if no span is a phrase."""
+    gold = [each for each in gold if each.spans]
+    _, answers = grow_gold_spans(gold)
+    if not any(answers.values()):
+        return None
+    rows = ground_steps(TokenTable([each.sentence for each in gold], lexicon), list(answers))
+    instances = [
+        LabelInstance(rows[n : n + 1], np.array([[answer]]), 1.0, _MAX_STEP)
+        for n, answer in enumerate(answers.values())
+    ]
+    learner, shuffler = Mira(np.zeros(SPAN_WEIGHTS, np.float32)), random.Random(0)
+    for _ in range(_PASSES):
+        for instance in shuffler.sample(instances, len(instances)):
+            learner.learn(instance)
+    return learner.averaged().round(3)  # As they are saved.
 
 
 class Boundaries:

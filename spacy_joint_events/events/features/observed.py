@@ -238,6 +238,13 @@ class Tokens:
     def _stepped(self, column: NDArray[np.generic], steps: Sequence[float]) -> Observed:
         return Observed.of(np.searchsorted(steps, column[self.index]), self.rows)
 
+    @property
+    def content_words(self) -> "Tokens":
+        """Of several tokens for each candidate, those that are no name and no function word."""
+        assert self.rows is not None
+        kept = ~(self.table.in_entity | self.table.is_function_word)[self.index]
+        return Tokens(self.table, self.index[kept], self.rows[kept])
+
     def label(self, parse: int) -> Observed:
         return self._observe(self.table.labels[parse])
 

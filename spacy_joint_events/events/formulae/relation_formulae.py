@@ -168,3 +168,23 @@ def the_whole_sentence(pair: MentionPairs) -> Iterator[Observed]:
     words = pair.source.window(-40, 40)
     yield words.stem.scaled(_BAG / 2)
     yield words.cue
+
+
+# For corpora in which nothing marks the words that state a relation.
+NEARBY = "nearby"
+
+
+@relation_templates.formula(NEARBY)
+def content_words_nearby(pair: MentionPairs) -> Iterator[Observed]:
+    """Any of them may be the one that tells: "inhibitor", "born"."""
+    ends = pair.source, pair.target
+    yield pair.between(60).content_words.stem
+    yield pair.source.window(-60, 60).content_words.stem.scaled(0.4)
+    for end in ends:
+        yield end.window(-8, 8).content_words.stem.scaled(0.7)
+    for parse, path in enumerate(pair.paths):
+        inner = path.walks[1]
+        yield inner.stem & pair.direction
+        yield inner.dep(parse)[1].content_words.stem.scaled(_BAG)
+        for end in ends:
+            yield end.dep(parse)[1].content_words.stem

@@ -42,6 +42,8 @@ _LATER_SETTINGS = {
     "min_score": 0.0,
     "recogniser_trust": 1.0,
     "whole_spans": True,
+    "relation_margin": False,
+    "relation_bias": 0.0,
     "stand_ins": {},
     "residues_are_sites": False,
 }

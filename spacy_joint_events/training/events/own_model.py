@@ -50,7 +50,13 @@ _HELD_OUT = 8
 # In events and relations. A score on fewer says too little to stop early on, and a neural scorer
 # learns too little from fewer.
 _TELLING, _NEURAL_FROM = 100, 3_000
-_NEURAL_BIAS, _MIN_SCORE = 0.5, 0.2
+# Chosen on held-out parts of four training sets, which are smaller than the bundled model's.
+_NEURAL_WEIGHT, _MIN_SCORE = 0.2, 0.25
+_FOR_RELATIONS = {
+    "local_formulae": ["paper", "extended", "typed", "nearby"],
+    "relation_margin": True,
+    "relation_bias": 0.5,
+}
 _EVENT_COLUMNS = {"events_p": "P", "events_r": "R", "events_f": "F1", "modifications_f": "attrib."}
 _RELATION_COLUMNS = {"relations_p": "rel. P", "relations_r": "rel. R", "relations_f": "rel. F1"}
 # In meta.json: the files that we wrote, so that a later run knows what it may replace.
@@ -70,21 +76,21 @@ class Run:
     seed: int
     report: Report
 
-    def choose_scorers(self, train: Sequence[Document], settings: Mapping[str, Any]) -> None:
-        """A large corpus gets the bundled recipe's neural scorer, unless `settings` have a say."""
+    def choose_settings(self, train: Sequence[Document], settings: Mapping[str, Any]) -> None:
+        """Those that suit the corpus, where the user's `settings` have no say."""
         nlp, schema = self.base.nlp, self.schema
-        if not _size(train):
-            nlp.replace_pipe(EXTRACTOR, EXTRACTOR, config={**settings, "neural": {}})
-        elif "neural" not in settings and _size(train) >= _NEURAL_FROM:
+        config: dict[str, Any] = dict(_FOR_RELATIONS) if schema.relations else {}
+        if "neural" not in settings and _size(train) >= _NEURAL_FROM:
             scorer = {
                 "@misc": "spacy_joint_events.NeuralScorer.v1",
                 "epochs": self.epochs or EPOCHS,
             }
-            recipe = {"neural": {"words": scorer}, "neural_bias": _NEURAL_BIAS}
+            config |= {"neural": {"words": scorer}, "neural_weight": _NEURAL_WEIGHT}
             # An event that is left out for a doubtful argument would take its relations with it.
             if not any(kind in schema.slots for pair in schema.related for kind in pair):
-                recipe["min_score"] = _MIN_SCORE
-            nlp.replace_pipe(EXTRACTOR, EXTRACTOR, config={**recipe, **settings})
+                config["min_score"] = _MIN_SCORE
+        config |= settings if _size(train) else {**settings, "neural": {}}
+        nlp.replace_pipe(EXTRACTOR, EXTRACTOR, config=config)
         for each in find_extractor(nlp).neural.values():
             each.epochs = min(each.epochs, self.epochs or each.epochs)
 
