@@ -16,7 +16,7 @@ from ...entities.piece_features import observe
 from ...entities.span_recogniser import Shape, SpanRecogniser
 from ...formats.standoff.file_sets import read_document
 from ..corpora.examples import hold_out
-from ..entities.bundled_vectors import english_vectors
+from ..entities.bundled_vectors import english_vectors, literature_vectors
 from ..entities.gold_texts import GoldText
 from ..entities.span_trainer import SpanTrainer
 
@@ -102,7 +102,7 @@ def _untrained(
         )
     widths = (len(run) for text in texts for own in text.placed.values() for run, _ in own)
     shape = Shape(max_width=max([_NARROWEST_LIMIT, *widths]))
-    return SpanRecogniser(inventory, shape, [english_vectors()])
+    return SpanRecogniser(inventory, shape, [english_vectors(), literature_vectors()[0]])
 
 
 def entity_docs(nlp: Language, paths: Iterable[Path]) -> Iterator[Doc]:
