@@ -48,6 +48,7 @@ workflows:
   train-literature:
     - fetch-literature
     - fit-entities
+    - refine-entities
     - fit-claims
     - assemble-literature
     - evaluate-literature
@@ -136,6 +137,13 @@ commands:
         python -m spacy_joint_events.cli.project_literature fit-entities
         configs/literature_entities.yml ${vars.literature_vectors} training/entities/model.gz
 
+  - name: refine-entities
+    help: Teach it FamPlex's families, and to read a symbol such as CAT by its context
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_literature refine-entities
+        configs/literature_entities.yml training/entities/model.gz training/entities/refined.gz
+
   - name: fit-claims
     help: Train its extractor on all the corpora at once, or resume an interrupted run
     script:
@@ -148,7 +156,7 @@ commands:
     script:
       - >-
         python -m spacy_joint_events.cli.project_literature assemble
-        configs/literature_entities.yml training/entities/model.gz
+        configs/literature_entities.yml training/entities/refined.gz
         configs/literature_claims.yml training/claims/extractor training/literature
 
   - name: evaluate-literature

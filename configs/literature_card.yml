@@ -87,14 +87,19 @@ text: |
 
   Some labels were made by rule, not by annotators. No corpus marks every process, so GO's names and
   the nouns that Cancer Genetics marks were taken for labels. Copies of BioRED and NLM-Gene were
-  respelled with forms such as "shMYC" and "Myd88-/-". The extractor also learned from 684 made-up
-  sentences, each a training sentence with the word for one modification swapped for another's.
+  respelled with forms such as "shMYC" and "Myd88-/-". In copies of single sentences, symbols such
+  as CAT took the places of genes, and of other words. A name that FamPlex has is a `Family`, even
+  where the corpus calls it a gene, as NLM-Gene does with ERK. That lowers those two rows above.
+
+  The extractor also learned from 684 made-up sentences, each a training sentence with the word for
+  one modification swapped for another's.
 
   ## Limits
 
   - Claims are found within one sentence. docs/reference/claims.md has their accuracy, and what else
     the extractor misses.
   - `Process` is little more than a list of names read in context.
+  - A symbol that is also a word, such as REST, may be missed in a short text.
   - As in BioRED, "patients" is a `Species`, and a symptom is a `Disease`.
   - The corpora are mostly on human and rodent genes. Those of flies, worms, yeasts and plants are
     found less often.

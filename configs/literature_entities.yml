@@ -7,7 +7,8 @@ vectors:
   unseen_every: 5
 
 recipe:
-  epochs: 16
+  epochs: 11
+  horizon: 16
   batch_pieces: 2000
   learn_rate: 0.005
   width: 256
@@ -31,8 +32,19 @@ recipe:
     bionlp-st-2011-epi: 0.05
     bionlp-st-2013-ge: 0.1
 
+refinement:
+  share: 0.55
+  learn_rate: 0.0016
+  homonyms:
+    biored: 0.7
+    NLMgene: 0.5
+    BC5CDR: 0.7
+    drugprot: 0.2
+    bionlp-st-2013-cg: 1
+
 # Chosen on the dev set of BioRED.
 selection:
-  threshold: 0.4
-  consistency: 0.6
-  definitions: 0.3
+  threshold: 0.45
+  by_type: {Protein: 0.5, Chemical: 0.3, Disease: 0.4}
+  consistency: 0.9
+  definitions: 0.5

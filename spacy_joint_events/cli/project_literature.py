@@ -20,7 +20,7 @@ from ..training.corpora.entity_corpora import read_entity_corpora
 from ..training.corpora.fetching import MANIFEST, Corpus
 from ..training.entities.bundled_vectors import literature_vectors
 from ..training.entities.literature_pipeline import assemble_literature, evaluate_literature
-from ..training.entities.literature_recogniser import Recipe
+from ..training.entities.literature_recogniser import Recipe, Refinement
 from ..training.entities.literature_vectors import make_tables, read_tables, write_tables
 from ..training.events.checkpoints import replace_folder
 from .common import make_app, run
@@ -59,6 +59,18 @@ def fit_entities(config: Path, vectors: str, output: Path) -> None:
     train, dev = read_entity_corpora(_corpora())
     checkpoint, report = output.with_name("checkpoint.npz"), partial(print, flush=True)
     output.write_bytes(recipe.fit(train, dev, tables, checkpoint, report).to_bytes())
+
+
+@app.command()
+def refine_entities(config: Path, entities: Path, output: Path) -> None:
+    """Teach the recogniser FamPlex's families, and to read a symbol such as CAT by its context."""
+    recipe, refinement = (
+        Recipe(**_settings(config, "recipe")),
+        Refinement(**_settings(config, "refinement")),
+    )
+    recogniser = SpanRecogniser.from_bytes(_existing(entities).read_bytes())
+    refinement.apply(recogniser, recipe, *read_entity_corpora(_corpora()), print)
+    output.write_bytes(recogniser.to_bytes())
 
 
 @app.command()

@@ -1,8 +1,8 @@
 """From scored spans to a text's entities: the same name gets the same type, and few overlap."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,7 +21,7 @@ Phrase = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Selection:
-    """An entity needs a probability of `threshold`.
+    """An entity needs a probability of `threshold`, or that which `by_type` gives.
 
     `consistency` is the share of it that comes from the mean over the name's occurrences in the
     text, and `definitions` the share of that mean which comes from its long or short form.
@@ -30,6 +30,7 @@ class Selection:
     threshold: float = 0.45
     consistency: float = 0.3
     definitions: float = 0.0
+    by_type: Mapping[str, float] = field(default_factory=dict)
 
     def entities(
         self, text: ObservedText, spans: ScoredSpans, inventory: Inventory
@@ -37,7 +38,8 @@ class Selection:
         runs = map(range, spans.firsts.tolist(), (spans.lasts + 1).tolist())
         own = dict(zip(runs, spans.probabilities, strict=True))
         shared = self._share(text, own, inventory) if self.consistency else own
-        chosen = sorted(_choose(shared, inventory, self.threshold), key=_outer_first)
+        least = [self.by_type.get(kind, self.threshold) for kind in inventory.types]
+        chosen = sorted(_choose(shared, inventory, least), key=_outer_first)
         entities, ids = [], fresh_ids("T")
         for run, kind in chosen:
             subtype, attributes = _details(kind, shared[run], inventory)
@@ -102,7 +104,7 @@ def _is_whole(text: ObservedText, run: range) -> bool:
 
 
 def _choose(
-    spans: Probabilities, inventory: Inventory, least: float
+    spans: Probabilities, inventory: Inventory, least: float | list[float]
 ) -> Iterator[tuple[range, str]]:
     """The likeliest first, and each only if it overlaps the earlier ones as the corpus's do."""
     runs, allowed = list(spans), set(inventory.overlaps)

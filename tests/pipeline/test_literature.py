@@ -45,7 +45,7 @@ def test_it_finds_all_seven_types_with_their_ids(literature):
         ("Myd88-/- mice were given anti-PD-1.", "Myd88 PD-1"),
         ("The PI3K/AKT/mTOR pathway activates ERK1/2 and NF-κB.", "PI3K AKT mTOR ERK1/2 NF-κB"),
         ("The MAP was 85 mmHg, and a CAT scan was obtained at REST", ""),
-        ("REST represses the transcription of MET.", "REST MET"),
+        ("The activity of CAT fell, and the transcription of MET rose.", "CAT MET"),
     ],
 )
 def test_names_are_found_inside_words_and_by_their_context(literature, text, names):

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...biology.entity_types import CELL, CHEMICAL, FAMILY, PROCESS, PROTEIN
+from ...biology.names.lexicon import bundled_lexicon
 from ...data.document import Entity
 from ...entities.piece_features import Match, observe
 from ..corpora.entity_labels import Label, LabelledText
@@ -128,3 +129,17 @@ def _processes(
 def without_processes(text: GoldText) -> GoldText:
     """For scoring: labels that a word list made can't judge a model that reads that list."""
     return replace(text, types=set(text.types) - {PROCESS})
+
+
+def with_famplex_families(text: LabelledText) -> LabelledText:
+    """NLM-Gene calls ERK a gene, and BioRED doesn't say. What FamPlex names is a family here."""
+
+    def narrowed(label: Label) -> Label:
+        if not label.types <= GENE:
+            return label
+        meanings = bundled_lexicon().meanings(text.text[label.start : label.end])
+        official = {each.concept.type for each in meanings if not each.standing} & GENE
+        kinds = official or {each.concept.type for each in meanings} & {FAMILY}
+        return replace(label, types=frozenset(kinds)) if len(kinds) == 1 else label
+
+    return replace(text, labels=tuple(map(narrowed, text.labels)))

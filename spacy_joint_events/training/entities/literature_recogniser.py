@@ -16,7 +16,8 @@ from ...entities.span_recogniser import Shape, SpanRecogniser
 from ...entities.word_table import WordTable
 from ..corpora.entity_labels import LabelledText
 from .gold_texts import GoldText
-from .literature_labels import gold_text, process_words, without_processes
+from .homonyms import homonym_sentences, word_symbols
+from .literature_labels import gold_text, process_words, with_famplex_families, without_processes
 from .respelling import respelled
 from .span_trainer import SpanTrainer
 
@@ -34,10 +35,14 @@ _COPIES = 2
 
 @dataclass(frozen=True)
 class Recipe:
-    """`rates` says how often an epoch has each corpus's sentences. Output follows the first."""
+    """`rates` says how often an epoch has each corpus's sentences. Output follows the first.
+
+    The step size falls so as to reach zero after `horizon` epochs. The refinement takes it there.
+    """
 
     rates: Mapping[str, float]
     epochs: int
+    horizon: int
     batch_pieces: int
     learn_rate: float
     width: int
@@ -66,7 +71,7 @@ class Recipe:
             digest.update(each.features.context.tobytes() + each.gold.tobytes())
         for table in tables:
             digest.update(table.vectors.tobytes())
-        settings = self.epochs, self.batch_pieces, self.learn_rate, self.seed
+        settings = self.horizon, self.batch_pieces, self.learn_rate, self.seed
         trainer = SpanTrainer(recogniser, *settings, report, checkpoint, digest.hexdigest())
         for epoch in range(trainer.start(plain) + 1, self.epochs + 1):
             trainer.run_epoch(epoch, self._drawn([*plain, *copies], epoch), scored)
@@ -92,6 +97,46 @@ class Recipe:
         rng = random.Random(f"{self.seed} {epoch}")
         chances = [rate / (1 + _COPIES) if rate > 1 else rate for rate in self.rates.values()]
         return [each for each in segments if rng.random() < chances[each.corpus]]
+
+
+@dataclass(frozen=True)
+class Refinement:
+    """A last, gentle epoch, on a `share` of the recipe's texts and on sentences with homonyms.
+
+    `homonyms` says how much of each corpus those are made from.
+    """
+
+    share: float
+    homonyms: Mapping[str, float]
+    learn_rate: float
+
+    def apply(
+        self,
+        recogniser: SpanRecogniser,
+        recipe: Recipe,
+        train: Sequence[LabelledText],
+        dev: Sequence[LabelledText],
+        report: Callable[[str], None],
+    ) -> None:
+        rng, symbols, processes = (
+            random.Random(recipe.seed),
+            word_symbols(train),
+            process_words(train),
+        )
+        names, segments = list(recipe.rates), []
+        for text in tqdm(train, "Features", leave=False, disable=None):
+            name, made = text.corpora[0], []
+            if rng.random() < self.share * recipe.rates[name]:
+                made.append(respelled(with_famplex_families(text), name_matches(text.text), rng))
+            if rng.random() < self.homonyms.get(name, 0):
+                made += homonym_sentences(with_famplex_families(text), symbols, rng)
+            segments += [s for each in made for s in _telling(each, processes, names.index(name))]
+        scored = held_out([text for text in dev if text.corpora[0] == names[0]])
+        trainer = SpanTrainer(
+            recogniser, 1, recipe.batch_pieces, self.learn_rate, recipe.seed, report
+        )
+        rng.shuffle(segments)
+        trainer.run_epoch(1, segments, scored)
 
 
 def _telling(text: LabelledText, processes: Collection[str], corpus: int) -> list[LabelledSegment]:

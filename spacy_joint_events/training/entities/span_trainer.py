@@ -33,11 +33,13 @@ class SpanTrainer:
     checkpoint: Path | None = None
     fingerprint: str = ""
 
+    def __post_init__(self) -> None:
+        self._optimizer: Any = Adam(L2=0.0, beta2=0.99, grad_clip=0.0, use_averages=False)
+
     def start(self, segments: Sequence[LabelledSegment], *, scored: bool = True) -> int:
         """Make the weights, for the keys that the segments have. Returns the epochs done."""
         np.random.seed(self.seed % 2**32)
         self.recogniser.model.initialize(Batch.of([each.features for each in segments]))
-        self._optimizer: Any = Adam(L2=0.0, beta2=0.99, grad_clip=0.0, use_averages=False)
         done = self._resume()
         if done:
             self.report(f"Resuming after epoch {done}")
