@@ -57,7 +57,8 @@ text: |
 
   ## Scores
 
-  Entities from raw text, with exact spans. No text here was trained on or used to choose settings.
+  Entities from raw text, with exact spans. No text here was used to train the recogniser, or to
+  choose its settings.
 
   $scores
 
