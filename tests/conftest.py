@@ -35,6 +35,12 @@ def bundled():
     return spacy_joint_events.load()
 
 
+@pytest.fixture(scope="session")
+def literature():
+    """Shared between tests, which must not change it."""
+    return spacy_joint_events.load("literature")
+
+
 @pytest.fixture
 def web():
     return pytest.importorskip("en_core_web_md", reason="needs the pipeline en_core_web_md").load()

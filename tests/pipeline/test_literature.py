@@ -8,11 +8,6 @@ from spacy_joint_events.pipeline.loading import PRETRAINED, SHARED_WITH_GENIA
 TEXT = "Rapamycin inhibited the phosphorylation of AKT and the expression of PTEN in HeLa cells."
 
 
-@pytest.fixture(scope="module")
-def literature():
-    return spacy_joint_events.load("literature")
-
-
 def genes(doc):
     return [span.text for span in doc.ents if span.label_ in ("Protein", "Family")]
 
