@@ -48,7 +48,9 @@ def members_of(famplex):
 
 def count(text, entities, lexicon, members):
     """For each mention that counts: its type, whether it got an id, and whether that is right."""
-    for label in text.labels:
+    # A corpus may list a mention once for each of its ids.
+    rows = Counter((label.start, label.end) for label in text.labels)
+    for label in (each for each in text.labels if rows[each.start, each.end] == 1):
         kind = max(label.types)
         there = [e for e in entities if e.start < label.end and label.start < e.end]
         known = [concept for concept in map(lexicon.concept_of, label.db_ids) if concept]
