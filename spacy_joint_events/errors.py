@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 
 class JointEventsError(ValueError):
     """Something that the user can fix. The message says how."""
@@ -81,6 +79,8 @@ def check_version(found: int, supported: int, subject: str) -> None:
 @contextmanager
 def validating(subject: str) -> Iterator[None]:
     """Turns the first of pydantic's findings, or a ValueError, into one line for the user."""
+    from pydantic import ValidationError  # Late, so that `joint-events --help` needn't wait.
+
     try:
         yield
     except ValidationError as error:

@@ -14,7 +14,6 @@ import typer
 from ..errors import InputError, JointEventsError
 from ..formats.decoding import check_encoding
 from ..formats.files import FULL_DISK, NamedOutput
-from ..pipeline.loading import import_code as import_code
 
 Code = Annotated[
     Path | None, typer.Option(help="A Python file to import first, for your own formulae.")
@@ -66,6 +65,13 @@ def run(app: typer.Typer) -> None:
             sys.stdout = io.StringIO()
         complain(InputError.unreadable(error.filename, error) if error.filename else error)
         sys.exit(1)
+
+
+def import_code(path: Path | None) -> None:
+    if path is not None:
+        from ..pipeline import loading  # Late, because it imports spaCy.
+
+        loading.import_code(path)
 
 
 def complain(error: Exception) -> None:

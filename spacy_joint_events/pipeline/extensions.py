@@ -1,46 +1,75 @@
-"""The extensions that results are read from, and input is put in."""
+"""The extensions that results are read from, and input is put in.
 
+Whoever has imported both this package and spaCy has them, so that saved Docs can be read without
+a pipeline. This module imports nothing heavy, since some commands have no use for spaCy.
+"""
+
+import sys
 import warnings
+from functools import partial
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
 from typing import Any
 
-from spacy.tokens import Doc, Span
-
-from .doc_events import (
-    entity_attributes,
-    event_entities,
-    events_in,
-    inexact_sentences,
-    relations_in,
+# The class and name of each, and the module and name of its getter.
+_COMPUTED = (
+    ("Doc", "events", "doc_events", "events_in"),
+    ("Span", "events", "doc_events", "events_in"),
+    ("Doc", "relations", "doc_events", "relations_in"),
+    ("Span", "relations", "doc_events", "relations_in"),
+    ("Span", "db_ids", "recogniser", "db_ids"),
+    ("Span", "entity_attributes", "doc_events", "entity_attributes"),
+    ("Doc", "event_entities", "doc_events", "event_entities"),
+    ("Doc", "inexact_sentences", "doc_events", "inexact_sentences"),
+    ("Doc", "links", "doc_links", "doc_links"),
+    ("Span", "links", "doc_links", "span_links"),
 )
-from .doc_links import doc_links, span_links
-from .recogniser import span_db_ids
-from .storage import get_grounded
-
 _PLAIN = ("standoff", "realignment", "doc_id", "predicates", "arguments", "temporal_relations")
 
 
+def register_with_spacy() -> None:
+    """Now if spaCy has been imported, and else as soon as it is."""
+    if "spacy" in sys.modules:
+        register_extensions()
+    else:
+        sys.meta_path.insert(0, _SpacyWatcher())
+
+
 def register_extensions() -> None:
-    """Runs when the package is imported, so that saved Docs can be read without a pipeline."""
-    extensions: list[tuple[type[Doc | Span], str, dict[str, Any]]] = [
-        (Doc, "events", {"getter": events_in}),
-        (Span, "events", {"getter": events_in}),
-        (Doc, "relations", {"getter": relations_in}),
-        (Span, "relations", {"getter": relations_in}),
-        (Span, "db_ids", {"getter": _db_ids}),
-        (Span, "entity_attributes", {"getter": entity_attributes}),
-        (Doc, "event_entities", {"getter": event_entities}),
-        (Doc, "inexact_sentences", {"getter": inexact_sentences}),
-        (Doc, "links", {"getter": doc_links}),
-        (Span, "links", {"getter": span_links}),
+    tokens = import_module("spacy.tokens")
+    extensions: list[tuple[str, str, dict[str, Any]]] = [
+        (owner, name, {"getter": partial(_get, *getter)}) for owner, name, *getter in _COMPUTED
     ]
-    extensions += [(Doc, name, {"default": None}) for name in _PLAIN]
+    extensions += [("Doc", name, {"default": None}) for name in _PLAIN]
     for owner, name, options in extensions:
-        if owner.has_extension(name):
-            warnings.warn(f"spacy-joint-events replaces {owner.__name__}._.{name}.", stacklevel=2)
-        owner.set_extension(name, force=True, **options)
+        if getattr(tokens, owner).has_extension(name):
+            warnings.warn(f"spacy-joint-events replaces {owner}._.{name}.", stacklevel=3)
+        getattr(tokens, owner).set_extension(name, force=True, **options)
 
 
-def _db_ids(span: Span) -> list[str]:
-    """The grounder's, which keeps those that were given, or else a linker's."""
-    grounded = get_grounded(span.doc, span.start_char, span.end_char, span.label_)
-    return list(grounded.db_ids) if grounded else span_db_ids(span)
+def _get(module: str, getter: str, doc_or_span: Any) -> Any:
+    # Late, because it may be the getter's own module that is importing spaCy.
+    return getattr(import_module(f"{__package__}.{module}"), getter)(doc_or_span)
+
+
+class _SpacyWatcher:
+    """A finder that leaves the finding to the others. wrapt's takes a tenth of spaCy's import."""
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        if name != "spacy":
+            return None
+        others = (each for each in sys.meta_path if not isinstance(each, _SpacyWatcher))
+        spec = next(filter(None, (each.find_spec(name, path, target) for each in others)), None)
+        if spec is None:
+            return None
+        loader: Any = spec.loader
+
+        def exec_module(module: ModuleType) -> None:
+            del loader.exec_module
+            loader.exec_module(module)
+            sys.meta_path.remove(self)
+            register_extensions()
+
+        loader.exec_module = exec_module
+        return spec

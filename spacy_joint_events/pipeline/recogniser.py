@@ -14,7 +14,7 @@ from ..text.breaks import sentence_starts
 from ..text.offsets import Offsets, entity_cuts
 from .docs import fill_ents, is_analysed, span_of, split_tokens
 from .embedded import EmbeddedPipeline
-from .storage import get_recognised, get_standoff, set_recognised
+from .storage import get_grounded, get_recognised, get_standoff, set_recognised
 
 AUTO, ENTS = "auto", "ents"
 # The span group in which a `span_recogniser` shows all that it found.
@@ -140,6 +140,12 @@ def linked_ids(doc: Doc, mentions: Iterable[Entity]) -> dict[str, list[str]]:
             linked.setdefault((span.start, span.end), ids)
     spans = {mention.id: span_of(doc, mention) for mention in mentions} if linked else {}
     return {name: linked[s.start, s.end] for name, s in spans.items() if (s.start, s.end) in linked}
+
+
+def db_ids(span: Span) -> list[str]:
+    """The grounder's, which keeps those that were given, or else a linker's."""
+    grounded = get_grounded(span.doc, span.start_char, span.end_char, span.label_)
+    return list(grounded.db_ids) if grounded else span_db_ids(span)
 
 
 def span_db_ids(span: Span) -> list[str]:
