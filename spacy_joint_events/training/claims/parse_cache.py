@@ -18,7 +18,8 @@ def parse_all(
     nlp: Language, parse: ExpectedParse, documents: Sequence[Document], folder: Path
 ) -> list[Parse]:
     """`nlp` is to cut tokens at the documents' entities, and to make that parse."""
-    digest = hashlib.sha256(srsly.msgpack_dumps([each.text for each in documents])).hexdigest()
+    given = [(each.text, [(own.start, own.end) for own in each.entities]) for each in documents]
+    digest = hashlib.sha256(srsly.msgpack_dumps(given)).hexdigest()
     path = folder / f"{digest[:16]}.msgpack"
     if not path.is_file():
         docs = nlp.pipe(to_doc(nlp, each) for each in tqdm(documents, "Parses", disable=None))
