@@ -27,7 +27,7 @@ class Edge(NamedTuple):
     """`sign` is 1, -1 or 0. `process` is what is regulated of the object, if the text says.
 
     It is `direct` if the subject touches the object, as an enzyme does. A merged edge has all
-    those that it stands for as its `evidence`.
+    those that it stands for as its `evidence`, and a `belief`.
     """
 
     subject: Node
@@ -50,6 +50,7 @@ class Edge(NamedTuple):
     perturbation: str = ""
     context: Context = Context()
     evidence: Sequence["Edge"] = ()
+    belief: float = 0.0
 
 
 def edge_from_row(row: Sequence[Any]) -> Edge:

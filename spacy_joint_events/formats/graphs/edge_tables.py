@@ -65,6 +65,7 @@ MERGED_COLUMNS: Columns = {
     "n_documents": (int, lambda edge: len(_documents(edge))),
     "documents": (str, lambda edge: "|".join(_documents(edge))),
     **_ADDED,
+    "belief": (float, lambda edge: edge.belief),
 }
 
 
