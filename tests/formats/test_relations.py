@@ -132,3 +132,19 @@ def test_a_model_replaces_only_the_types_that_it_knows(tmp_path):
         "R3\tSame Arg1:T2 Arg2:T3",
         "R4\tAmount_Of Arg1:T1 Arg2:T3",
     ]
+
+
+def test_a_line_with_a_star_relates_each_two_of_its_members(tmp_path, monkeypatch):
+    path = write_recipe(tmp_path, RECIPE + "*\tOr T1 T2 T3 T1\n*\tEquiv T2 T3\n")
+    gold = read_gold(path)
+    assert [(one, other) for _, (_, one), (_, other) in stated(gold)[3:]] == [
+        ("5mL", "water"),
+        ("5mL", "it"),
+        ("water", "it"),
+    ]
+    assert gold.origin.starred == {"Or"} and gold.origin.line_of[gold.relations[-1].id].number == 12
+    for known, kept in ((), ["Or", "Equiv"]), (["Or"], ["Equiv"]):
+        lines = read_given(path, (), known).origin.lines
+        assert [line.fields[0] for line in lines if line.id == "*"] == kept
+    monkeypatch.setattr("spacy_joint_events.formats.standoff.stars.MAX_MEMBERS", 2)
+    assert count_unused(read_gold(path).origin.lines) == {"relations written with a star": 1}

@@ -189,11 +189,9 @@ def test_a_corpus_is_read_as_far_as_it_can_be(tmp_path):
     corpus = read_corpus(tmp_path)
     assert list(corpus.documents) == ["brat/v1.2 a", "empty", "task/1"]
     brat, empty, task = corpus.documents.values()
+    assert [each.type for each in brat.relations] == ["Near", "Alias"]
     assert (task, brat.events, empty.events) == (EXPECTED, EXPECTED.events, [])
     assert [entity.id for entity in brat.entities] == ["T4", "T1", "T2"]
     places = [(problem.path.name, problem.line) for problem in corpus.problems]
     assert places == [("bad.ann", 1), ("bad.ann", 2), ("bare.txt", None), ("stray.a1", None)]
-    assert corpus.unused == {
-        "relations written with a star": 1,
-        ".ann files beside an .a2": 1,
-    }
+    assert corpus.unused == {".ann files beside an .a2": 1}

@@ -13,6 +13,7 @@ from .annotation import build_annotation, check_lines, count_unused
 from .file_sets import event_files, files_of, given_ids, read_gold
 from .lines import read_lines
 from .spans import fit_spans
+from .stars import spelled_out
 
 
 @dataclass(frozen=True)
@@ -138,4 +139,4 @@ def read_answer(gold: Document, files: Sequence[Path]) -> Document:
     if problems := [*parsed.problems, *fit.problems, *check_lines(with_gold)]:
         raise DocumentError(problems)
     mentions = borrowed | fit.mentions(own.saved, cr=own.counting.cr)
-    return build_annotation(gold.text, parsed.lines, mentions, given)
+    return build_annotation(gold.text, list(spelled_out(parsed.lines)), mentions, given)

@@ -12,6 +12,7 @@ from ..files import companion, read_text
 from .annotation import build_annotation, check_lines, database_ids
 from .lines import Kind, Line, read_lines
 from .spans import Counting, Ruler, fit_spans
+from .stars import is_starred_relation, spelled_out
 
 # spaCy's own limit, and some twenty times a full paper.
 MAX_CHARACTERS = 1_000_000
@@ -22,7 +23,7 @@ class FileSet(Origin):
     """`saved` is the text as its file has it, and `lines` is all that the `files` say.
 
     The document's offsets are in characters, however the files count theirs. `encoding` is that
-    of `--encoding`.
+    of `--encoding`. The relations of the `starred` types were spelled out from lines with a star.
     """
 
     saved: str
@@ -30,6 +31,7 @@ class FileSet(Origin):
     lines: Sequence[Line] = ()
     counting: Counting = field(default_factory=Counting)
     encoding: str | None = None
+    starred: frozenset[str] = frozenset()
 
     @cached_property
     def ruler(self) -> Ruler:
@@ -54,8 +56,10 @@ def files_of(document: Document) -> FileSet:
     return document.origin
 
 
-def read_standoff(text_path: Path, files: Sequence[Path], encoding: str | None = None) -> Document:
-    """Raises one error that has all the problems."""
+def read_standoff(
+    text_path: Path, files: Sequence[Path], encoding: str | None = None, *, stars: bool = False
+) -> Document:
+    """Raises one error that has all the problems. With `stars`, such lines give relations too."""
     saved = read_text(text_path, encoding, max_bytes=4 * MAX_CHARACTERS, keep_bom=True)
     if len(saved) > MAX_CHARACTERS:
         cause = f"{len(saved):,} characters, and the limit is {MAX_CHARACTERS:,}: split it"
@@ -66,8 +70,10 @@ def read_standoff(text_path: Path, files: Sequence[Path], encoding: str | None =
         raise DocumentError(problems)
     cr = fit.counting.cr
     text, mentions = Counting(cr=cr).counted(saved), fit.mentions(saved, cr=cr)
-    document = build_annotation(text, parsed.lines, mentions, given_ids(files, parsed.lines))
-    lines = [fit.requoted(line, saved) for line in parsed.lines]
+    starred = frozenset(e.fields[0] for e in parsed.lines if stars and is_starred_relation(e))
+    lines = list(spelled_out(parsed.lines)) if starred else parsed.lines
+    document = build_annotation(text, lines, mentions, given_ids(files, lines))
+    lines = [fit.requoted(line, saved) for line in lines]
     origin = FileSet(
         path=str(text_path),
         saved=saved,
@@ -75,6 +81,7 @@ def read_standoff(text_path: Path, files: Sequence[Path], encoding: str | None =
         lines=lines,
         counting=fit.counting,
         encoding=encoding,
+        starred=starred,
     )
     return replace(document, is_raw=not files, origin=origin)
 
@@ -101,7 +108,7 @@ def entity_files(text_path: Path) -> list[Path]:
 def read_gold(text_path: Path, encoding: str | None = None) -> Document:
     """A text that has to have its events."""
     if files := event_files(text_path):
-        return read_standoff(text_path, files, encoding)
+        return read_standoff(text_path, files, encoding, stars=True)
     missing = ".a2" if companion(text_path, ".a1") else ".ann or .a2"
     cause = f"no {missing} file beside it (an empty one stands for no events)"
     raise UnannotatedError(text_path, cause)
@@ -132,7 +139,11 @@ def read_given(
     replaced |= {e.id for e in document.entities if e.type in site_types and e.id in targets}
     replaced |= {e.id for e in document.entities if document.quote(e).isspace()}
     replaced |= {each.id for each in document.relations if each.type in relation_types}
-    kept = _without(origin.lines, replaced)
+    kept = [
+        line
+        for line in _without(origin.lines, replaced)
+        if not (is_starred_relation(line) and line.fields[0] in relation_types)
+    ]
     ids = database_ids(kept)
     entities = {
         entity.id: replace(entity, db_ids=tuple(ids.get(entity.id, ())))
