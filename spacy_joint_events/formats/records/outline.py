@@ -2,15 +2,28 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 
 from ...data.document import Document, Entity, Event
 from ...data.nesting import outermost
 
 
+def _name(document: Document, item: Entity | Event) -> str:
+    # Quoted and escaped, so that a text can't send codes to the terminal.
+    return f"{item.type} {json.dumps(document.quote(item), ensure_ascii=False)}"
+
+
+def format_entity_list(document: Document) -> str:
+    """For a model that finds nothing else."""
+    lines = (
+        _name(document, each) + (f" ({', '.join(each.attributes)})" if each.attributes else "")
+        for each in document.entities
+    )
+    return "\n".join(lines) or "No entities."
+
+
 def format_outline(document: Document) -> str:
-    def name(item: Entity | Event) -> str:
-        # Quoted and escaped, so that a text can't send codes to the terminal.
-        return f"{item.type} {json.dumps(document.quote(item), ensure_ascii=False)}"
+    name = partial(_name, document)
 
     def lines(item: Entity | Event, lead: str, depth: int) -> Iterator[str]:
         line = lead + name(item)
