@@ -1,9 +1,9 @@
-"""`joint-events train` with its defaults on four corpora, scored by the general rules.
+"""`joint-events train` with its defaults on five corpora, scored by the general rules.
 
     python benchmarks/other_schemas.py CORPORA [RUN ...] [--no-recogniser]
 
-CORPORA holds bionlp-st-2013-cg, bionlp-st-2011-epi, bionlp-st-2013-ge and materials-syntheses.
-What is scored is never given to `train`. With no recogniser, raw text is not scored.
+CORPORA holds bionlp-st-2013-cg, bionlp-st-2011-epi, bionlp-st-2013-ge, materials-syntheses and
+litbank. What is scored is never given to `train`. With no recogniser, raw text is not scored.
 """
 
 import argparse
@@ -30,6 +30,7 @@ RUNS = {
     "cg-2000": ("bionlp-st-2013-cg", 2_000),
     "ge-2000": ("bionlp-st-2013-ge", 2_000),
     "materials": ("materials-syntheses", None),
+    "litbank": ("litbank", None),
 }
 # They join the steps of a recipe and the names of a thing, and are left out of the second total.
 DISCOURSE = ("Next_Operation", "Coref_Of")
@@ -66,6 +67,13 @@ def sfex_part(corpus: Path, part: str, folder: Path) -> Path:
     return folder
 
 
+def litbank_parts(corpus: Path, scratch: Path) -> tuple[Path, Path]:
+    """The last 20 texts by name are held out."""
+    by_name = sorted(read_corpus(corpus / "entities" / "brat").documents.items())
+    documents = [document for _, document in by_name]
+    return copied(documents[:-20], scratch / "train"), copied(documents[-20:], scratch / "test")
+
+
 def cost_of_training(train: Path, model: Path, options: list[str]) -> str:
     started, command = time.monotonic(), [*COMMAND, "train", train, "-o", model, *options]
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=sys.stderr).pid, 0)
@@ -81,7 +89,8 @@ def score(gold: Path, answers: Path, task: str) -> dict[str, Any]:
 
 
 def measures(record: dict[str, Any]) -> str:
-    return " / ".join(f"{record[measure]:.1f}" for measure in ("recall", "precision", "f1"))
+    names = ("recall", "precision", "f1") if record["gold"] else ()
+    return " / ".join(f"{record[name]:.1f}" for name in names)
 
 
 def relation_rows(relations: dict[str, Any]) -> list[str]:
@@ -97,6 +106,8 @@ def report(corpora: Path, name: str, scratch: Path, options: list[str]) -> None:
     train, test = (corpora / corpus / "original-data" / part for part in ("train", "devel"))
     if name == "materials":
         train, test = (sfex_part(corpora / corpus, p, scratch / p) for p in ("train", "test"))
+    if name == "litbank":
+        train, test = litbank_parts(corpora / corpus, scratch)
     if events:
         first, rest = split(train, events)
         train = copied(first, scratch / "train")
@@ -105,13 +116,18 @@ def report(corpora: Path, name: str, scratch: Path, options: list[str]) -> None:
     cost, extract = cost_of_training(train, model, options), [*COMMAND, "extract", test]
     subprocess.run([*extract, "--model", model, "-o", given], check=True)
     found = score(test, given, "2")
-    scores = [measures(found), measures(score(test, given, "3")), ""]
+    runs = {"with entities given": found}
+    scores = [measures(found), measures(score(test, given, "3")), "", ""]
     if not options:
-        subprocess.run([*extract, "--model", model, "-o", raw, "--raw"], check=True)
-        scores[-1] = measures(score(test, raw, "2"))
+        # Of the formats, an .ann has the entities that were found.
+        as_brat = "--raw", "--format", "brat"
+        subprocess.run([*extract, "--model", model, "-o", raw, *as_brat], check=True)
+        runs["from raw text"] = from_raw = score(test, raw, "2")
+        scores[-2:] = measures(from_raw), measures(from_raw["entities"])
     print(f"| {name} | {' | '.join(scores)} | {cost} |", flush=True)
-    if found["relations"]["gold"]:
-        print("Its relations, with entities given:", *relation_rows(found["relations"]), sep="\n")
+    for how, own in runs.items():
+        if own["relations"]["gold"]:
+            print(f"Its relations, {how}:", *relation_rows(own["relations"]), sep="\n")
 
 
 if __name__ == "__main__":
@@ -121,7 +137,7 @@ if __name__ == "__main__":
     parser.add_argument("--no-recogniser", action="store_true")
     arguments = parser.parse_args()
     flags = ["--no-recogniser"] * arguments.no_recogniser
-    print("| run | entities given: R / P / F1 | attributes | raw text | training |")
+    print("| run | entities given: R / P / F1 | attributes | raw text | entities | training |")
     for run in arguments.runs:
         with TemporaryDirectory() as folder:
             report(arguments.corpora, run, Path(folder), flags)

@@ -20,6 +20,7 @@ from ..evaluation.mistakes import find_mistakes
 from ..formats.files import write_text
 from ..formats.standoff.brat_config import find_config, read_config
 from ..formats.standoff.corpus import Answers, Corpus, read_answers, read_corpus
+from ..formats.standoff.file_sets import files_of
 from ..viewer.reports import mistakes_page
 from .common import Encoding, complain, format_counts, format_some, note
 
@@ -117,12 +118,13 @@ def evaluate(
 
 def _symmetric_types(gold: Corpus) -> frozenset[str]:
     documents = gold.documents.values()
+    starred = frozenset(kind for each in documents for kind in files_of(each).starred)
     try:
         path = find_config(Path(each.origin.path) for each in documents if each.relations)
-        return read_config(path).symmetric_types if path else frozenset()
+        return (starred | read_config(path).symmetric_types) if path else starred
     except InputError as error:
-        note(f"warning: no relation is taken to be symmetric: {error}")
-        return frozenset()
+        note(f"warning: no declared relation is taken to be symmetric: {error}")
+        return starred
 
 
 def _warnings(answers: Answers, folder: Path) -> list[str]:

@@ -18,7 +18,7 @@ from ..data.document import Deletion, Document, Failure, Outcome
 from ..data.schema import Schema
 from ..formats.literature import bioc
 from ..formats.literature.pubannotation import to_pubannotation
-from ..formats.records.outline import format_outline
+from ..formats.records.outline import format_entity_list, format_outline
 from ..formats.standoff.file_sets import standoff_of
 from ..formats.standoff.writing import format_standoff
 from .common import format_counts, format_some, note
@@ -75,8 +75,9 @@ def left_out(tally: Tally, schema: Schema, format: Format | None) -> Iterator[st
             f"events: {format_counts(counts)}. --entity-type maps them"
         )
     if counts := topics["replaced"]:
+        own = "relations" if schema.relations and not counts["events"] else "events"
         yield (
-            "the input's own events are not in the output, nor what belongs to them: "
+            f"the input's own {own} are not in the output, nor what belongs to them: "
             f"{format_counts(counts)}"
         )
     if counts := topics["unused"]:
@@ -139,7 +140,9 @@ class Printer:
         own = standoff_of(result)
         heading = _heading(result.id) if self._headings or not own else ""
         if self._format is None:
-            return heading + format_outline(result) + ("\n\n" if heading else "\n")
+            has_structure = self._schema.slots or self._schema.relations
+            outline = format_outline(result) if has_structure else format_entity_list(result)
+            return heading + outline + ("\n\n" if heading else "\n")
         entities, events = format_standoff(result, for_brat=self._format is Format.brat)
         has_entities = self._format is Format.a2 and own and own.files
         return heading + (events if has_entities else entities + events)

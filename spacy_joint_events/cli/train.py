@@ -12,15 +12,17 @@ from spacy.cli._util import show_validation_error
 from spacy.language import Language
 from spacy.util import load_config
 
+from ..data.document import split_modification
 from ..data.schema import Schema
 from ..errors import InputError
 from ..evaluation.counts import Table, score_events
 from ..evaluation.exact import Pairs, score_attributes, score_entities, score_relations
 from ..formats.files import writing_to
-from ..formats.standoff.brat_config import format_config
+from ..formats.standoff.brat_config import Usage, format_config
 from ..pipeline.loading import DEFAULT_PIPELINE
 from ..training.corpora.own_corpus import OwnCorpus
 from ..training.events.ceiling import Recall, find_ceiling
+from ..training.events.entities import count_unreachable
 from ..training.events.own_model import EPOCHS, EXTRACTOR, Base, Run, require_replaceable
 from .common import Code, Encoding, complain, format_counts, import_code, note
 from .evaluate import format_table
@@ -142,8 +144,10 @@ def check(
     problems = len(corpus.problems) + report_breaches(corpus, chosen)
     print(summarise(folder, corpus), end="\n\n")
     print(f"Schema from {source or 'the corpus'}: {count_types(chosen)}", end="\n\n")
-    print(_describe(chosen))
+    print(_describe(chosen, corpus))
     corpus.require_something(folder, recogniser=not no_recogniser)
+    if not no_recogniser:
+        _print_recogniser_recall(corpus)
     if corpus.has_structure:
         ceiling, examples = find_ceiling(corpus, chosen, nlp), None if everything else _EXAMPLES
         _print_recall(ceiling.events, "events", examples)
@@ -157,12 +161,27 @@ def check(
         raise typer.Exit(1)
 
 
-def _describe(schema: Schema) -> str:
+def _describe(schema: Schema, corpus: OwnCorpus) -> str:
     """An annotation.conf, with what that can't say as comments."""
     nesting = [t for t in schema.event_types if any(schema.nests(t, r) for r in schema.roles)]
     notes = {"Predicted entities": schema.site_types, "Types that nest": nesting}
     comments = [f"# {name}: {', '.join(types) or 'none'}\n" for name, types in notes.items()]
-    return "".join([*comments, format_config(schema, exact=True)])
+    usage = Usage()
+    for entity in (each for document in corpus.documents for each in document.entities):
+        for name, value in map(split_modification, entity.attributes):
+            usage.attributes[name]["Arg"].add(entity.type)
+            if value:
+                usage.attributes[name]["Value"].add(value.replace(" ", "_"))
+    return "".join([*comments, format_config(schema, exact=True, usage=usage)])
+
+
+def _print_recogniser_recall(corpus: OwnCorpus) -> None:
+    if total := sum(len(each.entities) for each in corpus.documents):
+        lost = count_unreachable(corpus.documents)
+        reached = f"{total - lost:,} of {total:,} entities"
+        print(f"Best recall of the recogniser: {100 * (1 - lost / total):.1f}% ({reached})")
+        if lost:
+            print(f"{lost:7,}  it ends amid letters or digits, or crosses the end of a sentence")
 
 
 def _print_recall(recall: Recall, sort: str, examples: int | None) -> None:

@@ -35,9 +35,9 @@ def with_sites_of(declared: Schema, observed: Schema) -> Schema:
         for kind, roles in declared.slots.items()
     }
     relations = {
-        name: replace(kind, exclusive=observed.relations[name].exclusive)
+        name: replace(kind, symmetric=kind.symmetric or own.symmetric, exclusive=own.exclusive)
         for name, kind in declared.relations.items()
-        if name in observed.relations
+        if (own := observed.relations.get(name))
     }
     return replace(declared, entity_types=tuple(given), slots=slots, relations=relations)
 

@@ -1,7 +1,7 @@
 """The schema that a corpus follows: the narrowest that allows all of its events and relations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .document import Document
@@ -23,7 +23,7 @@ class _Use:
         return len(self.entities) + len(self.sites) + len(self.events)
 
 
-def read_schema(annotations: Sequence[Document]) -> Schema:
+def read_schema(annotations: Sequence[Document], symmetric: Collection[str] = ()) -> Schema:
     """A role that takes some event is given all: which types nest is too sparse to tell."""
     uses = defaultdict(list)
     for document in annotations:
@@ -40,17 +40,22 @@ def read_schema(annotations: Sequence[Document]) -> Schema:
         distinct(mention.type for each in annotations for mention in each.entities),
         {kind: _slots(uses[kind], event_types, part_roles) for kind in event_types},
         distinct(m for each in annotations for event in each.events for m in event.modifications),
-        relations=_relation_types(annotations),
+        relations=_relation_types(annotations, symmetric),
     )
 
 
-def _relation_types(documents: Sequence[Document]) -> dict[str, RelationType]:
-    """None is symmetric, which a corpus can't tell. Each has the roles that it most often has."""
+def _relation_types(
+    documents: Sequence[Document], symmetric: Collection[str]
+) -> dict[str, RelationType]:
+    """Each has the roles that it most often has. If those are the same, it is symmetric too."""
     roles: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for relation in (each for document in documents for each in document.relations):
         if len(relation.arguments) == 2:
             roles[relation.type][tuple(argument.role for argument in relation.arguments)] += 1
-    types = {r: RelationType(own.most_common(1)[0][0], ()) for r, own in sorted(roles.items())}
+    usual = {r: own.most_common(1)[0][0] for r, own in sorted(roles.items())}
+    types = {
+        r: RelationType(own, (), r in symmetric or own[0] == own[1]) for r, own in usual.items()
+    }
     pairs: dict[str, set[tuple[str, str]]] = defaultdict(set)
     shared: Counter[str] = Counter()
     for document in documents:

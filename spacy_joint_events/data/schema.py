@@ -51,6 +51,8 @@ class RelationType:
 
     def ends(self, relation: Relation) -> tuple[str, str] | None:
         """The ids of its arguments in the order of the roles. None if it has other roles."""
+        if self.symmetric and len(relation.arguments) == 2:  # Its roles mean nothing.
+            return relation.arguments[0].target, relation.arguments[1].target
         for arguments in (relation.arguments, relation.arguments[::-1]):
             if [each.role for each in arguments] == list(self.roles):
                 return arguments[0].target, arguments[1].target

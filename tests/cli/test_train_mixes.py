@@ -110,6 +110,8 @@ def test_entities_alone_train(command):
         ("Aurora", "Ship"),
     ]
     assert command("extract", "logs", "--raw", "--model", "model", "-o", "out").status == 0
+    printed = command("extract", "--model", "model", "--text", doc.text).out
+    assert printed == 'Person "Eva Falk"\nShip "Aurora"\n'
 
 
 @pytest.mark.parametrize(
@@ -146,3 +148,29 @@ def test_check_holds_relations_to_the_config_and_counts_those_out_of_reach(comma
     ]
     assert "20.0% (1 of 5 distinct relations)" in result.out
     assert re.search(r"1  its arguments lie across sentences\s+a.ann:9", result.out)
+
+
+def test_relations_written_with_a_star_are_learned_as_symmetric(command):
+    corpus = write_corpus(Path("logs"), documents=8, sentences=RELATED)
+    for path in corpus.rglob("*.ann"):
+        starred = re.sub(
+            r"R\d+\sSpouse Arg1:(\w+) Arg2:(\w+)", r"*\tSpouse \1 \2", path.read_text()
+        )
+        assert "*" in starred
+        path.write_text(starred)
+    assert re.search("Spouse.*<REL-TYPE>:symmetric", command("check", "logs").out)
+    assert command("train", "logs", "-o", "model", "--epochs", 3, "--no-recogniser").status == 0
+    result = command("extract", "logs", "--model", "model", "-o", "out", "--format", "brat")
+    assert "the input's own relations are not in the output" in result.err
+    assert not any("*" in path.read_text() for path in Path("out").rglob("*.ann"))
+    spouses = json.loads(command("evaluate", "logs", "out", "--json").out)["relations"]["types"]
+    assert (spouses["Spouse"]["gold"], spouses["Spouse"]["f1"]) == (8, 100)
+
+
+def test_check_tells_what_a_recogniser_would_learn(command):
+    Path("a.txt").write_text("Add 5mL of saltwater.")
+    Path("a.a1").write_text("")
+    Path("a.a2").write_text("T1\tUnit 5 7\tmL\nT2\tStuff 15 20\twater\nA1\tState T2 Liquid\n")
+    result = command("check", ".")
+    assert result.status == 0 and "State\tArg:Stuff, Value:Liquid" in result.out
+    assert "Best recall of the recogniser: 50.0% (1 of 2 entities)" in result.out

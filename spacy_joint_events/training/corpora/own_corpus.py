@@ -46,7 +46,12 @@ class OwnCorpus:
             is_bare = isinstance(problem, UnannotatedError)
             (corpus.unannotated if is_bare else corpus.problems).append(problem)
         trigger_types = _trigger_types(list(files.documents.values()))
+        has_structure = any(each.events or each.relations for each in files.documents.values())
         for name, document in files.documents.items():
+            if not has_structure:  # Only the recogniser could find the entities of an .a2.
+                document = replace(
+                    document, entities=[*document.entities, *document.sites], sites=[]
+                )
             try:
                 refuse_long_sentences(nlp, document.text, document.origin.path)
                 _refuse_crowded_triggers(document)
@@ -59,7 +64,8 @@ class OwnCorpus:
 
     def choose_schema(self, source: str | None) -> tuple[Schema, Path | None]:
         """The schema, and the annotation.conf that it is from, if it is."""
-        observed = read_schema(self.documents)
+        starred = {kind for each in self.documents for kind in files_of(each).starred}
+        observed = read_schema(self.documents, starred)
         path = (
             Path(source)
             if source

@@ -88,6 +88,11 @@ def fit_recogniser(
     ]
 
 
+def count_unreachable(documents: Sequence[Document]) -> int:
+    """The entities that no recogniser could find."""
+    return sum(GoldText(observe(e.text), e.entities, ()).count_unreachable() for e in documents)
+
+
 def _only(types: Sequence[str], document: Document) -> Document:
     return Document(document.text, [each for each in document.entities if each.type in types])
 

@@ -57,7 +57,7 @@ _FOR_RELATIONS = {
     "relation_margin": True,
     "relation_bias": 0.5,
 }
-_EVENT_COLUMNS = {"events_p": "P", "events_r": "R", "events_f": "F1", "modifications_f": "attrib."}
+_EVENT_COLUMNS = {"events_p": "P", "events_r": "R", "events_f": "F1"}
 _RELATION_COLUMNS = {"relations_p": "rel. P", "relations_r": "rel. R", "relations_f": "rel. F1"}
 # In meta.json: the files that we wrote, so that a later run knows what it may replace.
 _WRITTEN = "joint_events_files"
@@ -158,9 +158,13 @@ class Run:
         extractor.restart_formulae(train, nlp, self.schema)
         extractor.calibration = None
         columns = _EVENT_COLUMNS if any(each.events for each in _gold(train)) else {}
+        columns = columns | ({"modifications_f": "attrib."} if self.schema.modifications else {})
         columns = columns | (_RELATION_COLUMNS if self.schema.relations else {})
         loop, best = Epochs(nlp, self.seed, self.report, columns), []
-        loop.fit_scorers(train, dev)
+        if extractor.neural:
+            self.report("Its neural scorer")
+            loop.fit_scorers(train, dev)
+            self.report("Its formulae")
         loop.report_heading(scored=bool(dev))
         if _size(_gold(dev)) < _TELLING:
             loop.run(train, epochs, dev)
