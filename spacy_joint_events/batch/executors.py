@@ -2,17 +2,23 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from ..data.document import Document
 from ..errors import JointEventsError
 from .extracting import Extracted, Extractor, Model, failure
-from .shards import Shard
 
 Promise = Callable[[], Extracted]
 
 # If so many documents in a row each kill a worker, the fault is not theirs.
 _DEATHS_IN_A_ROW = 5
+
+
+class Batched(Protocol):
+    def batches(self) -> list[list[Document]]: ...
+
+
+Shard = TypeVar("Shard", bound=Batched)
 
 
 class WorkerDied(Exception):

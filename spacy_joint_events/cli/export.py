@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from enum import Enum
-from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -12,36 +11,22 @@ import typer
 
 from ..biology.edge_parts import Edge, edge_from_row
 from ..biology.edges import UNUSED_EVENTS, edges_and_unused
-from ..biology.gene_lists import for_each_gene
 from ..collection.findings.finding_linker import add_paper
-from ..collection.findings.merged_edges import merged_edges
 from ..collection.findings.papers import Paper
+from ..collection.graph.merged_edges import all_merged_edges
 from ..collection.store.contents import LINKING, STORIES, Entry, Store
 from ..collection.store.database import is_store, only_store
+from ..collection.upgrading import indexed
 from ..data.codec import from_record, to_record
 from ..errors import InputError
+from ..formats.graphs.edge_files import Format, Nodes
 from ..formats.graphs.edge_tables import (
     COLUMNS,
     MERGED_COLUMNS,
-    by_id,
-    by_name,
-    write_sif,
-    write_signed_sif,
-    write_tsv,
 )
-from ..formats.graphs.graphml import write_graphml
-from ..formats.graphs.indra import write_indra
 from ..formats.records.versions import read_current
-from .common import Output, format_counts, note, open_destination
-
-
-class Format(str, Enum):
-    tsv = "tsv"
-    csv = "csv"
-    sif = "sif"
-    signed_sif = "signed-sif"
-    graphml = "graphml"
-    indra = "indra"
+from .common import Output, format_counts, note
+from .edge_output import NodeChoice, write_edges
 
 
 class Filter(str, Enum):
@@ -51,20 +36,6 @@ class Filter(str, Enum):
 
     def passes(self, flagged: bool) -> bool:
         return self is Filter.keep or flagged == (self is Filter.only)
-
-
-class Nodes(str, Enum):
-    ids = "ids"
-    names = "names"
-
-
-_BY_SUFFIX = {
-    ".csv": Format.csv,
-    ".sif": Format.sif,
-    ".graphml": Format.graphml,
-    ".xml": Format.graphml,
-    ".json": Format.indra,
-}
 
 
 def export(
@@ -85,9 +56,7 @@ def export(
     min_score: Annotated[
         float, typer.Option(min=0, max=1, help="Leave out edges that score less.")
     ] = 0,
-    nodes: Annotated[
-        Nodes, typer.Option(help="What makes mentions one node in SIF and GraphML.")
-    ] = Nodes.ids,
+    nodes: NodeChoice = Nodes.ids,
     all_versions: Annotated[
         bool, typer.Option("--all-versions", help="Keep replaced and deleted documents too.")
     ] = False,
@@ -97,7 +66,6 @@ def export(
 ) -> None:
     """Turn extracted events into signed edges: who regulates or binds whom, with the evidence."""
     counts: Counter[str] = Counter()
-    left_out: Counter[str] = Counter()
 
     def is_wanted(edge: Edge) -> bool:
         passes = negated.passes(edge.negated) and speculated.passes(edge.speculated)
@@ -111,32 +79,13 @@ def export(
         edges, columns = _merged(inputs, is_wanted, counts, all_versions), MERGED_COLUMNS
     else:
         edges, columns = filter(is_wanted, _edges(inputs, counts, all_versions)), COLUMNS
-    key = by_id if nodes is Nodes.ids else by_name
-    format = format or _format_of(output)
-    if format is Format.indra or (nodes is Nodes.ids and format not in (Format.tsv, Format.csv)):
-        edges = for_each_gene(edges)
-    with open_destination(output, inputs) as file:
-        # A bad input should fail before a header is printed.
-        edges = chain(list(islice(edges, 1)), edges)
-        match format:
-            case Format.tsv:
-                written = write_tsv(edges, file, columns)
-            case Format.csv:
-                written = write_tsv(edges, file, columns, delimiter=",")
-            case Format.sif:
-                written = write_sif(edges, file, key)
-            case Format.signed_sif:
-                written = write_signed_sif(edges, file, key, left_out)
-            case Format.graphml:
-                written = write_graphml(edges, file, key, columns)
-            case Format.indra:
-                written = write_indra(edges, file, left_out)
+    written, warning = write_edges(edges, columns, output, inputs, format, nodes)
     summary = f"documents {counts.pop('documents', 0):,}, edges {written:,}"
     note(f"Wrote {output}: {summary}" if output else summary.capitalize())
     if +counts:
         note(f"Left out: {format_counts(+counts)}")
-    if left_out:
-        note(f"warning: this format can't state these edges: {format_counts(left_out)}")
+    if warning:
+        note(warning)
 
 
 def _edges(inputs: Sequence[Path], counts: Counter[str], all_versions: bool) -> Iterator[Edge]:
@@ -165,9 +114,5 @@ def _merged(
                 if store.settings().get(LINKING) == STORIES:
                     raise InputError(path, "this store has news stories, which give no edges")
                 counts["documents"] = store.size()
-        yield from merged_edges(store, is_wanted, counts)
-
-
-def _format_of(output: Path | None) -> Format:
-    name = output.name.lower().removesuffix(".gz") if output else ""
-    return _BY_SUFFIX.get(Path(name).suffix, Format.tsv)
+        with indexed(store) as current:
+            yield from all_merged_edges(current, is_wanted, counts)

@@ -10,6 +10,7 @@ import typer
 
 from ..alignment.documents.items import ARGUMENT, PREDICATE
 from ..batch.inputs import STDIN
+from ..collection import upgrading
 from ..collection.collection import Collection
 from ..collection.store.contents import FINDINGS, LINKING, STORIES, STORY, Store
 from ..collection.store.database import WAIT
@@ -33,9 +34,9 @@ from .common import (
 from .extract import type_pairs
 
 _INPUTS = "What extract takes or wrote, or JSONL with given items. - is stdin."
-_MODEL = "news, genia, or another pipeline. The default follows the store or the first document."
+_MODEL = "literature, genia, news or your own. The default follows the store or its first document."
 _CHOICES = {
-    STORIES: "Linked as news. For biomedical findings, start a store with --model genia.",
+    STORIES: "Linked as news. For biomedical findings, start a store with --model literature.",
     FINDINGS: "Linked as biomedical findings. For news, start a store with --model news.",
 }
 _CLUSTERS = {
@@ -74,6 +75,16 @@ def link(
     wait: Annotated[
         float, typer.Option(min=0, max=1e6, help="Seconds to wait for another process.")
     ] = WAIT,
+    n_process: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Worker processes, which extract from papers.")
+    ] = 1,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Extract on this Dask scheduler's workers."),
+    ] = None,
+    upgrade: Annotated[
+        bool, typer.Option("--upgrade", help="Bring a store of an earlier release up to date.")
+    ] = False,
     encoding: Encoding = None,
     text_column: TextColumns = None,
     id_column: IdColumn = None,
@@ -95,6 +106,7 @@ def link(
             stack.enter_context(open_destination(path, taken)) if path else None
             for path in _distinct(output, stories, html)
         )
+        reader = stack.enter_context(closing(Store(store, wait=wait)))
         is_new = not len(collection)
         counts: Counter[str] = Counter()
 
@@ -113,11 +125,16 @@ def link(
                 text_columns=text_column or (),
                 id_column=id_column,
                 lines=lines,
+                n_process=n_process,
+                scheduler=scheduler,
+                code=code,
             )
         )
+        if upgrade:
+            with reader.writing():
+                upgrading.upgrade(reader)
         if page_file:
             page_file.write(collection.page())
-        reader = stack.enter_context(closing(Store(store, wait=wait)))
         with reader.reading():
             _write(Listing(reader), clusters_file, stories_file)
             if is_new and not model and (linking := reader.settings().get(LINKING)):

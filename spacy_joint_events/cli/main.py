@@ -19,6 +19,7 @@ _COMMANDS = {
     "check": ("train", "List a corpus's problems, and print its schema."),
     "align": ("align", "Say which events and entities of two documents are the same."),
     "link": ("link", "Add documents to a store, and link them into stories or findings."),
+    "search": ("search", "Ask a store what acts on what, and where it says so."),
 }
 
 
@@ -52,7 +53,7 @@ class _LazyGroup(TyperGroup):
         TyperGroup(help=self.help, **listing).format_help(ctx, formatter)
 
 
-app = make_app("Extract and score nested events, train on your own, and align and link documents.")
+app = make_app("Extract and score nested events, train on your own, and link and search documents.")
 app.callback(cls=_LazyGroup)(lambda: None)
 
 

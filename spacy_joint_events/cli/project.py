@@ -12,6 +12,7 @@ from spacy.cli.package import package
 from spacy.tokens import Doc, DocBin
 from spacy.util import load_config
 
+from ..biology.names.families import FAMILIES, write_families
 from ..data.conformity import restricted_to
 from ..data.induction import read_schema
 from ..errors import InputError, JointEventsError
@@ -28,6 +29,7 @@ from ..training.events import loop
 from ..training.events.entities import entity_docs
 from ..training.events.tokenizer import biomedical_blank
 from ..training.lexicon.assembling import build_lexicon, curated_entries
+from ..training.lexicon.gene_names import famplex_members
 from .common import Code, import_code, make_app, run
 
 app = make_app("The steps of project.yml.")
@@ -165,6 +167,7 @@ def lexicon(resources: Path, output: Path, with_dev: bool = True) -> None:
     curated, by_id = curated_entries(resources, famplex, MANIFEST.with_name("common_names.tsv"))
     built = build_lexicon(curated, by_id, [*train, *dev] if with_dev else train)
     built.to_disk(output)
+    write_families(famplex_members(famplex, built), output.with_name(FAMILIES.name))
     print(f"{output}: {len(built.keys):,} names")
 
 

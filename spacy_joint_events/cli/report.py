@@ -1,15 +1,13 @@
-"""What `extract` prints: progress, errors and a summary, and events where it has no folder."""
+"""What `extract` prints: warnings and a summary, and events where it has no folder."""
 
 import json
 import sys
-import time
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 
 from tqdm import tqdm
 
-from ..batch.inputs import Input
 from ..batch.layout import Format
+from ..batch.progress import Progress as Progress
 from ..batch.shards import Group, Shard
 from ..batch.state import Receipt
 from ..batch.tally import Tally, count, error_lines
@@ -21,50 +19,7 @@ from ..formats.literature.pubannotation import to_pubannotation
 from ..formats.records.outline import format_entity_list, format_outline
 from ..formats.standoff.file_sets import standoff_of
 from ..formats.standoff.writing import format_standoff
-from .common import format_counts, format_some, note
-
-_SECONDS_BETWEEN_LOG_LINES = 60
-_WARNINGS_REMEMBERED = 1_000
-
-
-class Progress:
-    """A bar on a terminal, and elsewhere a line each minute. It goes by the bytes of input."""
-
-    def __init__(self, inputs: Sequence[Input], *, prints: bool) -> None:
-        total = sum(each.size for each in inputs) if all(e.modified for e in inputs) else 0
-        self._bar = tqdm(
-            total=total or None,
-            bar_format="{l_bar}{bar}| {elapsed}<{remaining}" if total else "{desc}{elapsed}",
-            disable=not sys.stderr.isatty() or (prints and sys.stdout.isatty()),
-            leave=False,
-            miniters=0,
-        )
-        self._total, self._size, self._documents = total, 0.0, 0
-        self._logged = time.monotonic()
-        self._warned: OrderedDict[str, None] = OrderedDict()
-
-    def advance(self, documents: int, size: float) -> None:
-        size = min(size, self._total - self._size)
-        self._documents, self._size = self._documents + documents, self._size + size
-        done = f"{self._documents:,} documents"
-        self._bar.set_description(done, refresh=False)
-        self._bar.update(size)
-        if not sys.stderr.isatty() and time.monotonic() - self._logged > _SECONDS_BETWEEN_LOG_LINES:
-            self._logged = time.monotonic()
-            note(f"{done}, {self._size / self._total:.1%} of the input" if self._total else done)
-
-    def error(self, message: str) -> None:
-        self._bar.write(f"error: {message}", file=sys.stderr)
-
-    def warning(self, message: str) -> None:
-        if message not in self._warned:
-            self._bar.write(f"warning: {message}", file=sys.stderr)
-            self._warned[message] = None
-            if len(self._warned) > _WARNINGS_REMEMBERED:
-                self._warned.popitem(last=False)
-
-    def close(self) -> None:
-        self._bar.close()
+from .common import format_counts, format_some
 
 
 def left_out(tally: Tally, schema: Schema, format: Format | None) -> Iterator[str]:

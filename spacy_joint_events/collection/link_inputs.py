@@ -50,16 +50,22 @@ class LinkInputs:
                 warn_of_gaps(each.path for each in inputs if each.path.parent not in folders)
 
     @property
+    def files(self) -> list[Input]:
+        return [each for each in self._found if isinstance(each, Input)]
+
+    @property
     def has_pipe(self) -> bool:
         """A pipe can be read only once."""
-        return any(isinstance(each, Input) and each.modified is None for each in self._found)
+        return any(each.modified is None for each in self.files)
 
-    def __iter__(self) -> Iterator[Incoming]:
+    def read(self, *, raw: bool) -> Iterator[tuple[Incoming, int]]:
+        """Each with the bytes of `files` that have been read by then."""
+        reader = Reader(raw=False, options=self._options)
         for each in self._found:
-            if isinstance(each, Input):
-                yield from _from_input(each, self._options)
-            else:
-                yield from _from_tables(each)
+            for item in (
+                _from_input(each, reader) if isinstance(each, Input) else _from_tables(each)
+            ):
+                yield item.raw() if raw and isinstance(item, Submission) else item, reader.position
 
 
 def _has_tables(path: Path) -> bool:
@@ -83,8 +89,8 @@ def _from_tables(folder: Path) -> Iterator[Incoming]:
         yield Failure(error)
 
 
-def _from_input(given: Input, options: ReadingOptions) -> Iterator[Incoming]:
-    for item in Reader(raw=False, options=options).read(given):
+def _from_input(given: Input, reader: Reader) -> Iterator[Incoming]:
+    for item in reader.read(given):
         if not isinstance(item, Document):
             yield item
             continue

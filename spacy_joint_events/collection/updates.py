@@ -1,5 +1,7 @@
 """Deciding what becomes of each document, and which pipeline it needs."""
 
+import json
+from dataclasses import replace
 from pathlib import Path
 
 from spacy.language import Language
@@ -10,10 +12,15 @@ from ..data.document import Deletion, Failure
 from ..errors import InputError, JointEventsError, PipelineError
 from ..formats.files import encodable
 from ..pipeline.loading import DEFAULT_PIPELINE, NEWS_PIPELINE, load
+from .findings.finding_linker import remove_paper
+from .findings.paper_linker import PaperLinker, bundled_pipelines, settings_of
 from .incoming import Incoming, Submission
-from .linkers import NewsLinker, PaperLinker, remove, settings_of
-from .store.contents import FINDINGS, LINKING, STORIES, Entry, Store
+from .store.contents import FINDINGS, LINKING, PIPELINE, STORIES, Entry, Insert, Store
 from .store.database import StoreError
+from .stories.news_linker import THRESHOLDS, NewsLinker
+from .stories.removal import remove_article
+from .story_search import index_article
+from .upgrading import upgrade
 
 ADDED, REPLACED, UNCHANGED, OUTDATED = "added", "replaced", "unchanged", "outdated"
 REMOVED, ABSENT, FAILED = "removed", "absent", "failed"
@@ -29,7 +36,8 @@ class Updater:
     """With no `nlp`, it is the bundled one that the store or its first document calls for."""
 
     def __init__(self, store: Store, nlp: Language | None, job: Job) -> None:
-        self._store, self._job, self._is_chosen = store, job, nlp is not None
+        """`job.model` is the name or path of `nlp`, if it has one."""
+        self._store, self.job, self._is_chosen = store, job, nlp is not None
         self.linker: NewsLinker | PaperLinker | None = None
         if nlp is not None:
             self._use(nlp)
@@ -37,19 +45,19 @@ class Updater:
     def _use(self, nlp: Language) -> None:
         extracts = "joint_event_extractor" in nlp.pipe_factories.values()
         store = self._store
-        linker = PaperLinker(store, nlp, self._job) if extracts else NewsLinker(store, nlp)
+        linker = PaperLinker(store, nlp, self.job) if extracts else NewsLinker(store, nlp)
         with store.reading():
             store.check(linker.settings)
         self.linker = linker
 
-    def take(self, incoming: Incoming) -> str:
+    def take(self, incoming: Incoming, prepared: Insert | None = None) -> str:
         """An InputError that is no StoreError is the fault of this document alone."""
         if isinstance(incoming, Failure):
             raise incoming.error
         if isinstance(incoming, Deletion):
             return REMOVED if self.remove(incoming.id, incoming.version) else ABSENT
         try:
-            return self._add(incoming)
+            return self._add(incoming, prepared)
         except (InputError, PipelineError):
             raise
         except JointEventsError as error:
@@ -63,7 +71,11 @@ class Updater:
             number = store.number_of(name)
             if number is None or not store.entry(number).is_deleted_by(version):
                 return False
-            remove(store, number)
+            upgrade(store)
+            if (settings := store.settings())[LINKING] == FINDINGS:
+                remove_paper(store, number)
+            else:
+                remove_article(store, number, json.loads(settings[THRESHOLDS]))
         return True
 
     def check(self, submission: Submission) -> None:
@@ -92,28 +104,41 @@ class Updater:
             raise MisfitError(error.path, error.cause) from None
         return linking
 
-    def _add(self, submission: Submission) -> str:
-        store = self._store
-        with store.reading():
-            linking = self._checked_linking(submission)
+    def linker_for(self, submission: Submission) -> NewsLinker | PaperLinker | None:
+        """None if the store needs nothing of it, as things stand."""
+        _, _, outcome, linking = self._plan(submission)
+        return None if outcome in (UNCHANGED, OUTDATED) else self._linker(submission, linking)
+
+    def _plan(self, submission: Submission) -> tuple[Submission, Entry, str, str]:
+        """It under the name that it gets, its entry and outcome, and what it is linked into."""
+        with self._store.reading():
+            linking = self._checked_linking(submission) or _called_for(submission)
             if submission.is_nameless and self._has_namesake(submission):
                 submission = submission.named_by_text()
             elif submission.file:
                 submission = submission.named(self._name_of_file(submission, submission.file))
-            entry = submission.entry(self._job.entity_types)
-            outcome = self._outcome(entry)
+            entry = submission.entry(self.job.entity_types)
+            return submission, entry, self._outcome(entry), linking
+
+    def _add(self, submission: Submission, prepared: Insert | None) -> str:
+        store = self._store
+        submission, entry, outcome, linking = self._plan(submission)
+        with store.reading():
             has_moved = outcome == UNCHANGED and submission.file and not self._has_file(entry)
         if has_moved:
             with store.writing():
                 self._note_file(submission)
         if outcome in (UNCHANGED, OUTDATED):
             return outcome
-        insert = self._linker(submission, linking or _called_for(submission)).prepare(submission)
+        insert = prepared or self._linker(submission, linking).prepare(submission)
         with store.writing():
             # Another process may have added it meanwhile.
             if (outcome := self._outcome(entry)) in (ADDED, REPLACED):
+                upgrade(store)
                 insert(entry, store.number_of(entry.id))
                 self._note_file(submission)
+                if store.settings()[LINKING] == STORIES:
+                    index_article(store, store.number_of(entry.id) or 0)
         return outcome
 
     def _name_of_file(self, submission: Submission, file: Path) -> str:
@@ -161,8 +186,12 @@ class Updater:
     def _linker(self, submission: Submission, linking: str) -> NewsLinker | PaperLinker:
         if self.linker is None:
             if submission.is_extracted:
-                return PaperLinker(self._store, None, self._job)
-            self._use(load(DEFAULT_PIPELINE if linking == FINDINGS else NEWS_PIPELINE))
+                return PaperLinker(self._store, None, self.job)
+            with self._store.reading():
+                known = self._store.settings().get(PIPELINE, "").partition(" ")[0]
+            for_papers = bundled_pipelines().get(known, DEFAULT_PIPELINE)
+            self.job = replace(self.job, model=for_papers if linking == FINDINGS else NEWS_PIPELINE)
+            self._use(load(self.job.model))
         assert self.linker is not None
         return self.linker
 

@@ -22,11 +22,13 @@ _TEMPLATES = Environment(
     keep_trailing_newline=True,
 )
 _TEMPLATES.filters["commas"] = "{:,}".format
+_TEMPLATES.globals["zip"] = zip
 
 
 def fill(template: str, **values: object) -> str:
     html = _TEMPLATES.get_template(template).render(values).lstrip()
-    return re.sub("[\ud800-\udfff]", "\ufffd", html)  # UTF-8 has no lone surrogates.
+    # UTF-8 has no lone surrogates, and HTML no control characters.
+    return re.sub("[\ud800-\udfff\x00-\x08\x0b\x0e-\x1f\x7f]", "\ufffd", html)
 
 
 def mark_spans(text: str, start: int, end: int, marks: Iterable[Mark]) -> list[Run]:

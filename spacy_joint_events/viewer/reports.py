@@ -110,9 +110,9 @@ def alignment_page(source: Side, target: Side, links: Sequence[Link]) -> str:
     return fill("alignment.html", source=source, target=target, columns=columns, rows=rows)
 
 
-def collection_page(has_findings: bool, counts: Mapping[str, int], clusters: Iterable[Any]) -> str:
+def collection_page(counts: Mapping[str, int], clusters: Iterable[Any]) -> str:
     """The template's first comment says what the clusters hold."""
-    given = {"has_findings": has_findings, "counts": counts, "clusters": clusters}
+    given = {"counts": counts, "clusters": clusters}
     html = fill("collection.html", **given, quote=_quote_mention, whole=_quote_article)
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]", "\ufffd", html)
 

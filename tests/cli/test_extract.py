@@ -154,8 +154,8 @@ def test_a_bad_document_costs_only_itself(command, gold):
         (["gold", "--text", "x"], "Give either"),
         (["gold", "-o", "gold/a.txt"], "-o takes a folder"),
         (["gold", "-o", "gold/a.txt/out"], "not a directory"),
-        (["gold", "--model", "nothing"], "not a bundled pipeline (genia, news)"),
-        (["gold", "--model", "numpy"], "not a bundled pipeline (genia, news)"),
+        (["gold", "--model", "nothing"], "not a bundled pipeline (genia, literature, news)"),
+        (["gold", "--model", "numpy"], "not a bundled pipeline (genia, literature, news)"),
         (["gold", "--code", "mine.py"], "mine.py: no such file"),
     ],
 )

@@ -9,6 +9,7 @@ from ...alignment.documents.items import ARGUMENT, PREDICATE
 from ...biology.claims import Shape, entities_in, renumbered
 from ...biology.identity import Sense, group, joined
 from ...data.codec import to_record
+from ..graph.index import add_edges, relabel, remove_edges
 from ..store.contents import Entry, Member, Store, to_json
 from .papers import Paper
 
@@ -91,11 +92,13 @@ def add_paper(store: Store, entry: Entry, paper: Paper) -> None:
         key = _key(claim["shape"], labels)
         cluster = _finding(store, key) or store.new_cluster(PREDICATE, key)
         store.add_item((number, place), cluster, [mention], claim=claim)
+    add_edges(store, number, paper.document, paper.edges, paper.unused_events)
 
 
 def remove_paper(store: Store, number: int, successor: tuple[Entry, Paper] | None = None) -> None:
     """A successor goes in first, so that the findings that it still has keep their ids."""
     query = "SELECT DISTINCT sense FROM items WHERE document = ? AND sense IS NOT NULL"
+    remove_edges(store, number)
     senses, labels = store.column(query, number), store.delete_document(number)
     if successor:
         add_paper(store, *successor)
@@ -120,11 +123,12 @@ def _finding(store: Store, key: str | None) -> int | None:
 
 
 def _regroup(store: Store, documents: Iterable[int]) -> None:
-    """Bring the findings of these documents in line with their entities' new clusters."""
+    """Bring the findings and edges of these documents in line with their entities' new clusters."""
     changed: dict[tuple[int, str], list[Member]] = defaultdict(list)
     query = """SELECT place, cluster, key, claim FROM items JOIN clusters ON cluster = id
         WHERE document = ? AND key IS NOT NULL"""
     for document in sorted(documents):
+        relabel(store, document)
         labels = store.labels(document)
         for place, cluster, key, claim in store.execute(query, [document]):
             if (new := _key(json.loads(claim)["shape"], labels)) and new != key:

@@ -1,20 +1,24 @@
 """An extracted document as the entities and claims that are linked."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ...alignment.documents.items import Item, ItemId
 from ...biology.abbreviations import other_names
-from ...biology.claims import SIGNED, UNSIGNED, claim_of, entities_in, renumbered
+from ...biology.claims import SIGNED, UNSIGNED, Shape, claim_of, entities_in, renumbered
+from ...biology.edge_parts import Edge
+from ...biology.edges import edges_and_unused
 from ...biology.identifiers import standard_ids
 from ...biology.identity import Sense, group
-from ...biology.signs import REGULATIONS, process_name
+from ...biology.signs import BINDING, BINDS, REGULATIONS, RELATIONS, UNDIRECTED, process_name
 from ...data.document import Document, Entity, Event
 from ...data.nesting import by_sentence
 from ...text.characters import one_line
 from ..store.contents import StoredMention
+
+ASSOCIATION = "association"
 
 _SITE = "Entity"
 _OF_SITES = ("Site", "CSite", "ToLoc", "AtLoc", "FromLoc")
@@ -31,10 +35,13 @@ class Paper:
     entities: Sequence[tuple[Sense, Sequence[StoredMention]]]
     events: Sequence[tuple[Mapping[str, Any], StoredMention]]
     places: Sequence[tuple[int, int, int]]
+    edges: Sequence[Edge]
+    unused_events: int
 
     @classmethod
     def of(cls, document: Document) -> "Paper":
         sentences, quote = by_sentence(replace(document, relations=())), document.quote
+        edges, unused = edges_and_unused(document)
         sites = _sites(document)
         mentions = sorted(
             (e for s in sentences for e in s.entities if e.id not in sites),
@@ -61,7 +68,33 @@ class Paper:
             for s in sentences
             for event in s.events
         ]
-        return cls(document, entities, claims, [(e.start, e.end, n) for e, n in numbers.items()])
+        places = {(e.start, e.end): n for e, n in numbers.items()}
+        claims += _of_relations(document, edges, places)
+        return cls(document, entities, claims, [(*s, n) for s, n in places.items()], edges, unused)
+
+
+def _of_relations(
+    document: Document, edges: Sequence[Edge], places: Mapping[tuple[int, int], int]
+) -> Iterator[tuple[dict[str, Any], StoredMention]]:
+    """Those that no event states too, in the shapes of events. A mention runs from end to end."""
+    types = {relation.id: relation.type for relation in document.relations}
+    for edge in edges:
+        spans = [(node.start, node.end) for node in (edge.subject, edge.object)]
+        if edge.event not in types or not places.keys() >= {*spans}:
+            continue
+        subject, target = map(places.__getitem__, spans)
+        shape: Shape
+        if edge.relation in UNDIRECTED:
+            kind = BINDING if edge.relation == BINDS else ASSOCIATION
+            shape = [kind, [["Theme", subject], ["Theme", target]]]
+        elif types[edge.event] in RELATIONS:
+            theme = [edge.process, [["Theme", target]]] if edge.process else target
+            shape = [SIGNED if edge.sign else UNSIGNED, [["Cause", subject], ["Theme", theme]]]
+        else:
+            shape = [edge.relation, [["From", subject], ["To", target]]]
+        said = {name: getattr(edge, name) for name in (*_UNKNOWN, "sentence") if name != "shape"}
+        start, end = min(spans)[0], max(end for _, end in spans)
+        yield {"shape": shape, **said}, (edge.event, start, end, document.text[start:end])
 
 
 def _mention(document: Document, item: Entity | Event) -> StoredMention:
@@ -109,7 +142,8 @@ def with_arguments(paper: Paper, arguments: Sequence[Item]) -> Paper:
         ({**claim, "shape": renumbered(claim["shape"], moved.__getitem__)}, mention)
         for claim, mention in paper.events
     ]
-    return Paper(paper.document, entities, events, [(a, b, moved[n]) for a, b, n in paper.places])
+    places = [(start, end, moved[n]) for start, end, n in paper.places]
+    return replace(paper, entities=entities, events=events, places=places)
 
 
 def _with_roles(kind: str, participants: Sequence[int]) -> list[list[Any]]:

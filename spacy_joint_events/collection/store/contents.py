@@ -1,8 +1,9 @@
 """Documents, their items, and the clusters that these are in. Callers hold the transaction."""
 
 import json
+import warnings
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...alignment.documents.items import ARGUMENT, ItemId
@@ -12,6 +13,8 @@ from .database import Database, StoreError
 STORY = "story"
 # What a store links, under the name of that setting.
 LINKING, STORIES, FINDINGS = "linking", "stories", "findings"
+# Its model's name and version, and whether that is one of the package's or the user's own.
+PIPELINE, ORIGIN, BUNDLED, OWN = "pipeline", "origin", "bundled", "own"
 
 # An item, as the number of its document and its place in that.
 Member = tuple[int, int]
@@ -39,8 +42,26 @@ class Entry(NamedTuple):
         return version in (None, self.version or 1)
 
 
+# Puts a prepared document in the store, in place of the one with this number if there is one.
+Insert = Callable[[Entry, int | None], None]
+
+
+def pipeline_name(model: Mapping[str, Any]) -> str:
+    return f"{model.get('name')} {model.get('version')}"
+
+
 def to_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), sort_keys=True)
+
+
+def _differing(own: Mapping[str, str], settings: Mapping[str, str]) -> set[str]:
+    return {name for name, value in settings.items() if own.get(name, value) != value}
+
+
+def _is_same_bundled(own: Mapping[str, str], settings: Mapping[str, str]) -> bool:
+    """Whether both are one of the package's pipelines, in whatever release."""
+    names = {each.get(PIPELINE, "").partition(" ")[0] for each in (own, settings)}
+    return settings.get(ORIGIN) == BUNDLED and own.get(ORIGIN) != OWN and len(names) == 1
 
 
 class Store(Database):
@@ -50,7 +71,8 @@ class Store(Database):
     def check(self, settings: Mapping[str, str]) -> None:
         """Refuse to mix the work of two models. What either side doesn't know can't differ."""
         own = self.settings()
-        for name in (name for name in settings if own.get(name, settings[name]) != settings[name]):
+        names = [LINKING] if _is_same_bundled(own, settings) else settings
+        for name in (n for n in names if n != ORIGIN and n in _differing(own, settings)):
             subject = "it links" if name == LINKING else f"its {name} is"
             raise StoreError(
                 self.name,
@@ -59,10 +81,17 @@ class Store(Database):
             )
 
     def claim(self, settings: Mapping[str, str]) -> None:
+        """The settings of an upgraded model replace those of its earlier release."""
         self.check(settings)
-        self.connection.executemany(
-            "INSERT OR IGNORE INTO settings VALUES (?, ?)", settings.items()
-        )
+        own = self.settings()
+        if is_upgrade := bool(_differing(own, settings) - {ORIGIN}):
+            warnings.warn(
+                f"{self.name} was made with other weights of {own[PIPELINE]}. Its documents stay "
+                "as they are, and new ones get this release's",
+                stacklevel=2,
+            )
+        changes = [row for row in settings.items() if is_upgrade or row[0] not in own]
+        self.connection.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", changes)
 
     def size(self) -> int:
         return self.value("SELECT count(*) FROM documents")

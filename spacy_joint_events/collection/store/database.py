@@ -9,7 +9,7 @@ from typing import Any
 
 from ...errors import InputError, JointEventsError, check_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 WAIT = 60.0
 
 _APPLICATION = b"JEvL"
@@ -33,6 +33,14 @@ def is_store(path: Path) -> bool:
     except sqlite3.DatabaseError:
         return False
     return application == int.from_bytes(_APPLICATION, "big")
+
+
+def existing_store(path: Path) -> Path:
+    """For commands that would otherwise make an empty one."""
+    if not is_store(path):
+        cause = "not a store" if path.exists() else "no such file"
+        raise StoreError(path, f"{cause}: make one with joint-events link INPUT --store FILE")
+    return path
 
 
 def only_store(paths: Sequence[Path]) -> Path | None:
@@ -74,11 +82,28 @@ class Database:
             with self.writing():
                 # Another process may have been quicker.
                 if not self.value("PRAGMA user_version"):
-                    tables = files(__package__).joinpath("tables.sql").read_text(encoding="utf-8")
-                    for statement in tables.split(";"):
-                        self.execute(statement)
+                    self._run("version_1.sql")
                     self.execute(f"PRAGMA application_id = 0x{_APPLICATION.hex()}")
-                    self.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                    self.add_later_tables()
+
+    @property
+    def is_current(self) -> bool:
+        with self._explained():
+            return self.value("PRAGMA user_version") == FORMAT_VERSION
+
+    def add_later_tables(self) -> None:
+        """To a store of format 1. They are left empty."""
+        self._run("version_2_findings.sql")
+        self._run("version_2_stories.sql")
+        self.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def _run(self, script: str) -> None:
+        """By statement, since `executescript` would commit the transaction."""
+        statement = ""
+        for line in files(__package__).joinpath(script).read_text("utf-8").splitlines(True):
+            if sqlite3.complete_statement(statement := statement + line):
+                self.execute(statement)
+                statement = ""
 
     def value(self, query: str, *parameters: object) -> Any:
         """The first cell of the answer, or None."""
@@ -88,6 +113,9 @@ class Database:
         return [row[0] for row in self.execute(query, parameters)]
 
     def writing(self) -> AbstractContextManager[None]:
+        """All or nothing, also within another transaction."""
+        if self.connection.in_transaction:
+            return self._savepoint()
         return self._transaction("BEGIN IMMEDIATE")
 
     def reading(self) -> AbstractContextManager[None]:
@@ -106,6 +134,21 @@ class Database:
                 self.connection.commit()
             finally:
                 self.connection.rollback()
+
+    @contextmanager
+    def _savepoint(self) -> Iterator[None]:
+        with self._explained():
+            self.execute("SAVEPOINT step")
+            try:
+                yield
+            except BaseException:
+                # SQLite ends the whole transaction itself when the disk is full.
+                if self.connection.in_transaction:
+                    self.execute("ROLLBACK TO step")
+                raise
+            finally:
+                if self.connection.in_transaction:
+                    self.execute("RELEASE step")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...biology.entity_types import FAMILY, PROTEIN
-from ...biology.names.lexicon import Concept, Entry, Standing
+from ...biology.names.lexicon import Concept, Entry, Lexicon, Standing
 
 # These share their names with the genes that papers mean, or are no genes.
 _NOT_GENES = re.compile(r"readthrough|site|region|retrovirus")
@@ -105,6 +105,29 @@ def famplex_entries(folder: Path, genes: Genes) -> Iterator[Entry]:
         }.get(database):
             yield Entry(name, gene, Standing.TRAINING, papers=2)
             yield Entry(name, gene, Standing.SYNONYM)
+
+
+def famplex_members(folder: Path, lexicon: Lexicon) -> dict[str, list[tuple[str, str]]]:
+    """By a family's id, the names and ids of its members and parts, and of theirs."""
+    children = defaultdict(set)
+    for database, name, _, _, parent in read_table(folder / "relations.csv"):
+        # FamPlex has some symbols that HGNC has since replaced.
+        meanings = sorted(lexicon.meanings(name), key=lambda each: each.standing)
+        genes = [
+            each.concept
+            for each in meanings
+            if each.concept.type == PROTEIN and each.concept.db_ids
+        ]
+        members = {"FPLX": [family(name)], "HGNC": genes[:1]}.get(database, [])
+        children[family(parent)].update(members)
+
+    def below(concept: Concept) -> set[Concept]:
+        return {each for child in children.get(concept, ()) for each in (child, *below(child))}
+
+    return {
+        each.db_ids[0]: sorted((member.name, member.db_ids[0]) for member in below(each))
+        for each in sorted(children)
+    }
 
 
 def _split(field: str) -> list[str]:

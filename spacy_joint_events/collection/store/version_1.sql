@@ -1,4 +1,4 @@
--- The store of `joint-events link`. Any change here needs a new format version.
+-- The tables of format 1. A later format has files of its own, which add to these.
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE documents (

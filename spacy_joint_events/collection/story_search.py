@@ -1,0 +1,71 @@
+"""Finding stories by the words of their articles."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from ..data.dates import date_order
+from ..errors import JointEventsError
+from ..text.characters import one_line
+from .graph.queries import Query
+from .store.contents import Store
+from .store.listing import Listing
+
+_WORDS_OF_AN_EXCERPT = 24
+# Each article with its story, which is the cluster of its last item.
+_ARTICLES = """SELECT number, date,
+    (SELECT cluster FROM items WHERE document = number ORDER BY place DESC LIMIT 1)
+    FROM documents"""
+
+
+def index_article(store: Store, number: int) -> None:
+    title, text = Listing(store).title(number), one_line(store.text(number)).strip()
+    words = text if text.startswith(title.removesuffix(" …")) else f"{title}. {text}"
+    store.execute("INSERT OR REPLACE INTO words (rowid, text) VALUES (?, ?)", (number, words))
+
+
+def search_stories(store: Store, query: Query, limit: int | None = None) -> list[dict[str, Any]]:
+    """Those with an article that has all the term's words, by the date of their latest article."""
+    of_stories = Query(query.term, since=query.since, until=query.until)
+    if replace(query, min_documents=1) != of_stories:
+        raise JointEventsError(
+            "This store has news stories, which are found by a term, --since, --until and "
+            "--min-documents alone."
+        )
+    phrases = _phrases(query.term or "")
+    if query.term and not phrases:
+        return []
+    condition = " WHERE number IN (SELECT rowid FROM words WHERE words MATCH ?)" * bool(phrases)
+    matches = defaultdict(list)
+    for number, date, story in store.execute(_ARTICLES + condition, [phrases] * bool(phrases)):
+        if query.has_date(moment := date_order(date)[1]):
+            matches[story].append((moment, number))
+    dated = "SELECT date FROM items JOIN documents ON document = number WHERE cluster = ?"
+    days = {s: sorted(date_order(date)[1] for date in store.column(dated, s)) for s in matches}
+    large = (story for story in matches if len(days[story]) >= query.min_documents)
+    newest = sorted(large, key=lambda story: (days[story][-1], story), reverse=True)
+    return [_record(store, s, days[s], matches[s], phrases) for s in newest[:limit]]
+
+
+def _phrases(term: str) -> str:
+    """Each word is quoted, so that none is an operator. The user's quotes keep words together."""
+    parts = (quoted or word for quoted, word in re.findall(r'"([^"]+)"|([^\s"]+)', one_line(term)))
+    return " ".join(f'"{part}"' for part in parts if any(map(str.isalnum, part)))
+
+
+def _record(
+    store: Store, story: int, moments: list[str], matches: list[tuple[str, int]], phrases: str
+) -> dict[str, Any]:
+    listing, days, (_, latest) = Listing(store), [m[:10] for m in moments if m], max(matches)
+    query = "SELECT snippet(words, 0, '', '', '…', ?) FROM words WHERE rowid = ? AND words MATCH ?"
+    return {
+        "id": story,
+        "label": listing.title(listing.rows(story)[0].number),
+        "first": min(days, default=None),
+        "last": max(days, default=None),
+        "n_documents": len(moments),
+        "n_matching": len(matches),
+        "document": store.entry(latest).id,
+        "excerpt": store.value(query, _WORDS_OF_AN_EXCERPT, latest, phrases) if phrases else "",
+    }
