@@ -56,30 +56,52 @@ class Candidates:
         kinds = self.schema.event_types
         if self.types is None:
             return np.ones((len(self.arguments), len(kinds)), bool)
-        rows = [[t in self.types[i] for t in kinds] for i in self.arguments]
-        return np.array(rows, bool).reshape(len(rows), len(kinds))
+        possible = np.zeros((len(self.arguments), len(kinds)), bool)
+        for row, i in enumerate(self.arguments):
+            for t in self.types[i]:
+                possible[row, kinds.index(t)] = True
+        return possible
 
     @cached_property
     def possible_roles(self) -> NDArray[np.bool_]:
         """By link and role: whether a type of the clue takes there what the far end could be."""
-        schema, entities, sites = self.schema, self.sentence.entities, set(self.sites)
-        ends = np.zeros((len(self.links), len(schema.entity_types) + 2), bool)
-        for row, (_, j) in enumerate(self.links):
-            if j in entities:
-                ends[row, schema.entity_types.index(entities[j].type)] = True
-            else:
-                ends[row, -2:] = j in self.arguments, j in sites
-        takes = np.tensordot(self.possible_types, schema.fillers, 1)  # clue, filler, role
-        counts = [len(arguments) for arguments in self.arguments.values()]
-        return np.einsum("lf,lfr->lr", ends, np.repeat(takes, counts, axis=0))
+        schema, fillers = self.schema, self.schema.fillers
+        takes = (self.possible_types @ fillers.reshape(len(fillers), fillers[:1].size)).reshape(
+            len(self.arguments), *fillers.shape[1:]
+        )
+        # After the entity types come a clue, a site, both and neither.
+        either = takes[:, -2:-1] | takes[:, -1:]
+        takes, clue = np.hstack([takes, either, either & False]), len(schema.entity_types)
+        ends = dict.fromkeys(self.arguments, clue)
+        ends |= {j: clue + 1 + (j in ends) for j in self.sites}
+        ends |= {j: schema.entity_types.index(e.type) for j, e in self.sentence.entities.items()}
+        rows = [row for row, own in enumerate(self.arguments.values()) for _ in own]
+        return takes[rows, [ends.get(j, -1) for _, j in self.links]]
 
     @cached_property
     def possible_relations(self) -> NDArray[np.bool_]:
         """By pair and relation."""
-        possible = np.zeros((len(self.pairs), len(self.schema.relations)), bool)
-        for row, numbers in zip(possible, self.pairs.values(), strict=True):
-            row[numbers] = True
+        possible = np.zeros((len(self.pairs), width := len(self.schema.relations)), bool)
+        places = [row * width + r for row, own in enumerate(self.pairs.values()) for r in own]
+        possible.put(places, True)
         return possible
+
+    def by_type(self, table: Scores) -> dict[int, dict[str, float]]:
+        """From a row for each clue, to each clue's scores for its possible types."""
+        clues, names = list(self.arguments), self.schema.event_types
+        found: dict[int, dict[str, float]] = {i: {} for i in clues}
+        for row, t, score in _entries(table, self.possible_types):
+            found[clues[row]][names[t]] = score
+        return found
+
+    def by_role(self, table: Scores) -> dict[int, dict[tuple[int, str], float]]:
+        """From a row for each link, to each clue's scores for its possible arguments and roles."""
+        links, names = self.links, self.schema.roles
+        found: dict[int, dict[tuple[int, str], float]] = {i: {} for i in self.arguments}
+        for row, r, score in _entries(table, self.possible_roles):
+            i, j = links[row]
+            found[i][j, names[r]] = score
+        return found
 
     @cached_property
     def pair_rows(self) -> dict[tuple[int, int], int]:
@@ -154,6 +176,11 @@ class Candidates:
         return row + (1 + self.schema.event_types.index(rest[0]) if rest else 0)
 
 
+def _entries(table: Scores, possible: NDArray[np.bool_]) -> Iterator[tuple[int, int, float]]:
+    rows, columns = possible.nonzero()
+    return zip(rows.tolist(), columns.tolist(), table[rows, columns].tolist(), strict=True)
+
+
 def find_candidates(table: TokenTable, schema: Schema, settings: Settings) -> Iterator[Candidates]:
     """Words seen as clues or sites, linked where some parse has a short path."""
     for start, sentence in zip(table.starts.tolist(), table.sentences, strict=False):
@@ -165,12 +192,18 @@ def find_candidates(table: TokenTable, schema: Schema, settings: Settings) -> It
 def with_pairs(found: Candidates) -> Candidates:
     """Any two tokens whose types a relation joins, however the sentence was parsed."""
     schema, sentence = found.schema, found.sentence
-    types: dict[int, set[str]] = {j: {kind} for j, kind in found.usual_site_types.items()}
-    for i, possible in zip(found.arguments, found.possible_types.tolist(), strict=True):
-        types.setdefault(i, set()).update(compress(schema.event_types, possible))
-    types |= {j: {entity.type} for j, entity in sentence.entities.items()}
-    joined = {kind for pair in schema.related for kind in pair}
-    ends = sorted((j for j in types if types[j] & joined), key=lambda j: (sentence.host(j), j))
+    joined = frozenset(kind for pair in schema.related for kind in pair)
+    types = {j: joined & {kind} for j, kind in found.usual_site_types.items()}
+    for i in found.arguments:
+        own = joined.intersection(schema.slots if found.types is None else found.types[i])
+        types[i] = own.union(types.get(i, ()))
+    types |= {j: joined & {entity.type} for j, entity in sentence.entities.items()}
+    ends = sorted((j for j in types if types[j]), key=lambda j: (sentence.host(j), j))
+    distinct = {types[j] for j in ends}
+    joining = {
+        both: sorted({r for each in product(*both) for r in schema.related.get(each, ())})
+        for both in product(distinct, distinct)
+    }
     pairs: dict[tuple[int, int], list[int]] = {}
     # Neighbours first, so that a long list keeps its nearest pairs.
     for apart in range(1, len(ends)):
@@ -178,8 +211,7 @@ def with_pairs(found: Candidates) -> Candidates:
             return replace(found, pairs=pairs, complete=False)
         for one, other in zip(ends, ends[apart:], strict=False):
             for i, j in ((one, other), (other, one)):
-                options = (schema.related.get(each, ()) for each in product(types[i], types[j]))
-                if numbers := sorted({r for own in options for r in own}):
+                if numbers := joining[types[i], types[j]]:
                     pairs[i, j] = numbers
     return replace(found, pairs=pairs)
 

@@ -12,7 +12,33 @@ from .hashing import Indices, Keys
 Array = Any
 Backprop = Callable[[Any], Any]
 
-OPS: Any = NumpyOps(use_blis=False)
+# OpenBLAS leaves a product of no more multiplications to kernels that add in another order.
+_SMALL_PRODUCT = 10**6
+
+
+class SteadyOps(NumpyOps):
+    """numpy's BLAS, kept to one kernel, so that a row is rounded alike in any batch."""
+
+    def __init__(self) -> None:
+        super().__init__(use_blis=False)
+
+    def gemm(
+        self, x: Array, y: Array, out: Array = None, trans1: bool = False, trans2: bool = False
+    ) -> Array:
+        x, y = x.T if trans1 else x, y.T if trans2 else y
+        if trans1 or not y.size:  # A gradient, which sums over the batch anyway.
+            return np.matmul(x, y, out=out)
+        if y.shape[1] == 1:
+            return np.einsum("ij,jk->ik", x, y, out=out)
+        least = max(_SMALL_PRODUCT // y.size + 1, 2)
+        if len(x) >= least:
+            return np.matmul(x, y, out=out)
+        padded = np.zeros((least, x.shape[1]), x.dtype)
+        padded[: len(x)] = x
+        return np.positive((padded @ y)[: len(x)], out=out)
+
+
+OPS: Any = SteadyOps()
 
 
 def take(vectors: Array, rows: Indices) -> tuple[Array, Backprop]:
@@ -74,8 +100,7 @@ def _embed(model: Model[Keys, Array], keys: Keys, is_train: bool) -> tuple[Array
     known, table = model.attrs["keys"], model.get_param("E")
     if not len(keys):  # Thinc's gather_add needs a row.
         return table[:0].copy(), lambda gradient: None
-    rows = np.minimum(np.searchsorted(known, keys), len(known) - 1).astype(np.int32)
-    rows *= known[rows] == keys
+    rows = _rows_of(known, keys)
     if is_train and model.attrs["dropout"]:
         rows *= np.random.random(rows.shape) >= model.attrs["dropout"]
 
@@ -87,6 +112,18 @@ def _embed(model: Model[Keys, Array], keys: Keys, is_train: bool) -> tuple[Array
         model.inc_grad("E", total)
 
     return OPS.gather_add(table, rows.view(np.uint32)), backprop
+
+
+def _rows_of(known: Keys, keys: Keys) -> Array:
+    """Each key's place among the ascending `known`, or zero."""
+    rows, present = np.zeros(keys.shape, np.int32), keys != 0
+    wanted = keys[present]
+    # A search for ascending keys stays in the processor's cache.
+    order = np.argsort(wanted)
+    places = np.empty(len(wanted), np.int32)
+    places[order] = np.minimum(np.searchsorted(known, wanted[order]), len(known) - 1)
+    rows[present] = places * (known[places] == wanted)
+    return rows
 
 
 def linear(outputs: int, inputs: int) -> Model[Array, Array]:

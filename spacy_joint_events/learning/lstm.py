@@ -9,6 +9,7 @@ from .hashing import Indices, expand
 from .layers import Array, Backprop
 
 Sequences = tuple[Array, Indices]
+_DIRECTIONS = np.array([[0], [1]])
 
 
 def bilstm(width: int, inputs: int) -> Model[Sequences, Array]:
@@ -43,11 +44,41 @@ def _by_time(lengths: Indices) -> tuple[Indices, list[int]]:
     return np.stack([forwards, forwards + lengths[sequence] - 1 - 2 * step]), sizes.tolist()
 
 
+def _predict(W: Array, U: Array, b: Array, inputs: Array, rows: Indices, sizes: list[int]) -> Array:
+    """It keeps nothing for a gradient, so each step is one product, and stays in the cache."""
+    n, width = U.shape[1], W.shape[1]
+    # (direction, gate, [x; h; 1], n). With σ(x) = (1 + tanh(x / 2)) / 2, one call serves all gates.
+    weights = np.hstack([W, U, b]).reshape(2, -1, 4, n).transpose(0, 2, 1, 3).copy()
+    weights[:, :3] /= 2
+    output = np.empty((len(inputs), 2, n), weights.dtype)
+    # One row alone would go to a kernel that rounds in another way.
+    joined = np.zeros((2, 1, max(sizes[0], 2), width + n + 1), weights.dtype)
+    joined[..., -1] = 1
+    cells, done = np.zeros((2, sizes[0], n), weights.dtype), 0
+    for size in sizes:
+        now, cells, done = rows[:, done : done + size], cells[:, :size], done + size
+        joined[:, 0, :size, :width] = inputs[now]
+        gates = (joined[:, :, : max(size, 2)] @ weights)[:, :, :size]
+        np.tanh(gates, out=gates)
+        gates[:, :3] += 1
+        i, f, o, g = gates.transpose(1, 0, 2, 3)
+        i *= g
+        cells *= f
+        cells += i
+        cells /= 2
+        o *= np.tanh(cells, out=g)
+        o /= 2
+        joined[:, 0, :size, width:-1] = output[now, _DIRECTIONS] = o
+    return output.reshape(len(inputs), -1)
+
+
 def _forward(
     model: Model[Sequences, Array], X: Sequences, is_train: bool
 ) -> tuple[Array, Backprop]:
     W, U, b = (np.asarray(model.get_param(name)) for name in "WUb")
     rows, sizes = _by_time(X[1])
+    if not is_train:
+        return _predict(W, U, b, X[0], rows, sizes), lambda gradient: None
     inputs, n = X[0][rows], U.shape[1]
     gates = inputs @ W
     gates += b

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from spacy.language import Language
 from thinc.api import Model, NumpyOps
 from threadpoolctl import ThreadpoolController
 
+from ..learning.layers import OPS
 
-def use_numpy_blas(nlp: Language) -> Language:
+
+def use_numpy_blas(nlp: Language, ops: NumpyOps = OPS) -> Language:
     """Switch the CPU layers of this pipeline alone."""
-    ops = NumpyOps(use_blis=False)
     for _, pipe in nlp.components:
         model = getattr(pipe, "model", None)
         if isinstance(model, Model):
@@ -33,4 +34,5 @@ def _thread_pools() -> Any:
 
 
 def make_blas_callback() -> Callable[[Language], Language]:
-    return use_numpy_blas
+    """For training, whose many small products need not be rounded alike."""
+    return partial(use_numpy_blas, ops=NumpyOps(use_blis=False))

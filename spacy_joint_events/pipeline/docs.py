@@ -13,6 +13,7 @@ from ..data.document import Entity
 from ..text.carry import carry_parse
 from ..text.offsets import Offsets, split_at
 from ..text.parses import Parse
+from .storage import text_of
 
 _PER_WORD = ("TAG", "POS", "MORPH", "LEMMA", "DEP")
 
@@ -48,7 +49,7 @@ def read_parse(doc: Doc, tokens: list[Offsets]) -> Parse:
 
 def write_parse(doc: Doc, parse: Parse) -> None:
     """Make a parse, on whatever tokens, the Doc's own."""
-    carried = carry_parse(doc.text, parse, token_offsets(doc))
+    carried = carry_parse(text_of(doc), parse, token_offsets(doc))
     keys = {name: doc.vocab.strings.add(name) for name in {*carried.tags, *carried.labels}}
     columns: Any = np.empty((len(doc), 3), np.uint64)
     columns[:, 0] = [keys[tag] for tag in carried.tags]
@@ -73,7 +74,7 @@ def split_tokens(doc: Doc, cuts: Iterable[int]) -> list[Offsets]:
     if not split:
         return []
     groups = [(group, [(s.start_char, s.end_char) for s in group]) for group in doc.spans.values()]
-    text, kept = doc.text, _columns(doc, "SENT_START", "ENT_KB_ID", "ENT_ID")
+    text, kept = text_of(doc), _columns(doc, "SENT_START", "ENT_KB_ID", "ENT_ID")
     with doc.retokenize() as retokenizer:
         for i, own in split.items():
             heads: Any = [(doc[i], n) for n in range(len(own))]

@@ -30,7 +30,7 @@ from ..text.plain_tokens import plain_tokens
 from .blas import one_thread, use_numpy_blas
 from .docs import token_offsets
 from .lockstep import run_pipeline
-from .storage import get_breaks
+from .storage import get_breaks, text_of
 
 _TOKENS_PER_BATCH = 10_000
 # A long text is cut into pieces to bound memory, at the best place that comes in time.
@@ -140,7 +140,7 @@ class EmbeddedPipeline(Pipe):
     def pieces(self, doc: Doc) -> Pieces:
         known = _WORDS.setdefault(doc, {})
         if (way := self._way_of_tokenising()) not in known:
-            known[way] = self.words(doc.text)
+            known[way] = self.words(text_of(doc))
         text, tokens = known[way]
         spell = plain_word if self.plain_spelling else str
         starts = self._sentence_starts(doc, text, tokens)

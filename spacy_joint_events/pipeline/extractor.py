@@ -30,7 +30,7 @@ from .blas import one_thread
 from .extractor_knowledge import Knowledge
 from .recogniser import EntitySource, are_recognised
 from .saving import SavedAsFiles
-from .storage import set_annotation
+from .storage import set_annotation, text_of
 
 _CFG, _MODEL, _NEURAL = "cfg.json", "model.gz", "neural.gz"
 _RESIDUE = "(residue)"
@@ -117,7 +117,7 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
         parses = [parse.read(doc) for parse in self.knowledge.parses]
         types = self.knowledge.schema.entity_types
         source = EntitySource([*types, *self.stand_ins], self.entities, self.entity_labels)
-        text = doc.text
+        text = text_of(doc)
         entities = [self._as_seen(each, text) for each in (source.read(doc) if types else [])]
         return ParsedDocument(Document(text, entities), parses)
 

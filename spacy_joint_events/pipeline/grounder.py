@@ -16,7 +16,7 @@ from ..errors import check_version
 from ..formats.lexicon_table import read_lexicon
 from .recogniser import all_spans, are_recognised, span_db_ids, store_recognised
 from .saving import SavedAsFiles
-from .storage import get_annotation, get_recognised, get_standoff, set_grounded
+from .storage import get_annotation, get_recognised, get_standoff, set_grounded, text_of
 
 _FORMAT = 1
 _FILE = "lexicon.json"
@@ -31,13 +31,14 @@ class EntityGrounder(SavedAsFiles):
         self.name, self.entity_labels = name, dict(entity_labels)
         self._rows: list[tuple[str, Concept]] = []
         self._own: Lexicon | None = None
+        bundled_lexicon()  # Now, so that processes which are forked later share it.
 
     def add_lexicon(self, path: Path | str, encoding: str | None = None) -> None:
         """Its names come before the bundled ones, and are saved with the pipeline."""
         self._take([*self._rows, *read_lexicon(Path(path), encoding)])
 
     def __call__(self, doc: Doc) -> Doc:
-        text, recognised = doc.text, get_recognised(doc)
+        text, recognised = text_of(doc), get_recognised(doc)
         if self._own and recognised is not None and are_recognised(doc, _span_entities(doc)):
             store_recognised(doc, with_own_names(text, recognised, self._own))
         set_grounded(doc, ground(text, self._entities(doc), bundled_lexicon(), self._own))

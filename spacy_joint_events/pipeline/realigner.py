@@ -13,7 +13,7 @@ from ..formats.corpora.conllu import locate, read_conllu
 from ..text.offsets import entity_cuts, split_at
 from .docs import fill_ents, is_analysed, span_of, split_tokens, token_offsets, write_parse
 from .recogniser import why_misplaced
-from .storage import entity_fields, get_standoff, set_parse
+from .storage import entity_fields, get_standoff, set_parse, text_of
 
 
 class StandoffRealigner:
@@ -26,7 +26,7 @@ class StandoffRealigner:
         mentions = get_standoff(doc)
         if mentions is None:
             return doc
-        text = doc.text
+        text = text_of(doc)
         report: dict[str, list[dict[str, Any]]] = {"split": [], "widened": [], "unplaced": []}
         placeable = []
         for mention in mentions:
@@ -73,7 +73,7 @@ class StandoffRealigner:
         It becomes the Doc's tags, heads and labels or, with `name`, a named parse.
         """
         path = Path(conllu)
-        parse = locate(read_conllu(path), doc.text, path)
+        parse = locate(read_conllu(path), text_of(doc), path)
         if name is not None:
             set_parse(doc, name, parse, parse.labels)
         elif len(doc):

@@ -14,7 +14,7 @@ from ..text.breaks import sentence_starts
 from ..text.offsets import Offsets, entity_cuts
 from .docs import fill_ents, is_analysed, span_of, split_tokens
 from .embedded import EmbeddedPipeline
-from .storage import get_grounded, get_recognised, get_standoff, set_recognised
+from .storage import get_grounded, get_recognised, get_standoff, set_recognised, text_of
 
 AUTO, ENTS = "auto", "ents"
 # The span group in which a `span_recogniser` shows all that it found.
@@ -31,7 +31,7 @@ class EntitySource:
 
     def read(self, doc: Doc) -> list[Entity]:
         if (standoff := get_standoff(doc)) is not None:
-            return self._typed(_within_text(standoff, doc.text), keep_others=True)
+            return self._typed(_within_text(standoff, text_of(doc)), keep_others=True)
         if self.source == ENTS:
             if len(doc) and not doc.has_annotation("ENT_IOB"):
                 raise PipelineError(
@@ -108,7 +108,7 @@ def store_recognised(doc: Doc, entities: Sequence[Entity]) -> None:
     set_recognised(doc, entities)
     if doc.has_annotation("ENT_IOB"):
         if not is_analysed(doc):
-            split_tokens(doc, entity_cuts(doc.text, ((start, end) for start, end, _ in found)))
+            split_tokens(doc, entity_cuts(text_of(doc), ((start, end) for start, end, _ in found)))
         doc.set_ents(filter_spans(filter(None, (doc.char_span(*span) for span in found))))
     if RECOGNISED in doc.spans:
         doc.spans[RECOGNISED] = [span_of(doc, entity) for entity in entities]
@@ -175,7 +175,7 @@ def store_entities(doc: Doc, found: Sequence[Entity]) -> None:
     """A Doc that has no tags or entities yet also gets the outermost as `doc.ents`."""
     set_recognised(doc, found)
     if not is_analysed(doc) and not doc.has_annotation("ENT_IOB"):
-        split_tokens(doc, entity_cuts(doc.text, ((each.start, each.end) for each in found)))
+        split_tokens(doc, entity_cuts(text_of(doc), ((each.start, each.end) for each in found)))
         fill_ents(doc, filter(None, (doc.char_span(e.start, e.end, e.type) for e in found)))
 
 

@@ -20,7 +20,7 @@ from .docs import span_of
 from .lockstep import batches
 from .recogniser import RECOGNISED, needs_entities, store_entities
 from .saving import SavedAsFiles
-from .storage import get_breaks
+from .storage import get_breaks, text_of
 
 _MODEL = "model.gz"
 # Features take 400 bytes for each piece of the texts that are worked on together.
@@ -69,7 +69,7 @@ class SpanComponent(SavedAsFiles, Pipe):
         return as_tok2vec(self.recogniser.model.encoder, self.observe)
 
     def observe(self, doc: Doc) -> ObservedText:
-        text = doc.text
+        text = text_of(doc)
         return observe(text, name_matches(text) if self.use_lexicon else (), get_breaks(doc))
 
     def __call__(self, doc: Doc) -> Doc:

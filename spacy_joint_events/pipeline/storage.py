@@ -1,8 +1,9 @@
 """What the components keep on a Doc. It is all plain data, so it survives saving."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc
 
@@ -21,11 +22,20 @@ _BREAKS = "joint_events_breaks"
 _SOURCE = "joint_events_source"
 _VERSION = 1
 _OPTIONAL = ("db_ids", "name", "attributes")
+_TEXTS: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
+_READ: WeakKeyDictionary[Doc, tuple[Mapping[str, Any], list[Entity]]] = WeakKeyDictionary()
 
 
 def text_length(doc: Doc) -> int:
     """Without `doc.text`, which joins all the tokens anew each time."""
     return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
+
+
+def text_of(doc: Doc) -> str:
+    """`doc.text`, joined once."""
+    if len(_TEXTS.get(doc, "")) != text_length(doc):
+        _TEXTS[doc] = doc.text
+    return _TEXTS.get(doc, "")
 
 
 def _get(doc: Doc, key: str) -> Mapping[str, Any] | None:
@@ -49,7 +59,7 @@ def get_annotation(doc: Doc) -> Document | None:
     if (record := _get(doc, _ANNOTATION)) is None:
         return None
     return Document(
-        doc.text,
+        text_of(doc),
         list(map(stored_entity, record["entities"])),
         list(map(stored_entity, record["sites"])),
         list(map(_stored_event, record["events"])),
@@ -92,7 +102,10 @@ def set_annotation(doc: Doc, document: Document | None) -> None:
         "inexact": [list(sentence) for sentence in document.inexact],
     }
     if document.relations:
-        record["relations"] = list(map(asdict, document.relations))
+        record["relations"] = [
+            vars(relation) | {"arguments": tuple(dict(vars(each)) for each in relation.arguments)}
+            for relation in document.relations
+        ]
     _set(doc, _ANNOTATION, record)
 
 
@@ -112,7 +125,12 @@ def set_standoff(doc: Doc, entities: Iterable[Entity]) -> None:
 
 def get_recognised(doc: Doc) -> list[Entity] | None:
     record = _get(doc, _RECOGNISED)
-    return None if record is None else _mentions(record["spans"])
+    if record is None:
+        return None
+    # Several components ask, and the record is replaced whenever it changes.
+    if _READ.get(doc, (None,))[0] is not record:
+        _READ[doc] = record, _mentions(record["spans"])
+    return list(_READ[doc][1])
 
 
 def set_recognised(doc: Doc, entities: Iterable[Entity]) -> None:

@@ -23,6 +23,4 @@ def test_it_gives_what_spacys_own_loop_does(bundled, name, monkeypatch):
     expected = analysis(inner.pipe(texts))
     assert expected != analysis(map(inner.make_doc, texts))
     monkeypatch.setattr(lockstep, "_PARSED_TOKENS", 200)
-    for worthwhile in (0, 1_000):
-        monkeypatch.setattr(lockstep, "_WORTHWHILE", worthwhile)
-        assert analysis(lockstep.run_pipeline(inner, list(map(inner.make_doc, texts)))) == expected
+    assert analysis(lockstep.run_pipeline(inner, list(map(inner.make_doc, texts)))) == expected

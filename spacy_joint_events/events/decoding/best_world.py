@@ -11,7 +11,8 @@ from ...inference.cutting_planes import Grounding, Limits, Solution, map_state, 
 from ...learning.weights import Scores
 from ..candidates import Candidates
 from ..formulae.network import GlobalFormula, Network
-from .closed_form import ClosedForm
+from .branching import branch_and_bound
+from .closed_form import KEPT, ClosedForm, Relaxation
 from .tightening import consequences_of
 
 
@@ -30,10 +31,12 @@ class Decoder:
         hints = []
         if self._closed_form:
             # The optimum of a relaxation is the optimum, if it violates nothing.
-            relaxed = self._closed_form.solve(candidates, scores)
-            if not any(violations(ground, relaxed)):
-                return Solution(relaxed)
-            hints.append(relaxed)
+            relaxation = Relaxation(self._closed_form, candidates, scores)
+            unsure = partial(ground, known=KEPT)
+            best = branch_and_bound(relaxation, lambda atoms: next(violations(unsure, atoms), None))
+            if best is not None:
+                return Solution(best)
+            hints.append(relaxation.world(relaxation.choices))
         values = scores.tolist()
         by_atom = {atom: values[place] for atom, place in candidates.places().items()}
         tightened = partial(ground, extra=self._consequences)
@@ -52,10 +55,12 @@ class Decoder:
         penalties: Sequence[float],
         atoms: Set[Atom],
         extra: Sequence[GlobalFormula] = (),
+        known: Set[GlobalFormula] = frozenset(),
     ) -> Iterator[Grounding]:
+        """With the `extra` hard formulae, and without those that are `known` to hold."""
         world = candidates.world(atoms)
         for formula in [*extra, *self.network.hard.values()]:
-            for clause in formula(world):
+            for clause in () if formula in known else formula(world):
                 yield clause, None
         for formula, penalty in zip(self.network.soft.values(), penalties, strict=True):
             for clause in formula(world) if penalty else ():

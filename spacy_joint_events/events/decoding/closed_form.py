@@ -4,7 +4,9 @@ Under those, each clue picks its type, each of its links a role, and each pair i
 all on their own. Most sentences need no more, and never reach the ILP.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,22 +19,38 @@ from ..formulae import relation_formulae
 from ..formulae.network import Network
 from ..predicates import event, event_type, relation, role, site
 
-_ASSUMED = {
+_ASSUMED_OF_RELATIONS = {
+    relation_formulae.symmetric_relations_hold_both_ways,
+    relation_formulae.one_relation_per_pair,
+}
+# No world of the closed form violates these.
+KEPT = {
     table2.every_event_has_a_type,
     table2.every_type_has_an_event,
     table2.one_type_per_token,
     table2.only_events_have_arguments,
     table2.one_role_per_argument,
+    *_ASSUMED_OF_RELATIONS,
+}
+_ASSUMED = (KEPT - _ASSUMED_OF_RELATIONS) | {
     table2.only_regulations_nest,
     table2.core_arguments_are_events_or_entities,
     table2.site_roles_take_sites,
     table2.every_event_has_its_required_roles,
     table2.types_take_only_their_roles,
 }
-_ASSUMED_OF_RELATIONS = {
-    relation_formulae.symmetric_relations_hold_both_ways,
-    relation_formulae.one_relation_per_pair,
-}
+# More than all the scores of a sentence, and little enough to leave them their precision.
+_FORCE = 1e7
+
+
+class Choice(NamedTuple):
+    """The true atoms of one clue or site, and their score."""
+
+    score: float
+    atoms: Sequence[Atom]
+
+
+_NOTHING = Choice(0.0, ())
 
 
 class ClosedForm:
@@ -44,79 +62,125 @@ class ClosedForm:
         return cls(schema) if applies else None
 
     def __init__(self, schema: Schema) -> None:
-        self._schema = schema
-        self._filler_numbers = {filler: number for number, filler in enumerate(schema.takers)}
-        self._allowed = np.array(
-            [
-                [[t in takers[r] for r in schema.roles] for t in schema.event_types]
-                for takers in schema.takers.values()
-            ]
-        )
+        # By type, the (entity type or None, role) that it takes.
+        self.takes = {
+            t: {(f, r) for f, by_role in schema.takers.items() for r in by_role if t in by_role[r]}
+            for t in schema.event_types
+        }
         # Holding a type to one filler of its first required role still relaxes the problem.
-        required = [list(schema.required[t]) for t in schema.event_types]
-        self._requires = np.array([bool(roles) for roles in required])
-        self._required = np.array([schema.roles.index(r[0]) if r else 0 for r in required])
+        self.required = {t: next(iter(roles), None) for t, roles in schema.required.items()}
 
-    def solve(self, candidates: Candidates, scores: Scores) -> frozenset[Atom]:
+
+class Relaxation:
+    """One sentence under the closed form. It falls into parts, each named by event(i) or site(j).
+
+    `choices` has the best for each part.
+    """
+
+    def __init__(self, form: ClosedForm, candidates: Candidates, scores: Scores) -> None:
         clues, sites, links, pairs = candidates.tables(scores)
-        atoms = [site(j) for j, score in zip(candidates.sites, sites, strict=True) if score > 0]
-        if candidates.arguments:
-            atoms += self._events(candidates, clues, links)
-        if candidates.pairs:
-            atoms += self._relations(candidates, pairs)
-        return frozenset(atoms)
+        self._form, self._candidates = form, candidates
+        self._fillers = {j: entity.type for j, entity in candidates.sentence.entities.items()}
+        self._relations = list(_relations(candidates, pairs)) if candidates.pairs else []
+        self._sites = dict(zip(candidates.sites, sites[:, 0].tolist(), strict=True))
+        self._events = dict(zip(candidates.arguments, clues[:, 0].tolist(), strict=True))
+        self._types = candidates.by_type(clues[:, 1:])
+        self._roles = candidates.by_role(links)
+        self.choices = {site(j): self._site(j, score) for j, score in self._sites.items()}
+        for i, score in self._events.items():
+            self.choices[event(i)] = self._clue(i, score, self._types[i], self._roles[i])
 
-    def _relations(self, candidates: Candidates, scores: Scores) -> Iterator[Atom]:
-        names, pairs = self._schema.relation_types, list(candidates.pairs)
-        kinds = [self._schema.relations[name] for name in names]
-        mirrored = scores[[candidates.pair_rows.get((j, i), 0) for i, j in pairs]]
-        gains = scores + np.where([kind.symmetric for kind in kinds], mirrored, 0)
-        gainful = np.argwhere(candidates.possible_relations & (gains > 0)).tolist()
-        taken = set()
-        for row, r in sorted(gainful, key=lambda place: -gains[place[0], place[1]]):
-            i, j = pairs[row]
-            if kinds[r].exclusive:
-                if (i, j) in taken:
-                    continue
-                taken |= {(i, j), (j, i)}
-            yield relation(i, j, names[r])
-            if kinds[r].symmetric:
-                yield relation(j, i, names[r])
+    def world(self, choices: Mapping[Atom, Choice]) -> frozenset[Atom]:
+        return frozenset([*self._relations, *(a for each in choices.values() for a in each.atoms)])
 
-    def _events(
-        self, candidates: Candidates, clue_scores: Scores, link_scores: Scores
-    ) -> list[Atom]:
-        entities = candidates.sentence.entities
-        fillers = [
-            self._filler_numbers[entities[j].type] if j in entities else 0
-            for _, j in candidates.links
-        ]
-        allowed = self._allowed[fillers] & candidates.possible_roles[:, None, :]
-        options = np.where(allowed, link_scores[:, None, :], -np.inf)  # link, type, role
-        gains = np.maximum(options.max(axis=2), 0)
-        # What it costs a link to take the required role in place of its best one.
-        sacrifices = gains - options[:, np.arange(len(self._required)), self._required]
+    def __contains__(self, atom: Any) -> bool:
+        """Whether it could be true."""
+        predicate, i, *rest = atom
+        if predicate == "role":
+            return tuple(rest) in self._roles.get(i, ())
+        if predicate == "eventType":
+            return rest[0] in self._types.get(i, ())
+        return (i, rest[0]) in self._candidates.pairs if rest else atom in self.choices
 
-        counts = np.array([len(arguments) for arguments in candidates.arguments.values()], int)
-        firsts = np.cumsum(counts) - counts
-        totals = clue_scores[:, :1] + clue_scores[:, 1:]
-        totals[~candidates.possible_types] = -np.inf
-        least = np.full(totals.shape, np.inf)
-        if candidates.links:
-            totals[counts > 0] += np.add.reduceat(gains, firsts[counts > 0])
-            least[counts > 0] = np.minimum.reduceat(sacrifices, firsts[counts > 0])
-        totals -= np.where(self._requires, least, 0)
+    @staticmethod
+    def part_of(atom: Any) -> Atom | None:
+        """None for a relation, which can't be fixed."""
+        return None if atom[0] == "relation" else atom if atom[0] == "site" else event(atom[1])
 
-        atoms = []
-        clues = list(candidates.arguments)
-        for row in np.flatnonzero(totals.max(axis=1) > 0):
-            i, t = clues[row], totals[row].argmax()
-            own = slice(firsts[row], firsts[row] + counts[row])
-            chosen = np.where(gains[own, t] > 0, options[own, t].argmax(axis=1), -1)
-            if self._requires[t]:
-                chosen[sacrifices[own, t].argmin()] = self._required[t]
-            atoms += [event(i), event_type(i, self._schema.event_types[t])]
-            for j, r in zip(candidates.arguments[i], chosen.tolist(), strict=True):
-                if r >= 0:
-                    atoms.append(role(i, j, self._schema.roles[r]))
-        return atoms
+    def choose(self, part: Any, fixed: Mapping[Any, bool]) -> Choice | None:
+        """The part's best with these atoms fixed, if it has any."""
+        predicate, i = part
+        if predicate == "site":
+            return Choice(self._sites[i], [part]) if fixed[part] else _NOTHING
+        own = {atom: value for atom, value in fixed.items() if self.part_of(atom) == part}
+        score, types, roles = self._events[i], dict(self._types[i]), dict(self._roles[i])
+        for atom, value in own.items():
+            push = _FORCE if value else -math.inf
+            if atom[0] == "role":
+                roles[atom[2:]] += push
+            elif atom[0] == "eventType":
+                types[atom[2]] += push
+            else:
+                score += push
+        best = self._clue(i, score, types, roles)
+        if any(value != (atom in best.atoms) for atom, value in own.items()):
+            return None
+        return Choice(best.score - _FORCE * sum(own.values()), best.atoms)
+
+    @staticmethod
+    def _site(j: int, score: float) -> Choice:
+        return Choice(score, [site(j)]) if score > 0 else _NOTHING
+
+    def _clue(
+        self,
+        i: int,
+        score: float,
+        types: Mapping[str, float],
+        roles: Mapping[tuple[int, str], float],
+    ) -> Choice:
+        filler = self._fillers.get
+        gainful = [(j, r, gain) for (j, r), gain in roles.items() if gain > 0]
+        gainful.sort(key=lambda each: -each[2])
+        most, best = 0.0, None
+        for t, total in types.items():
+            takes, required = self._form.takes[t], self._form.required[t]
+            total += score
+            chosen: dict[int, str] = {}
+            for j, r, gain in gainful:
+                if j not in chosen and (filler(j), r) in takes:
+                    chosen[j] = r
+                    total += gain
+            if total > most and required and required not in chosen.values():
+                # What it costs a link to take the required role in place of its best one.
+                sacrifices = (
+                    ((roles[j, chosen[j]] if j in chosen else 0) - gain, j)
+                    for (j, r), gain in roles.items()
+                    if r == required and (filler(j), r) in takes
+                )
+                sacrifice, j = min(sacrifices, default=(math.inf, 0))
+                total, chosen[j] = total - sacrifice, required
+            if total > most:
+                most, best = total, (t, chosen)
+        if not best:
+            return _NOTHING
+        links = (role(i, j, r) for j, r in best[1].items())
+        return Choice(most, [event(i), event_type(i, best[0]), *links])
+
+
+def _relations(candidates: Candidates, scores: Scores) -> Iterator[Atom]:
+    names, pairs = candidates.schema.relation_types, list(candidates.pairs)
+    kinds = [candidates.schema.relations[name] for name in names]
+    mirrored = scores[[candidates.pair_rows.get((j, i), 0) for i, j in pairs]]
+    gains = scores + np.where([kind.symmetric for kind in kinds], mirrored, 0)
+    rows, columns = np.nonzero(candidates.possible_relations & (gains > 0))
+    order = np.argsort(-gains[rows, columns], kind="stable")
+    taken = set()
+    for row, r in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
+        i, j = pairs[row]
+        if kinds[r].exclusive:
+            if (i, j) in taken:
+                continue
+            taken |= {(i, j), (j, i)}
+        yield relation(i, j, names[r])
+        if kinds[r].symmetric:
+            yield relation(j, i, names[r])

@@ -1,10 +1,12 @@
 """An event's or a relation's score: the probability that it is right, from the evidence."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, starmap
+from operator import mul
 
 import numpy as np
 
@@ -40,23 +42,13 @@ class Decoded:
 
     @cached_property
     def _by_clue(self) -> list[dict[int, tuple[list[float], dict[tuple[int, str], float]]]]:
-        """Of both kinds of score: each true clue's for its types, and for its links."""
-        candidates, roles = self.candidates, self.candidates.schema.roles
-        rows = {i: row for row, i in enumerate(candidates.arguments)}
-        clues = {event.clue for event in self.events}
-        places = [n for n, (i, _) in enumerate(candidates.links) if i in clues]
-        possible = candidates.possible_roles[places].tolist()
-        found = []
+        """Of both kinds of score: each clue's for its types, and for its links."""
+        candidates, found = self.candidates, []
         for flat in (self.scores, 0 * self.scores if self.log_odds is None else self.log_odds):
             by_clue, _, by_link, _ = candidates.tables(flat)
             types = np.where(candidates.possible_types, by_clue[:, :1] + by_clue[:, 1:], -np.inf)
-            own: dict = {i: (types[rows[i]].tolist(), {}) for i in clues}
-            for n, scores, is_open in zip(places, by_link[places].tolist(), possible, strict=True):
-                i, j = candidates.links[n]
-                own[i][1].update(
-                    {(j, r): s for r, s, ok in zip(roles, scores, is_open, strict=True) if ok}
-                )
-            found.append(own)
+            links = candidates.by_role(by_link)
+            found.append({i: (own, links[i]) for i, own in zip(links, types.tolist(), strict=True)})
         return found
 
     @property
@@ -107,7 +99,9 @@ class Decoded:
             min(types[t], _DECISIVE) / _DECISIVE,
             min([*own, _DECISIVE]) / _DECISIVE,
             float(len(core) > 1),
-            *(float(n == t) for n in range(len(types))),
+            *[0.0] * t,
+            1.0,
+            *[0.0] * (len(types) - t - 1),
             1.0,
         ]
 
@@ -118,26 +112,32 @@ def weigh_relations(
     """The evidence for each relation(i, j, r) of the sentence. A symmetric one counts once."""
     candidates, schema = decoded.candidates, decoded.candidates.schema
     found: dict[TokenRelation, Sequence[float]] = {}
-    if not candidates.pairs:
+    if not (relations := list(relations)):
         return found
-    flat = decoded.scores, 0 * decoded.scores if decoded.log_odds is None else decoded.log_odds
-    scores, log_odds = (candidates.tables(each)[3] for each in flat)
-    scores = np.where(candidates.possible_relations, scores, -np.inf)
-    sources, targets = np.array(list(candidates.pairs)).T
+    table = candidates.tables(decoded.scores)[3]
+    scores = np.where(candidates.possible_relations, table, -np.inf).tolist()
+    log_odds = 0 * table if decoded.log_odds is None else candidates.tables(decoded.log_odds)[3]
+    odds, rows_of = log_odds.tolist(), candidates.pair_rows
+    # By end and token, the rows of the pairs that have it there.
+    sharing: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for (i, j), row in rows_of.items():
+        sharing[0, i].append(row)
+        sharing[1, j].append(row)
     for i, j, r in relations:
-        column, rows = schema.relation_types.index(r), [candidates.pair_rows[i, j]]
+        column, row = schema.relation_types.index(r), rows_of[i, j]
+        mirror = row
         if schema.relations[r].symmetric:
-            rows.append(candidates.pair_rows[j, i])
+            mirror = rows_of[j, i]
             i, j = sorted((i, j), key=lambda token: (candidates.sentence.host(token), token))
-        score = scores[rows, column].mean()
+        score, own = (scores[row][column] + scores[mirror][column]) / 2, rows_of[i, j]
         rivals = (
-            np.delete(scores[rows[0]], column),
-            scores[(sources == i) & (targets != j), column],
-            scores[(sources != i) & (targets == j), column],
+            scores[row][:column] + scores[row][column + 1 :],
+            [scores[other][column] for other in sharing[0, i] if other != own],
+            [scores[other][column] for other in sharing[1, j] if other != own],
         )
-        margins = [score - each.max(initial=-np.inf) for each in rivals]
-        own = relation_evidence(score, [log_odds[rows, column].mean(), *margins])
-        found[TokenRelation(i, j, r)] = own
+        margins = [score - max(each, default=-math.inf) for each in rivals]
+        mean_odds = (odds[row][column] + odds[mirror][column]) / 2
+        found[TokenRelation(i, j, r)] = relation_evidence(score, [mean_odds, *margins])
     return found
 
 
@@ -185,4 +185,4 @@ class Calibration:
 
 
 def probability(weights: Sequence[float], evidence: Sequence[float]) -> float:
-    return float(logistic(sum(w * x for w, x in zip(weights, evidence, strict=True))))
+    return (1 + math.tanh(sum(starmap(mul, zip(weights, evidence, strict=True))) / 2)) / 2

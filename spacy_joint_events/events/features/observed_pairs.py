@@ -54,7 +54,8 @@ class Pairs:
 
     def _count_between(self, marked: NDArray[np.bool_]) -> Observed:
         so_far = np.cumsum(marked)
-        return Observed.of(np.minimum(so_far[self._right - 1] - so_far[self._left], 3))
+        before_right = so_far[self._right] - marked[self._right]
+        return Observed.of(np.minimum(before_right - so_far[self._left], 3))
 
     def between(self, most: int) -> Tokens:
         """The tokens between the two, where there are no more than `most`."""

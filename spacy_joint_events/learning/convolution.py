@@ -1,0 +1,69 @@
+"""Running spaCy's stack of maxout convolutions with half the multiplications."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .hashing import Indices, expand
+from .layers import Array
+
+# Winograd's F(4, 3), as in Lavin and Gray (2016): four outputs of a window of three from six
+# products, y = A ((G w) * (B x)). The points are 0, 1, -1, 2, -2 and infinity.
+_TILE = 4
+_POINTS = np.array([0.0, 1, -1, 2, -2])
+_A = np.column_stack([np.vander(_POINTS, _TILE, True).T, np.eye(_TILE)[-1]])
+_G = np.vstack([np.vander(_POINTS, 3, True), np.eye(3)[-1]])
+_B = np.linalg.inv(np.vstack([np.vander(_POINTS, 6, True), np.eye(6)[-1]])).T
+# Scaled so that B has small whole numbers, which round nothing.
+_SCALES = np.array([4.0, 6, 6, 24, 24, 1])[:, None]
+_A, _B, _G = _A.astype(np.float32), (_B * _SCALES).round().astype(np.float32), _G / _SCALES
+
+
+class MaxoutWindow(NamedTuple):
+    """x_i += gain * norm(max_p (W_p [x_(i-1); x_i; x_(i+1)] + b_p)) + shift.
+
+    `weights` is G W, (6, width, pieces * width), and `bias` is (pieces * width).
+    """
+
+    weights: Array
+    bias: Array
+    gain: Array
+    shift: Array
+
+    @classmethod
+    def of(cls, W: Array, b: Array, gain: Array, shift: Array) -> "MaxoutWindow":
+        """From Thinc's shapes: W is (width, pieces, 3 * width), and b is (width, pieces)."""
+        taps = W.transpose(2, 1, 0).reshape(3, -1)
+        weights = (_G @ taps).astype(np.float32).reshape(6, len(W), -1)
+        return cls(weights, b.T.ravel(), gain, shift)
+
+
+def convolve(layers: Sequence[MaxoutWindow], vectors: Array, lengths: Indices) -> Array:
+    """From (sum of lengths, width) to the same. Each sequence stands between zeros, as in spaCy.
+
+    It also has tiles of its own, so that not even its rounding depends on the others.
+    """
+    width, margin = vectors.shape[1], len(layers) - 1
+    counts = np.maximum(-(-(lengths + 2 * margin) // _TILE), 2)
+    firsts, tiles = np.cumsum(counts) - counts, counts.sum()
+    tile, phase = np.divmod(expand(_TILE * firsts + margin, lengths)[0], _TILE)
+    # A tile's four rows, between the last of the tile before and the first of the tile after.
+    rows = np.zeros((_TILE + 2, tiles, width), np.float32)
+    rows[phase + 1, tile] = vectors
+    for layer in layers:
+        rows[0, 1:], rows[-1, :-1] = rows[-2, :-1], rows[1, 1:]
+        rows[0, firsts] = rows[-1, firsts - 1] = 0
+        products = (_B @ rows.reshape(len(rows), -1)).reshape(rows.shape) @ layer.weights
+        # All four outputs have the product at the point 1 just once.
+        products[1] += layer.bias
+        pieces = (_A @ products.reshape(len(rows), -1)).reshape(_TILE * tiles, -1, width)
+        best = np.maximum(pieces[:, 0], pieces[:, -1])
+        for piece in range(1, pieces.shape[1] - 1):
+            np.maximum(best, pieces[:, piece], out=best)
+        best -= np.einsum("ij->i", best)[:, None] / width
+        best *= ((np.einsum("ij,ij->i", best, best) / width + 1e-8) ** -0.5)[:, None]
+        best *= layer.gain
+        best += layer.shift
+        rows[1:-1] += best.reshape(_TILE, tiles, width)
+    return rows[phase + 1, tile]
