@@ -32,6 +32,7 @@ from .common import (
     open_destination,
 )
 from .extract import type_pairs
+from .store_options import Wait
 
 _INPUTS = "What extract takes or wrote, or JSONL with given items. - is stdin."
 _MODEL = "literature, genia, news or your own. The default follows the store or its first document."
@@ -72,9 +73,7 @@ def link(
         list[str] | None, typer.Option(metavar="FROM=TO", help="As for extract.")
     ] = None,
     code: Code = None,
-    wait: Annotated[
-        float, typer.Option(min=0, max=1e6, help="Seconds to wait for another process.")
-    ] = WAIT,
+    wait: Wait = WAIT,
     n_process: Annotated[
         int, typer.Option(min=1, metavar="N", help="Worker processes, which extract from papers.")
     ] = 1,

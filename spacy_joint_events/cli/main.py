@@ -20,6 +20,7 @@ _COMMANDS = {
     "align": ("align", "Say which events and entities of two documents are the same."),
     "link": ("link", "Add documents to a store, and link them into stories or findings."),
     "search": ("search", "Ask a store what acts on what, and where it says so."),
+    "serve": ("serve", "Explore a store in the browser."),
 }
 
 

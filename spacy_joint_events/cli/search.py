@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import groupby
-from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import fill
 from typing import Annotated, Any
@@ -24,6 +23,7 @@ from ..formats.graphs.edge_tables import MERGED_COLUMNS
 from ..text.characters import one_line
 from .common import Output, note
 from .edge_output import NodeChoice, write_edges
+from .store_options import StorePath, Wait
 
 _ROWS, _WIDEST_NAME, _LONGEST_SENTENCE = 20, 32, 600
 _SIGNS = {1: "positive (+)", -1: "negative (-)", 0: "unknown"}
@@ -36,7 +36,7 @@ def _repeated(name: str, metavar: str, help: str) -> Any:
 
 
 def search(
-    store: Annotated[Path, typer.Argument(metavar="STORE", help="A store of link.")],
+    store: StorePath,
     term: Annotated[
         str | None, typer.Argument(metavar="[TERM]", help="An entity's name or id. In news, words.")
     ] = None,
@@ -82,9 +82,7 @@ def search(
         Format | None, typer.Option(help="As for export, in place of the table.")
     ] = None,
     nodes: NodeChoice = Nodes.ids,
-    wait: Annotated[
-        float, typer.Option(min=0, max=1e6, help="Seconds to wait for another process.")
-    ] = WAIT,
+    wait: Wait = WAIT,
 ) -> None:
     """Ask a store what acts on what, and where it says so. In news, find stories."""
     query = Query(
@@ -138,6 +136,7 @@ def search(
                 lines, count, name = list(_table(found[:rows])), len(found), "edges"
     # After the transaction, so that a pager doesn't keep `link` waiting.
     sys.stdout.writelines(f"{line}\n" for line in lines)
+    sys.stdout.flush()
     if not count:
         is_pair = steps < MOST_STEPS and all(query.ends)
         note(f"No {name} found." + f" --steps {steps + 1} looks for longer paths." * is_pair)

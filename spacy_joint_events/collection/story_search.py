@@ -1,18 +1,21 @@
 """Finding stories by the words of their articles."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..data.dates import date_order
 from ..errors import JointEventsError
 from ..text.characters import one_line
 from .graph.queries import Query
 from .store.contents import Store
-from .store.listing import Listing
 
-_WORDS_OF_AN_EXCERPT = 24
+if TYPE_CHECKING:
+    from .store.listing import Listing
+
+_WORDS_OF_AN_EXCERPT, _ARTICLES_TO_COMPLETE = 24, 200
+_NAME = re.compile(r"(?<=[a-z,] )[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+){0,3}")
 # Each article with its story, which is the cluster of its last item.
 _ARTICLES = """SELECT number, date,
     (SELECT cluster FROM items WHERE document = number ORDER BY place DESC LIMIT 1)
@@ -20,7 +23,7 @@ _ARTICLES = """SELECT number, date,
 
 
 def index_article(store: Store, number: int) -> None:
-    title, text = Listing(store).title(number), one_line(store.text(number)).strip()
+    title, text = _listing(store).title(number), one_line(store.text(number)).strip()
     words = text if text.startswith(title.removesuffix(" …")) else f"{title}. {text}"
     store.execute("INSERT OR REPLACE INTO words (rowid, text) VALUES (?, ?)", (number, words))
 
@@ -48,6 +51,25 @@ def search_stories(store: Store, query: Query, limit: int | None = None) -> list
     return [_record(store, s, days[s], matches[s], phrases) for s in newest[:limit]]
 
 
+def complete_names(store: Store, start: str, count: int) -> list[str]:
+    """Capitalised names with a word that starts so, the commonest in the latest articles first."""
+    if not (first := re.search(r"[^\W_]{1,4}", start)):
+        return []
+    # The index has stems, and more letters might be the start of none.
+    query = "SELECT text FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?"
+    texts = store.column(query, f'"{first[0]}" *', _ARTICLES_TO_COMPLETE)
+    wanted = re.compile(rf"\b{re.escape(start)}", re.IGNORECASE)
+    names = Counter(n for text in texts for n in {*_NAME.findall(text)} if wanted.search(n))
+    return sorted(names, key=lambda name: (-names[name], name))[:count]
+
+
+def _listing(store: Store) -> "Listing":
+    # It brings the aligner along, which a search of papers shouldn't wait for.
+    from .store.listing import Listing
+
+    return Listing(store)
+
+
 def _phrases(term: str) -> str:
     """Each word is quoted, so that none is an operator. The user's quotes keep words together."""
     parts = (quoted or word for quoted, word in re.findall(r'"([^"]+)"|([^\s"]+)', one_line(term)))
@@ -57,7 +79,7 @@ def _phrases(term: str) -> str:
 def _record(
     store: Store, story: int, moments: list[str], matches: list[tuple[str, int]], phrases: str
 ) -> dict[str, Any]:
-    listing, days, (_, latest) = Listing(store), [m[:10] for m in moments if m], max(matches)
+    listing, days, (_, latest) = _listing(store), [m[:10] for m in moments if m], max(matches)
     query = "SELECT snippet(words, 0, '', '', '…', ?) FROM words WHERE rowid = ? AND words MATCH ?"
     return {
         "id": story,

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span
 from spacy.util import is_in_jupyter
 
+from ..biology.redundancy import without_redundant_relations
 from ..data.codec import from_record
 from ..data.document import Document, Entity, Event, Relation
 from ..data.nesting import Sentence, by_sentence, children_first
@@ -24,6 +25,14 @@ Shown = Doc | Span | Mapping[str, Any]
 WIDTH = 880
 _COLOURS = {
     "Protein": "#56637a",
+    "Family": "#56637a",
+    "Chemical": "#a35a00",
+    "Process": "#0b7689",
+    **dict.fromkeys(["Disease", "Species", "Cell", "Associates"], "#7b8494"),
+    **dict.fromkeys(["Increases", "Activation"], "#17794a"),
+    **dict.fromkeys(["Decreases", "Inactivation"], "#c2361f"),
+    "Regulates": "#946200",
+    "Binds": "#7a3fc4",
     "Entity": "#8a6a3b",
     "Positive_regulation": "#17794a",
     "Negative_regulation": "#c2361f",
@@ -103,7 +112,7 @@ def events_page(documents: Iterable[Document], options: Options, page: bool = Tr
 def _blocks(document: Document, options: Options) -> Iterator[_Figure | list[Run]]:
     """A figure for each sentence that has events or relations, and prose between them."""
     relations = [each for each in document.relations if each.score >= options.min_score]
-    document = replace(document, relations=relations)
+    document = without_redundant_relations(replace(document, relations=relations))
     sentences = [_filtered(sentence, options.min_score) for sentence in by_sentence(document)]
     for eventful, group in groupby(sentences, lambda each: bool(each.events or each.relations)):
         if eventful:

@@ -46,9 +46,9 @@ class StoredEntity(NamedTuple):
 class UnknownNameError(JointEventsError):
     """A name that is no entity's, or several entities'."""
 
-    def __init__(self, problem: str, suggestions: Sequence[StoredEntity]) -> None:
-        super().__init__(problem, suggestions)
-        self.problem, self.suggestions = problem, suggestions
+    def __init__(self, term: str, problem: str, suggestions: Sequence[StoredEntity]) -> None:
+        super().__init__(term, problem, suggestions)
+        self.term, self.problem, self.suggestions = term, problem, suggestions
 
     def __str__(self) -> str:
         lead = " Give one of these, with its id or its #number:" * bool(self.suggestions)
@@ -95,7 +95,9 @@ class Entities:
         term = one_line(term).strip()
         uses = self._uses(term) or self._by_lexicon(term)
         if not uses:
-            raise UnknownNameError(f"No entity in the store is called {term!r}.", self._alike(term))
+            raise UnknownNameError(
+                term, f"No entity in the store is called {term!r}.", self._alike(term)
+            )
         ranked = sorted(map(self.get, uses), key=lambda e: (-uses[e.id], -e.documents, e.id))
         official = [e for e in ranked if e.db_ids and e.name == term]
         if uses[ranked[0].id] >= _USUAL * uses.total():
@@ -103,7 +105,7 @@ class Entities:
         elif len(official) == 1:
             (chosen,) = official
         else:
-            raise UnknownNameError(f"{term!r} is the name of several entities.", ranked[:20])
+            raise UnknownNameError(term, f"{term!r} is the name of several entities.", ranked[:20])
         return chosen, [each for each in ranked if each is not chosen]
 
     def term_for(self, entity: StoredEntity) -> str:

@@ -30,7 +30,7 @@ class Path(NamedTuple):
 def shortest_paths(
     store: Store, selector: Selector, sources: Collection[End], targets: Collection[End], most: int
 ) -> list[Path]:
-    """Of at most `most` steps, the most believed first."""
+    """Of at most `most` steps, those with a sign first, and then the most believed."""
 
     @cache
     def steps(start: End, end: End) -> list[Found]:
@@ -53,7 +53,9 @@ def shortest_paths(
             Path(edges) for r in wanted for edges in product(*(steps(*s) for s in pairwise(r)))
         ]
         if paths:
-            return sorted(paths, key=lambda path: (-path.belief, [edge.id for edge in path.edges]))
+            return sorted(
+                paths, key=lambda p: (not p.sign, -p.belief, [edge.id for edge in p.edges])
+            )
     return []
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...data.dates import iso_date
 from ...errors import JointEventsError
@@ -58,6 +58,10 @@ class Query:
         if self.source is None and self.target is None:
             return None, None
         return self.source or self.term, self.target or self.term
+
+    def unnamed(self) -> "Query":
+        """Its filters alone."""
+        return replace(self, term=None, source=None, target=None, steps=1)
 
     def has_date(self, moment: str) -> bool:
         """A year or month counts if any of it is in the period. No date is in none."""

@@ -11,7 +11,7 @@ from ...biology.signs import UNDIRECTED, stance
 from ..store.contents import Store
 from .entities import Entities, StoredEntity, UnknownNameError
 from .index import evidence_where
-from .marks import NAMES
+from .marks import NAMES, evidence_with_id
 from .merged_edges import StoredEdges, merged_edges
 from .paths import Path, shortest_paths
 from .queries import Query
@@ -138,10 +138,8 @@ class Search:
 
     def edge_of(self, evidence: str) -> Found:
         """The edge that a piece of evidence is for. The filters may leave nothing of it."""
-        rows = evidence_where(self.store, "id = ?", evidence) if evidence.isascii() else []
-        if not rows:
-            raise UnknownNameError(f"No evidence has the id {evidence!r}.", ())
-        row = self.store.execute("SELECT * FROM edges WHERE id = ?", [rows[0].edge]).fetchone()
+        edge = evidence_with_id(self.store, evidence)[0].edge
+        row = self.store.execute("SELECT * FROM edges WHERE id = ?", [edge]).fetchone()
         return self.selector.tallied(EdgeRow(*row))
 
     def evidence(self, found: Found) -> list[Evidence]:

@@ -152,6 +152,14 @@ class Selector:
         return found if is_wanted else None
 
 
+def relation_choices(relations: Sequence[str]) -> list[str]:
+    """Values for --relation that between them take in these: the verbs, and then the processes."""
+    parts = [name.partition("_") for name in relations]
+    verbs = [v if v in VERBS.values() else v + joint + rest for v, joint, rest in parts]
+    processes = [rest for verb, _, rest in parts if rest and verb in VERBS.values()]
+    return list(dict.fromkeys([*verbs, *processes]))
+
+
 def _is_relation(relation: str, wanted: str) -> bool:
     """ "increases" and "phosphorylation" each take in "increases_phosphorylation"."""
     verb, _, process = (name := relation.casefold()).partition("_")

@@ -16,6 +16,8 @@ LINKING, STORIES, FINDINGS = "linking", "stories", "findings"
 # Its model's name and version, and whether that is one of the package's or the user's own.
 PIPELINE, ORIGIN, BUNDLED, OWN = "pipeline", "origin", "bundled", "own"
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), sort_keys=True)
+
 # An item, as the number of its document and its place in that.
 Member = tuple[int, int]
 # An item's id, and the start, end and text of one of its mentions.
@@ -51,7 +53,7 @@ def pipeline_name(model: Mapping[str, Any]) -> str:
 
 
 def to_json(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), sort_keys=True)
+    return _ENCODER.encode(value)
 
 
 def _differing(own: Mapping[str, str], settings: Mapping[str, str]) -> set[str]:

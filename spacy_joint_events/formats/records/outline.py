@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
+from ...biology.redundancy import without_redundant_relations
 from ...data.document import Document, Entity, Event
 from ...data.nesting import outermost
 
@@ -37,7 +38,7 @@ def format_outline(document: Document) -> str:
             yield from lines(document.by_id[argument.target], label, depth + 1)
 
     found = [line for event in outermost(document.events) for line in lines(event, "", 1)]
-    for relation in document.relations:
+    for relation in without_redundant_relations(document).relations:
         found.append(f"{relation.type} ({relation.score:.2f})")
         for argument in relation.arguments:
             found.append(f"  {argument.numbered_role}: {name(document.by_id[argument.target])}")
