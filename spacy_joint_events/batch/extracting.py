@@ -26,6 +26,7 @@ from ..pipeline.loading import (
     import_code,
     known_entity_types,
     load,
+    parse_sparer,
 )
 from ..pipeline.storage import set_breaks
 
@@ -76,6 +77,7 @@ class Extractor:
         known = {kind.casefold() for kind in schema.entity_types}
         is_default_apt = "protein" in known and "gene" not in known
         self._types = ({"gene": "Protein"} if is_default_apt else {}) | self._given_types
+        self._spare = None if job.keeps_docs else parse_sparer(nlp)
         self._read = self._forgotten = 0
 
     @classmethod
@@ -114,6 +116,8 @@ class Extractor:
         entities = [replace(e, type=types.get(e.type.casefold(), e.type)) for e in source.entities]
         doc = to_doc(self._nlp, replace(source, entities=entities))
         set_breaks(doc, (section.start for section in source.sections))
+        if self._spare:
+            self._spare(doc)
         return doc
 
     def _result(self, source: Document, doc: Doc) -> Document:

@@ -135,10 +135,17 @@ def _keys_of_word(pieces: tuple[str, ...]) -> bytes:
 
 
 def _shape(word: str) -> str:
-    kinds = (
-        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
-    )
-    return _RUN.sub(r"\1\1\1\1\1", "".join(kinds))
+    return _shortened("".join(map(_kind, word)))
+
+
+@lru_cache(maxsize=2**12)
+def _kind(c: str) -> str:
+    return "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c
+
+
+@lru_cache(maxsize=2**12)
+def _shortened(shape: str) -> str:
+    return _RUN.sub(r"\1\1\1\1\1", shape)
 
 
 def _mark_short_forms(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from ..text.breaks import sentence_starts
+from ..text.breaks import follows_sure_stop, sentence_starts
 from ..text.characters import plain_marks
 from ..text.offsets import Offsets, TokenIndex
 from ..text.plain_tokens import plain_tokens
@@ -12,8 +12,6 @@ from ..text.plain_tokens import plain_tokens
 # A letter that is no ASCII capital, of a script that puts spaces between words.
 _SMALL = r"[^\W\d_A-Z\u0e00-\u0eff\u2e80-\u9fff]"
 _PIECE = re.compile(rf"[A-Z]{{2,}}|[A-Z]?{_SMALL}+|\d+|\S")
-# "Dr. Lee" and "E. coli" stay together.
-_SURE_STOP = re.compile(r"""(?:\w{4}|\b[a-z]{3}|[\d)\]%])\s?[.!?]["')\]]*\s+\Z""")
 _SHORTEST, _LONG, _LONGEST = 12, 160, 240
 
 
@@ -33,11 +31,11 @@ def cut_segments(text: str, pieces: Sequence[Offsets], breaks: Iterable[int] = (
     cuts = [0]
     for i in range(1, len(pieces)):
         length, start = i - cuts[-1], pieces[i][0]
-        may_start = starts[i] is None and length >= _SHORTEST and text[start].isupper()
+        may_start = starts[i] is None and length >= _SHORTEST
         if (
             starts[i]
             or i in forced
-            or (may_start and _SURE_STOP.search(text, max(start - 20, 0), start))
+            or (may_start and follows_sure_stop(text, start))
             or (length >= _LONG and text[start - 2 : start] in (", ", "; "))
             or length >= _LONGEST
         ):

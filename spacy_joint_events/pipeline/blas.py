@@ -1,7 +1,8 @@
 """Multiply matrices with numpy's BLAS, which beats Thinc's default at these sizes."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial
 from typing import Any
 
@@ -26,6 +27,22 @@ def use_numpy_blas(nlp: Language, ops: NumpyOps = OPS) -> Language:
 def one_thread() -> AbstractContextManager[Any]:
     """Keep to one core, as spaCy does: more threads gain little, and fight with `n_process`."""
     return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@contextmanager
+def one_batch() -> Iterator[None]:
+    """On one thread, and with the search for cyclic garbage put off until the batch is done.
+
+    A batch makes many small objects and few cycles, and each search would walk all of spaCy's.
+    """
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with one_thread():
+            yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 @cache

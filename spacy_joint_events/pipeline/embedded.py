@@ -27,12 +27,12 @@ from ..events.settings import MAX_SENTENCE_TOKENS, check_sentence_lengths
 from ..text.characters import plain_marks, plain_word
 from ..text.offsets import Offsets
 from ..text.plain_tokens import plain_tokens
-from .blas import one_thread, use_numpy_blas
+from .blas import one_batch, use_numpy_blas
 from .docs import token_offsets
-from .lockstep import run_pipeline
+from .lockstep import batches, run_pipeline
 from .storage import get_breaks, text_of
 
-_TOKENS_PER_BATCH = 10_000
+_TOKENS_PER_BATCH = 12_000
 # A long text is cut into pieces to bound memory, at the best place that comes in time.
 _CUT_AT_SURE_START, _CUT_AT_POSSIBLE_START, _CUT_ANYWHERE = 1_000, 3_000, 10_000
 _PATTERNS = attrgetter(
@@ -111,21 +111,13 @@ class EmbeddedPipeline(Pipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         inner = self.inner
         for docs in minibatch(stream, size=batch_size):
-            waiting: list[tuple[Doc, Pieces]] = []
-            length = 0
-            for doc in filter(self._wants, docs):
-                waiting.append((doc, self.pieces(doc)))
-                length += len(doc)
-                if length >= _TOKENS_PER_BATCH:
-                    self._run(inner, waiting)
-                    waiting, length = [], 0
-            self._run(inner, waiting)
+            for batch in batches(list(filter(self._wants, docs)), _TOKENS_PER_BATCH):
+                with one_batch():
+                    self._run(inner, [(doc, self.pieces(doc)) for doc in batch])
             yield from docs
 
     def _run(self, inner: Language, waiting: list[tuple[Doc, Pieces]]) -> None:
-        pieces = [piece for _, own in waiting for piece, _ in own]
-        with one_thread():
-            done = iter(run_pipeline(inner, pieces))
+        done = iter(run_pipeline(inner, [piece for _, own in waiting for piece, _ in own]))
         for doc, own in waiting:
             self._store(doc, ((next(done), tokens) for _, tokens in own))
 
@@ -148,7 +140,11 @@ class EmbeddedPipeline(Pipe):
             if (first := bisect_left(tokens, (offset, 0))) < len(tokens):
                 starts[first] = True
         pieces = []
-        for first, stop in pairwise(_cuts(starts)):
+        for first, stop in (
+            (run.start + first, run.start + stop)
+            for run in self._runs(doc, text, tokens, starts)
+            for first, stop in pairwise(_cuts(starts[run.start : run.stop]))
+        ):
             own = tokens[first:stop]
             piece = Doc(
                 self.inner.vocab,
@@ -177,6 +173,12 @@ class EmbeddedPipeline(Pipe):
 
     def _sentence_starts(self, doc: Doc, text: str, tokens: Sequence[Offsets]) -> list[bool | None]:
         raise NotImplementedError
+
+    def _runs(
+        self, doc: Doc, text: str, tokens: Sequence[Offsets], starts: list[bool | None]
+    ) -> Sequence[range]:
+        """The tokens to work on. It may add to the `starts`."""
+        return [range(len(tokens))]
 
     def _store(self, doc: Doc, pieces: Iterable[tuple[Doc, list[Offsets]]]) -> None:
         raise NotImplementedError

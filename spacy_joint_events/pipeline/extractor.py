@@ -26,14 +26,17 @@ from ..events.neural.targets import LabelledSentence, label_sentences
 from ..events.settings import Settings
 from ..learning.mira import Instance, Mira
 from ..learning.weights import Weights, weights_of
-from .blas import one_thread
+from .blas import one_batch
 from .extractor_knowledge import Knowledge
+from .lockstep import batches
 from .recogniser import EntitySource, are_recognised
 from .saving import SavedAsFiles
 from .storage import set_annotation, text_of
 
 _CFG, _MODEL, _NEURAL = "cfg.json", "model.gz", "neural.gz"
 _RESIDUE = "(residue)"
+# A sentence's paths are kept until its batch is done.
+_TOKENS_PER_BATCH = 10_000
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -130,17 +133,19 @@ class JointEventExtractor(SavedAsFiles, TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> list[Document]:
         if not self.cfg["trained"]:
             raise self._untrained()
-        docs = list(docs)
-        documents = [self.document(doc) for doc in docs]
-        with one_thread():
-            found = self.event_model.extract(documents, weights_of(self.model), self.calibration)
-        return list(map(self._allow_for_recogniser, docs, map(_with_own_types, found)))
+        found: list[Document] = []
+        for batch in batches(list(docs), _TOKENS_PER_BATCH):
+            with one_batch():
+                documents = list(map(self.document, batch))
+                own = self.event_model.extract(documents, weights_of(self.model), self.calibration)
+                found += map(self._allow_for_recogniser, batch, map(_with_own_types, own))
+        return found
 
     def _allow_for_recogniser(self, doc: Doc, found: Document) -> Document:
         """The calibration takes the entities to be right."""
-        if not found.entities or not are_recognised(doc, found.entities):
-            return found
         trust = self.settings.recogniser_trust
+        if trust == 1 or not found.entities or not are_recognised(doc, found.entities):
+            return found
         events = [replace(each, score=round(trust * each.score, 4)) for each in found.events]
         relations = [replace(each, score=round(trust * each.score, 4)) for each in found.relations]
         return replace(found, events=events, relations=relations)

@@ -53,10 +53,11 @@ class EntityGrounder(SavedAsFiles):
             kind = standard_type(self.entity_labels.get(entity.type, entity.type))
             key = entity.start, entity.end, kind
             if key not in distinct or (entity.db_ids and not distinct[key].db_ids):
-                distinct[key] = replace(
-                    entity, type=kind, given_type=entity.given_type or entity.type
-                )
-        return list(distinct.values())
+                distinct[key] = entity
+        return [
+            replace(entity, type=kind, given_type=entity.given_type or entity.type)
+            for (_, _, kind), entity in distinct.items()
+        ]
 
     def _take(self, rows: list[tuple[str, Concept]]) -> None:
         self._rows, self._own = rows, own_lexicon(rows, bundled_lexicon()) if rows else None

@@ -3,12 +3,14 @@
 import hashlib
 import importlib
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.util import dict_to_dot, get_model_meta, load_config, load_model_from_config
 from thinc.api import Model
 
@@ -16,9 +18,11 @@ from ..errors import InputError, PipelineError
 from .aligner import CrossDocAligner
 from .extractor import JointEventExtractor
 from .grounder import EntityGrounder
+from .named_parser import OWN_PARSE
 from .realigner import StandoffRealigner
 from .recogniser import AUTO
 from .span_component import SpanComponent
+from .storage import spare_parsing
 
 DEFAULT_PIPELINE, NEWS_PIPELINE, NEWS_BASE = "genia", "news", "en_core_web_md"
 LITERATURE_PIPELINE = "literature"
@@ -140,6 +144,23 @@ def known_entity_types(nlp: Language) -> tuple[str, ...]:
     found = [t for _, pipe in nlp.pipeline if isinstance(pipe, SpanComponent) for t in pipe.labels]
     return tuple(
         dict.fromkeys([*extractor.knowledge.schema.entity_types, *extractor.stand_ins, *found])
+    )
+
+
+def parse_sparer(nlp: Language) -> Callable[[Doc], None]:
+    """What to do to a Doc of which only the entities, events and relations will be read.
+
+    Without a `span_recogniser` every sentence is parsed, so that the pipelines of the first
+    release keep their records to the letter.
+    """
+    extractor, factories = find_extractor(nlp), set(nlp.pipe_factories.values())
+    knowledge = extractor.knowledge
+    if factories - _OUR_FACTORIES or any(parse.name == OWN_PARSE for parse in knowledge.parses):
+        return lambda doc: None
+    types = [*knowledge.schema.entity_types, *extractor.stand_ins, *extractor.entity_labels]
+    skips = knowledge.schema.needs_entities and extractor.entities == AUTO
+    return partial(
+        spare_parsing, entity_types=types if skips and "span_recogniser" in factories else None
     )
 
 

@@ -4,6 +4,7 @@ import warnings
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.pipeline import DependencyParser
@@ -12,11 +13,15 @@ from spacy.tokens import Doc
 from ..errors import PipelineError
 from ..text.breaks import sentence_starts
 from ..text.carry import PART_LABELS
+from ..text.excerpts import Excerpts
 from ..text.offsets import Offsets
 from ..text.parses import ROOT, Parse
 from .docs import is_analysed, read_parse, token_offsets, write_parse
 from .embedded import EmbeddedPipeline
-from .storage import get_parse, parse_names, set_parse
+from .storage import get_parse, is_parsing_spared, parse_names, set_parse, spans_to_parse
+
+# Of the Docs that are being parsed in part.
+_EXCERPTS: WeakKeyDictionary[Doc, Excerpts] = WeakKeyDictionary()
 
 
 class NamedParser(EmbeddedPipeline):
@@ -54,9 +59,23 @@ class NamedParser(EmbeddedPipeline):
         firsts = {bisect_left(tokens, (offset, 0)) for offset in offsets}
         return [i in firsts for i in range(len(tokens))]
 
+    def _runs(
+        self, doc: Doc, text: str, tokens: Sequence[Offsets], starts: list[bool | None]
+    ) -> Sequence[range]:
+        if (wanted := spans_to_parse(doc)) is None or not tokens:
+            return super()._runs(doc, text, tokens, starts)
+        excerpts = _EXCERPTS[doc] = Excerpts(text, tokens, starts, wanted)
+        for token in excerpts.breaks:
+            starts[token] = True
+        return excerpts.runs
+
     def _store(self, doc: Doc, pieces: Iterable[tuple[Doc, list[Offsets]]]) -> None:
         parse = Parse.joined(read_parse(piece, tokens) for piece, tokens in pieces)
+        if excerpts := _EXCERPTS.pop(doc, None):
+            parse = excerpts.completed(parse)
         set_parse(doc, self.parse, parse, self.inner_labels)
+        if is_parsing_spared(doc):
+            return
         has_sentences = len(doc) > 1 and doc.has_annotation("SENT_START")
         if self.annotate_doc and len(doc) and not is_analysed(doc) and not has_sentences:
             write_parse(doc, parse)

@@ -65,12 +65,13 @@ class EntitySource:
 
     def users_spans(self, doc: Doc) -> list[Span]:
         """A recogniser's own `doc.ents` lack the inner entities, and count only once edited."""
-        spans = all_spans(doc)
-        if RECOGNISED in doc.spans and get_recognised(doc) is not None:
+        if RECOGNISED not in doc.spans or get_recognised(doc) is None:
+            spans = all_spans(doc)
+        else:
             spans = [
                 span for key, group in doc.spans.items() if key != RECOGNISED for span in group
             ]
-            if _numbered(doc.ents) != _numbered(filter_spans(doc.spans[RECOGNISED])):
+            if _distinct(doc.ents) != _distinct(filter_spans(doc.spans[RECOGNISED])):
                 spans += doc.ents
         return [span for span in spans if self._type_of(span.label_)]
 
@@ -81,7 +82,7 @@ class EntitySource:
         return next((kind for kind in self.types if kind.casefold() == wanted), None)
 
     def _typed(self, mentions: list[Entity], keep_others: bool = False) -> list[Entity]:
-        types = {mention.type: self._type_of(mention.type) for mention in mentions}
+        types = {label: self._type_of(label) for label in {each.type for each in mentions}}
         if types and not any(types.values()):
             warnings.warn(
                 f"A Doc has entities, but none of the extractor's types ({', '.join(self.types)}),"
@@ -90,9 +91,9 @@ class EntitySource:
                 stacklevel=2,
             )
         return [
-            replace(mention, type=types[mention.type] or mention.type)
+            replace(mention, type=kind) if kind and kind != mention.type else mention
             for mention in mentions
-            if types[mention.type] or keep_others
+            if (kind := types[mention.type]) or keep_others
         ]
 
 
@@ -160,8 +161,16 @@ def all_spans(doc: Doc) -> list[Span]:
     return [*doc.ents, *(span for group in doc.spans.values() for span in group)]
 
 
+def _distinct(spans: Iterable[Span]) -> list[tuple[int, int, str]]:
+    """Those that aren't blank."""
+    spans = list(spans)
+    text = text_of(spans[0].doc) if spans else ""
+    found = {(span.start_char, span.end_char, span.label_) for span in spans}
+    return sorted(each for each in found if text[each[0] : each[1]].strip())
+
+
 def _numbered(spans: Iterable[Span]) -> list[Entity]:
-    distinct = sorted({(s.start_char, s.end_char, s.label_) for s in spans if s.text.strip()})
+    distinct = _distinct(spans)
     ids = fresh_ids("T")
     return [Entity(next(ids), label, start, end) for start, end, label in distinct]
 

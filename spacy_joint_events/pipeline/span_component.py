@@ -15,7 +15,7 @@ from ..entities.span_recogniser import SpanRecogniser
 from ..entities.token_vectors import as_tok2vec, token_means
 from ..errors import PipelineError
 from ..learning.layers import Array
-from .blas import one_thread
+from .blas import one_batch, one_thread
 from .docs import span_of
 from .lockstep import batches
 from .recogniser import RECOGNISED, needs_entities, store_entities
@@ -80,7 +80,8 @@ class SpanComponent(SavedAsFiles, Pipe):
         for docs in minibatch(stream, size=batch_size):
             wanted = [doc for doc in docs if self.set_tensor or needs_entities(doc, labels)]
             for some in batches(wanted, _TOKENS_PER_BATCH):
-                self.set_annotations(some, self.predict(some))
+                with one_batch():
+                    self.set_annotations(some, self.predict(some))
             yield from docs
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:

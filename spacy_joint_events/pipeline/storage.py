@@ -11,6 +11,7 @@ from ..biology.entity_types import ENTITY_TYPES, standard_type
 from ..data.codec import read_attributes
 from ..data.document import Argument, Document, Entity, Event, Relation, fresh_ids
 from ..errors import PipelineError, check_version
+from ..text.offsets import Offsets
 from ..text.parses import Parse
 
 _ANNOTATION = "joint_events"
@@ -20,6 +21,7 @@ _PARSES = "joint_events_parses"
 _LINKS = "joint_events_links"
 _BREAKS = "joint_events_breaks"
 _SOURCE = "joint_events_source"
+_SPARING = "joint_events_sparing"
 _VERSION = 1
 _OPTIONAL = ("db_ids", "name", "attributes")
 _TEXTS: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
@@ -182,6 +184,30 @@ def get_breaks(doc: Doc) -> list[int]:
 
 def set_breaks(doc: Doc, offsets: Iterable[int]) -> None:
     _set(doc, _BREAKS, {"offsets": list(offsets)})
+
+
+def spare_parsing(doc: Doc, entity_types: Iterable[str] | None) -> None:
+    """Say that nothing but the extractor will read this Doc's parses.
+
+    With `entity_types`, only sentences with a given entity, or a recognised one of these, matter.
+    """
+    _set(doc, _SPARING, {"types": None if entity_types is None else list(entity_types)})
+
+
+def is_parsing_spared(doc: Doc) -> bool:
+    return _get(doc, _SPARING) is not None
+
+
+def spans_to_parse(doc: Doc) -> list[Offsets] | None:
+    """Those whose sentences have to be parsed, or None if all have to be."""
+    record = _get(doc, _SPARING)
+    if record is None or record["types"] is None:
+        return None
+    entities = get_standoff(doc)
+    if entities is None and (recognised := get_recognised(doc)) is not None:
+        types = {kind.casefold() for kind in record["types"]}
+        entities = [each for each in recognised if each.type.casefold() in types]
+    return None if entities is None else [(each.start, each.end) for each in entities]
 
 
 def get_source(doc: Doc) -> dict[str, Any] | None:

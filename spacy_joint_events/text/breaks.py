@@ -10,8 +10,15 @@ _ENDS_SENTENCE = re.compile(r"""[.!?]["'”’)\]]*(?:\[?\d[\d,–-]*\]?)?$""")
 _ABBREVIATION = re.compile(
     r"\b(?:e\.g|i\.e|al|vs|cf|ca|approx|sp|[Ff]igs?|[Rr]efs?|[Nn]o|Dr|St)\.$"
 )
+# "Dr. Lee" and "E. coli" stay together.
+_SURE_STOP = re.compile(r"""(?:\w{4}|\b[a-z]{3}|[\d)\]%])\s?[.!?]["')\]]*\s+\Z""")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|[\f\u2029]")
 _LINE_BREAK = re.compile(r"[\n\r]")
+
+
+def follows_sure_stop(text: str, start: int) -> bool:
+    """Whether a capital stands there, after a stop that is hardly an abbreviation's."""
+    return text[start].isupper() and bool(_SURE_STOP.search(text, max(start - 20, 0), start))
 
 
 def sentence_starts(text: str, tokens: Sequence[Offsets]) -> list[bool | None]:
@@ -27,6 +34,9 @@ def sentence_starts(text: str, tokens: Sequence[Offsets]) -> list[bool | None]:
             # "in T cells.The" has lost its space.
             glued = text[start - 1] == "." and text[start : tokens[i][1]].istitle()
             starts[i] = None if glued else False
+            continue
+        if gap == " " and text[end - 1].isalpha():  # Most tokens, which need no search.
+            starts[i] = False
             continue
         stop = _ENDS_SENTENCE.search(text, max(0, end - 12), end)
         if gap == " " or not _LINE_BREAK.search(gap):

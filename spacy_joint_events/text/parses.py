@@ -33,6 +33,15 @@ class Parse:
             labels += part.labels
         return cls(tokens, tags, heads, labels)
 
+    def part(self, run: range) -> "Parse":
+        """Of these tokens alone. One whose head is outside them becomes a root."""
+        own = slice(run.start, run.stop)
+        heads = [
+            (head if head in run else i) - run.start
+            for i, head in zip(run, self.heads[own], strict=True)
+        ]
+        return Parse(self.tokens[own], self.tags[own], heads, self.labels[own])
+
     @cached_property
     def sentences(self) -> list[range]:
         """The shortest runs of tokens that no arc leaves."""

@@ -1,8 +1,10 @@
 import random
 
+import numpy as np
 import pytest
 
 from spacy_joint_events.pipeline import lockstep
+from spacy_joint_events.pipeline.window_encoder import is_window_encoder
 
 CLAUSES = [
     "IL-10 inhibits the expression of IL-2",
@@ -24,3 +26,12 @@ def test_it_gives_what_spacys_own_loop_does(bundled, name, monkeypatch):
     assert expected != analysis(map(inner.make_doc, texts))
     monkeypatch.setattr(lockstep, "_PARSED_TOKENS", 200)
     assert analysis(lockstep.run_pipeline(inner, list(map(inner.make_doc, texts)))) == expected
+
+
+def test_the_encoder_gives_thincs_vectors(bundled):
+    inner = bundled.get_pipe("genia_parser").inner
+    assert is_window_encoder(inner.get_pipe("tok2vec"), inner.get_pipe_config("tok2vec"))
+    texts = ["It can't bind.", "IL-2", *(" ".join(CLAUSES * n) for n in (1, 30, 2))]
+    found = lockstep.run_pipeline(inner, list(map(inner.make_doc, texts)))
+    for ours, theirs in zip(found, inner.pipe(texts), strict=True):
+        np.testing.assert_allclose(ours.tensor, theirs.tensor, atol=1e-4)

@@ -109,7 +109,8 @@ class Lexicon:
         cased = spelling(name)
         key = hash_of(cased.lower())
         rows = range(self.keys.searchsorted(key), self.keys.searchsorted(key, "right"))
-        case = _case_marks(np.array([hash_of(cased)]), np.array([key]))[0] if rows else 0
+        has_capitals = bool(rows) and cased != cased.lower()
+        case = _case_marks(np.array([hash_of(cased)]), np.array([key]))[0] if has_capitals else 0
         return [
             Meaning(
                 self._concept(int(self.concepts[row])),

@@ -84,7 +84,7 @@ class Lexicon:
         mark = _TWIN if twin else ""
         if entry := self._entry(mark + stem(word)) or self._entry(mark + stem(after_hyphen(word))):
             return entry
-        if self.guesses and self._uses(stem(word))[_SEEN] < _WELL_KNOWN:
+        if self.guesses and self._sightings(stem(word)) < _WELL_KNOWN:
             for key in _likenesses(stem(word)):
                 if entry := self._entry(mark + key):
                     return entry._replace(like=key)
@@ -99,6 +99,10 @@ class Lexicon:
             [i for i, word in words if _TWIN + stem(word) in self.counts and i not in spare]
         )
 
+    def _sightings(self, key: str) -> int:
+        own = self.left_out.get(key, {}).get(_SEEN, 0) if self.left_out else 0
+        return self.counts.get(key, {}).get(_SEEN, 0) - own
+
     def _uses(self, key: str) -> Counter[str]:
         uses = Counter(self.counts.get(key))
         return uses - Counter(self.left_out.get(key)) if self.left_out else uses
@@ -106,6 +110,15 @@ class Lexicon:
     def _entry(self, key: str) -> Entry | None:
         if key not in self.counts:
             return None
+        if key not in self._entries:
+            self._entries[key] = self._read_entry(key)
+        return self._entries[key]
+
+    @cached_property
+    def _entries(self) -> dict[str, Entry | None]:
+        return {}
+
+    def _read_entry(self, key: str) -> Entry | None:
         uses = self._uses(key)
         seen = uses.pop(_SEEN, 0)
         if not seen or not uses:
