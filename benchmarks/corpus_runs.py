@@ -1,9 +1,12 @@
 """`extract` on a PubMed archive that is made from FOLDER's abstracts, with new words in each.
 
-rate       in one process: the share of reading and writing, and the core-hours for PubMed
+pubmed     20,000 abstracts on two processes: the core-hours for PubMed, and memory on the way
+rate       in one process: the share of reading and writing
 growth     peak memory and time after a tenth of the abstracts, and after all
 processes  one process against two. It needs two idle cores
 same       whether one process, two processes and Dask give the same records
+
+The pipeline is `literature`, or that which the environment variable MODEL names.
 """
 
 import argparse
@@ -15,12 +18,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from made_up_pubmed import write_archive
 
 PUBMED_CITATIONS = 40_000_000
+MODEL = ["--model", os.environ.get("MODEL", "literature")]
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 # Writes an archive of so many abstracts, and describes it.
@@ -67,7 +72,7 @@ def measure(arguments: list[str]) -> list[Mark]:
 
 def one_process(make: Maker, count: int, *options: str) -> list[Mark]:
     print(make(count, Path("in.xml.gz")), flush=True)
-    command = [sys.executable, __file__, "measure", "in.xml.gz", "-o", "out", *options]
+    command = [sys.executable, __file__, "measure", "in.xml.gz", "-o", "out", *MODEL, *options]
     return json.loads(subprocess.check_output(command))
 
 
@@ -81,8 +86,33 @@ def show(mark: Mark) -> None:
 
 def rate(make: Maker, count: int = 1_000) -> None:
     show(last := one_process(make, count)[-1])
-    hours = PUBMED_CITATIONS * last["cpu"] / count / 3600
-    print(f"{count / last['cpu']:.1f} a second: {hours:,.0f} core-hours for {PUBMED_CITATIONS:,}")
+    print(f"{count / last['cpu']:.1f} a second")
+
+
+def pubmed(make: Maker, count: int = 20_000) -> None:
+    """The time is that of all the processes, from their start. Memory is read twice a second."""
+    import psutil
+
+    print(make(count, Path("in.xml.gz")), flush=True)
+    shards, options = 10, ["-o", "out", "--n-process", "2", *MODEL]
+    command = [sys.executable, "-m", "spacy_joint_events", "extract", "in.xml.gz", *options]
+    run = psutil.Popen([*command, "--shard-size", str(max(1, count // shards))])
+    peaks = [0] * (shards + 1)
+    while run.poll() is None:
+        done = min(len(list(Path("out").glob("*.jsonl"))), shards)
+        with suppress(psutil.NoSuchProcess):
+            total = sum(each.memory_info().rss for each in [run, *run.children()])
+            peaks[done] = max(peaks[done], total // 2**20)
+        time.sleep(0.5)
+    if run.returncode:
+        raise SystemExit("The run had failures.")
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = usage.ru_utime + usage.ru_stime
+    print("MB in all, at the peak of each tenth:", *peaks[:shards])
+    print(
+        f"{seconds:.0f} s of CPU, {count / seconds:.1f} abstracts a second: "
+        f"{PUBMED_CITATIONS * seconds / count / 3600:,.0f} core-hours for {PUBMED_CITATIONS:,}"
+    )
 
 
 def growth(make: Maker, count: int = 20_000) -> None:
@@ -101,7 +131,7 @@ def wall_seconds(archive: str, output: str, *options: str) -> float:
     """Of the whole command, with starting and loading."""
     command = [sys.executable, "-m", "spacy_joint_events", "extract", archive, "-o", output]
     started = time.perf_counter()
-    subprocess.run([*command, *options], check=True)
+    subprocess.run([*command, *MODEL, *options], check=True)
     return time.perf_counter() - started
 
 
@@ -140,7 +170,7 @@ def same(make: Maker, count: int = 200) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (rate, growth, processes, same)}
+    parts = {part.__name__: part for part in (pubmed, rate, growth, processes, same)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

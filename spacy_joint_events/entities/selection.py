@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -54,21 +55,23 @@ class Selection:
             return tuple(text.words[run.start : run.stop])
 
         types = len(inventory.types)
-        likely = {phrase(run) for run, p in own.items() if p[:types].max() >= _WORTH_A_SEARCH}
+        best = _table(own, inventory).max(axis=1)
+        likely = set(compress(own, (best >= _WORTH_A_SEARCH).tolist()))
         sure = {i: run for run, _ in _choose(own, inventory, 0.5) for i in run}
         segment = {i: n for n, run in enumerate(text.segments) for i in run}
         groups: dict[Phrase, list[range]] = defaultdict(list)
-        for run in occurrences(text.words, likely):
-            is_free = all(sure.get(i, run) == run for i in run) and _is_whole(text, run)
-            is_likely = run in own and own[run][:types].max() >= _WORTH_A_SEARCH
-            if (is_free or is_likely) and segment[run.start] == segment[run[-1]]:
+        for run in occurrences(text.words, map(phrase, likely)):
+            may_be = run in likely or (
+                all(sure.get(i, run) == run for i in run) and _is_whole(text, run)
+            )
+            if may_be and segment[run.start] == segment[run[-1]]:
                 groups[phrase(run)].append(run)
 
         nothing = np.zeros(len(inventory.columns), np.float32)
         means = {}
         for name, runs in groups.items():
             scored = [own[run] for run in runs if run in own]
-            means[name] = np.mean(scored, axis=0)
+            means[name] = np.add.reduce(scored) / len(scored)
             means[name][:types] *= len(scored) / len(runs)
         targets = dict(means)
         for short, long in text.short_forms:
@@ -87,11 +90,19 @@ class Selection:
         # An attribute belongs to one mention, and a subtype to the name.
         is_of_name = [not detail or detail in inventory.subtypes for _, detail in inventory.columns]
         weights, shared = self.consistency * np.array(is_of_name, np.float32), dict(own)
+        kept = 1 - weights
         for name, runs in groups.items():
-            unscored = np.r_[nothing[:types], targets[name][types:]]
+            unscored, drawn = targets[name].copy(), weights * targets[name]
+            unscored[:types] = 0
             for run in runs:
-                shared[run] = (1 - weights) * own.get(run, unscored) + weights * targets[name]
+                shared[run] = kept * own.get(run, unscored) + drawn
         return shared
+
+
+def _table(spans: Probabilities, inventory: Inventory) -> Array:
+    """(spans, types)"""
+    rows = np.reshape(list(spans.values()), (-1, len(inventory.columns)))
+    return rows[:, : len(inventory.types)]
 
 
 def _is_whole(text: ObservedText, run: range) -> bool:
@@ -108,9 +119,7 @@ def _choose(
 ) -> Iterator[tuple[range, str]]:
     """The likeliest first, and each only if it overlaps the earlier ones as the corpus's do."""
     runs, allowed = list(spans), set(inventory.overlaps)
-    table = np.reshape(list(spans.values()), (-1, len(inventory.columns)))[
-        :, : len(inventory.types)
-    ]
+    table = _table(spans, inventory)
     rows, columns = np.nonzero(table >= least)
     taken: dict[int, list[tuple[tuple[int, int], str]]] = defaultdict(list)
     for n in np.argsort(-table[rows, columns], kind="stable").tolist():

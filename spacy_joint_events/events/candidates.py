@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, product
+from itertools import accumulate, compress, product
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..data.schema import Schema, Slot
 from ..inference.clauses import Atom
+from ..learning.hashing import Indices
 from ..learning.weights import Scores
 from .features.dictionaries import Entry
 from .features.observed import TokenTable
@@ -90,17 +91,34 @@ class Candidates:
         """From a row for each clue, to each clue's scores for its possible types."""
         clues, names = list(self.arguments), self.schema.event_types
         found: dict[int, dict[str, float]] = {i: {} for i in clues}
-        for row, t, score in _entries(table, self.possible_types):
+        rows, types = self.possible_types.nonzero()
+        for row, t, score in zip(
+            *(a.tolist() for a in (rows, types, table[rows, types])), strict=True
+        ):
             found[clues[row]][names[t]] = score
         return found
 
-    def by_role(self, table: Scores) -> dict[int, dict[tuple[int, str], float]]:
-        """From a row for each link, to each clue's scores for its possible arguments and roles."""
-        links, names = self.links, self.schema.roles
-        found: dict[int, dict[tuple[int, str], float]] = {i: {} for i in self.arguments}
-        for row, r, score in _entries(table, self.possible_roles):
-            i, j = links[row]
-            found[i][j, names[r]] = score
+    @cached_property
+    def _open_roles(self) -> tuple[dict[int, tuple[int, list[tuple[int, str]]]], Indices]:
+        """Their places in the links' table. By clue: where its own start among those, and which."""
+        links, names, places = self.links, self.schema.roles, np.flatnonzero(self.possible_roles)
+        keys: dict[int, list[tuple[int, str]]] = {i: [] for i in self.arguments}
+        for place in places.tolist():
+            i, j = links[place // len(names)]
+            keys[i].append((j, names[place % len(names)]))
+        firsts = accumulate(map(len, keys.values()), initial=0)
+        return dict(zip(keys, zip(firsts, keys.values(), strict=False), strict=True)), places
+
+    def by_role(
+        self, table: Scores, clues: Iterable[int]
+    ) -> dict[int, dict[tuple[int, str], float]]:
+        """From a row for each link, to these clues' scores by possible argument and role."""
+        found: dict[int, dict[tuple[int, str], float]] = {i: {} for i in clues}
+        keys, places = self._open_roles
+        scores = table.take(places).tolist()
+        for i in found:
+            first, own = keys[i]
+            found[i].update(zip(own, scores[first : first + len(own)], strict=True))
         return found
 
     @cached_property
@@ -174,11 +192,6 @@ class Candidates:
             return self._link_start - len(self.sites) + self.sites.index(i)
         row = list(self.arguments).index(i) * (1 + len(self.schema.event_types))
         return row + (1 + self.schema.event_types.index(rest[0]) if rest else 0)
-
-
-def _entries(table: Scores, possible: NDArray[np.bool_]) -> Iterator[tuple[int, int, float]]:
-    rows, columns = possible.nonzero()
-    return zip(rows.tolist(), columns.tolist(), table[rows, columns].tolist(), strict=True)
 
 
 def find_candidates(table: TokenTable, schema: Schema, settings: Settings) -> Iterator[Candidates]:

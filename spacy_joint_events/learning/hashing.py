@@ -31,8 +31,10 @@ def keys_of(texts: Iterable[str]) -> Keys:
 
 def mix(left: Keys, right: Keys) -> Keys:
     """The key of an ordered pair of keys."""
-    mixed = (left + _ODD) * _ODD
-    return ((mixed >> _HALF) ^ mixed) + right
+    mixed = left + _ODD
+    mixed *= _ODD
+    mixed ^= mixed >> _HALF
+    return mixed + right
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +117,9 @@ class FeatureRows:
             first += len(feature.keys)
         # Narrow integers get a radix sort.
         order = np.argsort(rows.astype(np.min_scalar_type(size)), kind="stable")
-        keys = (mix(keys, names) * _ODD) >> _HALF
+        keys = mix(keys, names)
+        keys *= _ODD
+        keys >>= _HALF
         bounds = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=size))])
         return cls(keys.astype(np.uint32)[order], values[order], bounds)
 

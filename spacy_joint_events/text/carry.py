@@ -26,20 +26,24 @@ def carry_parse(text: str, parse: Parse, tokens: Sequence[Offsets]) -> Parse:
     tags = ["_SP"] * len(tokens)
     heads = list(range(len(tokens)))
     labels = [ROOT] * len(tokens)
-    depths = parse.depths()
+    depths: list[int] = []
     stand_in: dict[int, int] = {}
     attachments = []
     for old, new in _overlapping_runs(parse.tokens, tokens):
-        head = new[0]
+        head = new.start
         if len(new) > 1:
             head, parts = _attach_parts([text[slice(*tokens[i])] for i in new])
             head += new.start
             for part, (tag, parent, label) in parts.items():
                 i = new.start + part
                 tags[i], heads[i], labels[i] = tag, new.start + parent, label
-        top = min(old, key=depths.__getitem__)
+        top = old.start
+        if len(old) > 1:
+            depths = depths or parse.depths()
+            top = min(old, key=depths.__getitem__)
         tags[head] = parse.tags[top]
-        stand_in.update(dict.fromkeys(old, head))
+        for each in old:
+            stand_in[each] = head
         attachments.append((head, top))
 
     for head, top in attachments:

@@ -11,12 +11,14 @@ _WRAP_AFTER_HYPHEN = r"(?<=\w)(?P<hyphen>[-\u00ad]) *\r?\n *(?=(?P<after>\w+))"
 _INVISIBLE = r"(?<=\S)[\u00ad\u200b-\u200d\u2060\ufeff]+(?=\S)"
 _LETTER = r"\w[\u0300-\u036f]+|[Α-Ωα-ω]"
 _TYPOGRAPHY = re.compile(f"{_WRAP_AFTER_HYPHEN}|{_INVISIBLE}|(?P<letter>{_LETTER})")
+# All that ASCII can have of that, and far quicker to look for.
+_HYPHEN_AT_LINE_END = re.compile(r"- *\r?\n")
 _LAST_WORD, _LONGEST_WORD = re.compile(r"[^\W_]+\Z"), 40
 
 
 def plain_tokens(text: str, tokenise: Callable[[str], list[Offsets]]) -> list[Offsets]:
     """Cut "β-chain" where "beta-chain" is cut, and a word that is wrapped as if it were whole."""
-    if not _TYPOGRAPHY.search(text):
+    if not (_HYPHEN_AT_LINE_END if text.isascii() else _TYPOGRAPHY).search(text):
         return tokenise(text)
     pieces = []
     # For each character of the plain text, what it stands for.

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from rapidfuzz.fuzz import partial_ratio
 
@@ -53,6 +54,7 @@ class _Names:
         self, text: str, entities: Sequence[Entity], lexicon: Lexicon, own: Lexicon | None
     ) -> None:
         self.text, self.lexicon, self.own = text, lexicon, own
+        self.types = {label: standard_type(label) for label in {e.type for e in entities}}
         self.is_distant = is_on_distant_species(text)
         self.long_forms: dict[str, str] = {}
         self.short_forms: dict[str, str] = {}
@@ -113,7 +115,7 @@ class _Names:
         return list(dict.fromkeys(filter(None, genes))) if all(genes) else []
 
     def _name(self, entity: Entity) -> tuple[str, str]:
-        return self.text[entity.start : entity.end], standard_type(entity.type)
+        return self.text[entity.start : entity.end], self.types[entity.type]
 
     def _candidates(self, name: str, kind: str) -> Scores:
         return candidates(name, kind, self.lexicon, self.own)
@@ -148,5 +150,6 @@ def _are_alike(one: str, other: str) -> bool:
     return len(shorter) > 0.6 * len(longer) and partial_ratio(shorter, longer) >= _ALIKE
 
 
+@lru_cache(maxsize=2**12)
 def _key(name: str) -> str:
     return name_key(name.removesuffix("s"))

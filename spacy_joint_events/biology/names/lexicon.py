@@ -101,6 +101,11 @@ class Lexicon:
             columns = {each.name: arrays[each.name] for each in fields(cls)}
         return cls(**columns)
 
+    def indexed(self) -> "Lexicon":
+        """With the tables that the first text would otherwise wait for."""
+        _ = self._is_prefix, self._lines
+        return self
+
     def to_disk(self, path: Path) -> None:
         columns = {each.name: getattr(self, each.name) for each in fields(self)}
         np.savez_compressed(path, format=FORMAT, **columns)
@@ -188,4 +193,4 @@ def _case_marks(cased: NDArray[np.uint64], lower: NDArray[np.uint64]) -> NDArray
 
 @cache
 def bundled_lexicon() -> Lexicon:
-    return Lexicon.from_disk(BUNDLED)
+    return Lexicon.from_disk(BUNDLED).indexed()

@@ -85,7 +85,7 @@ class Relaxation:
         self._sites = dict(zip(candidates.sites, sites[:, 0].tolist(), strict=True))
         self._events = dict(zip(candidates.arguments, clues[:, 0].tolist(), strict=True))
         self._types = candidates.by_type(clues[:, 1:])
-        self._roles = candidates.by_role(links)
+        self._roles = candidates.by_role(links, candidates.arguments)
         self.choices = {site(j): self._site(j, score) for j, score in self._sites.items()}
         for i, score in self._events.items():
             self.choices[event(i)] = self._clue(i, score, self._types[i], self._roles[i])

@@ -42,13 +42,14 @@ class Decoded:
 
     @cached_property
     def _by_clue(self) -> list[dict[int, tuple[list[float], dict[tuple[int, str], float]]]]:
-        """Of both kinds of score: each clue's for its types, and for its links."""
+        """Of both kinds of score: each true clue's for its types, and for its links."""
         candidates, found = self.candidates, []
+        rows = {i: row for row, i in enumerate(candidates.arguments)}
         for flat in (self.scores, 0 * self.scores if self.log_odds is None else self.log_odds):
             by_clue, _, by_link, _ = candidates.tables(flat)
             types = np.where(candidates.possible_types, by_clue[:, :1] + by_clue[:, 1:], -np.inf)
-            links = candidates.by_role(by_link)
-            found.append({i: (own, links[i]) for i, own in zip(links, types.tolist(), strict=True)})
+            links = candidates.by_role(by_link, {event.clue for event in self.events})
+            found.append({i: (types[rows[i]].tolist(), own) for i, own in links.items()})
         return found
 
     @property

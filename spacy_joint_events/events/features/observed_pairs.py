@@ -1,6 +1,7 @@
 """Table 1: the observed predicates of token pairs."""
 
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,6 @@ from .dependency_paths import DOWN, MAX_PATH_LENGTH, MINOR, STEP_SIZE
 from .observed import Tokens, TokenTable
 
 _DISTANCE_STEPS = (-20, -10, -6, -4, -3, -2, -1, 1, 2, 3, 5, 9, 19)
-_PADDING = (0,) * (STEP_SIZE * MAX_PATH_LENGTH)
 
 
 class Pairs:
@@ -83,10 +83,13 @@ class Paths:
         graphs = [sentence.graphs[parse] for sentence in table.sentences]
         local = sentences, pairs.source.places - starts, pairs.target.places - starts
         found = [
-            (graphs[sentence].paths_from(source).get(target, ()) + _PADDING)[: len(_PADDING)]
+            graphs[sentence].paths_from(source).get(target, ())
             for sentence, source, target in zip(*(each.tolist() for each in local), strict=True)
         ]
-        steps = np.array(found, np.int64).reshape(-1, MAX_PATH_LENGTH, STEP_SIZE)
+        sizes = np.fromiter(map(len, found), np.intp, len(found))
+        steps = np.zeros((len(found), MAX_PATH_LENGTH, STEP_SIZE), np.int64)
+        is_step = np.arange(MAX_PATH_LENGTH) < sizes[:, None] // STEP_SIZE
+        steps[is_step] = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, STEP_SIZE)
         self.tokens = steps[:, :, 0] + starts[:, None]
         self.edge_keys = steps[:, :, 1].astype(np.uint64)
         self._kinds = steps[:, :, 2].astype(np.uint64)
