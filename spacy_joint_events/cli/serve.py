@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from ..collection.store.database import WAIT, existing_store
+from ..collection.store.database import WAIT
 from ..errors import JointEventsError, import_extra
 from .common import note
 from .store_options import StorePath, Wait
@@ -38,7 +38,7 @@ def serve(
     from ..explorer.app import make_app
     from ..explorer.source import Source
 
-    with _listening(host, port) as listener, closing(Source(existing_store(store), wait)) as source:
+    with closing(Source(store, wait)) as source, _listening(host, port) as listener:
         bound, port = ip_address(listener.getsockname()[0]), listener.getsockname()[1]
         name = "localhost" if bound.is_unspecified else f"[{host}]" if ":" in host else host
         url = f"http://{name}:{port}/"

@@ -44,8 +44,8 @@ def any_of(names: tuple[str, ...]) -> bool:
 
 
 def requested_query() -> Query:
-    def texts(name: str) -> list[str]:
-        return [each for each in request.args.getlist(name) if each.strip()]
+    def texts(name: str) -> tuple[str, ...]:
+        return tuple(filter(str.strip, request.args.getlist(name)))
 
     return Query(
         # The form for a path still has the name of the page that it is on.

@@ -49,7 +49,11 @@ def claim(name, words, date=None, lead="", tail="", *, paper=None, **flags):
 
 PAPERS = [
     claim(
-        "101", "MDM2 inhibits p53", "2001-03", score=0.8, paper={"pmid": "101", "doi": "10.1/a#b"}
+        "101",
+        "MDM2 inhibits p53",
+        "2001-03",
+        score=0.8,
+        paper={"pmid": "101", "doi": "10.1000/a#b"},
     ),
     claim("102", "MDM2 inhibits TP53", "2015-06-02", tail=" in mice", score=0.5),
     claim("103", "MDM2 activates p53", "2020", score=0.6),

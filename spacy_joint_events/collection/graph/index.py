@@ -191,4 +191,4 @@ def _count(
     upsert = """INSERT INTO counts VALUES (?, ?, ?, ?)
         ON CONFLICT (entity, field, value) DO UPDATE SET count = count + excluded.count"""
     store.connection.executemany(upsert, rows)
-    return [row[:3] for row in rows]
+    return [(entity, field, value) for entity, field, value, _ in rows]
