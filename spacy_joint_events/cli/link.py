@@ -138,6 +138,8 @@ def link(
             _write(Listing(reader), clusters_file, stories_file)
             if is_new and not model and (linking := reader.settings().get(LINKING)):
                 note(_CHOICES[linking])
+            if (n_process > 1 or scheduler) and reader.settings().get(LINKING) == STORIES:
+                note("warning: workers are for papers, and news is linked in one process")
             if counts:
                 note(f"Documents: {format_counts(counts)}")
             note(f"{store} has {_contents(reader)}")

@@ -107,7 +107,7 @@ def evaluate(model: str, output: Path, corpus: Path | None = None, code: Code = 
 def bundle(output: Path) -> None:
     """Copy each trained pipeline with its scores and card, less what it shares with another."""
     for trained in trained_pipelines():
-        if trained.name != ACCURATE:
+        if not trained.name.endswith(ACCURATE):
             trained.write(output / trained.name, without_base=True)
             print(f"{output / trained.name}: written")
 

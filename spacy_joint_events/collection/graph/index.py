@@ -176,7 +176,8 @@ def _count(
     step: int,
 ) -> list[tuple[int, str, str]]:
     """Returns the keys that it has changed. Values are JSON, since a name may be any string."""
-    counts = Counter((cluster(place), *pair) for place, own in part["entities"] for pair in own)
+    counts = Counter[tuple[int, str, str]]()
+    counts.update((cluster(place), *pair) for place, own in part["entities"] for pair in own)
     counts.update({(cluster(place), DOCUMENTS, "") for place, _ in part["entities"]})
     ends = (end for both in part["ends"] for end in {*both} if isinstance(end, int))
     counts.update((cluster(end), EVIDENCE, "") for end in ends)
@@ -191,4 +192,4 @@ def _count(
     upsert = """INSERT INTO counts VALUES (?, ?, ?, ?)
         ON CONFLICT (entity, field, value) DO UPDATE SET count = count + excluded.count"""
     store.connection.executemany(upsert, rows)
-    return [(entity, field, value) for entity, field, value, _ in rows]
+    return [row[:3] for row in rows]
