@@ -29,6 +29,7 @@ from .decoding.offset_events import Results
 from .decoding.whole_spans import Step, ground_steps, grow_gold_spans, grow_spans
 from .features.dictionaries import Lexicon
 from .features.observed import TokenTable
+from .folding import fold_lists, shortest_folded
 from .formulae.network import Network
 from .links import GoldSentence, TokenEvent, events_to_links
 from .predicates import World
@@ -104,8 +105,9 @@ class EventModel:
         self, documents: Sequence[ParsedDocument], weights: Weights
     ) -> Iterator[list[Decoded]]:
         """The sentences of each document."""
+        least = shortest_folded(self.schema)
         by_document = [
-            list(map(self.lexicon.add_twins, document.sentences(self.schema)))
+            [self.lexicon.add_twins(fold_lists(s, least)) for s in document.sentences(self.schema)]
             for document in documents
         ]
         decoded = (

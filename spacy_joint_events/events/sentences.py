@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from ..data.document import Entity
 from ..text.carry import carry_parse
@@ -10,6 +11,15 @@ from ..text.characters import plain_word
 from ..text.offsets import Offsets, TokenIndex, entity_cuts, split_at
 from ..text.parses import Parse
 from .features.dependency_paths import Graph, Tree
+
+Mention = Offsets | Entity
+
+
+class Alike(NamedTuple):
+    """The conjuncts of one shape in a sentence's nth long list. It has kept only the first."""
+
+    list_number: int
+    conjuncts: Sequence[Sequence[Mention]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +38,7 @@ class Sentence:
     entities: dict[int, Entity] = field(default_factory=dict)
     inside_entities: set[int] = field(default_factory=set)
     hosts: Sequence[int] = ()
+    alike: Sequence[Alike] = ()
 
     @cached_property
     def length(self) -> int:
@@ -116,14 +127,19 @@ def _sentence(
     ]
     words = [plain_word(text[start:stop]).lower() for start, stop in tokens]
     sentence = Sentence(tokens, words, parses[0].tags[first:end], trees)
+    placed = [(entity, range(own.start - first, own.stop - first)) for entity, own in entities]
+    return with_entities(sentence, placed)
+
+
+def with_entities(sentence: Sentence, entities: Iterable[tuple[Entity, range]]) -> Sentence:
+    """Of entities with the same head, the earlier keeps it."""
     hosts: list[int] = []
-    for entity, covered in entities:
-        own = range(covered.start - first, covered.stop - first)
+    for entity, own in entities:
         sentence.inside_entities.update(own)
         options = sentence.highest_first(own)
         if free := [token for token in options if token not in sentence.entities]:
             sentence.entities[free[0]] = entity
         else:
-            sentence.entities[len(tokens) + len(hosts)] = entity
+            sentence.entities[len(sentence.tokens) + len(hosts)] = entity
             hosts.append(options[0])
     return sentence.with_twins(hosts)

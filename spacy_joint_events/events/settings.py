@@ -52,6 +52,8 @@ MAX_CLUES = MAX_DEPTH
 MAX_LINKS = 5_000
 MAX_PAIRS = 5_000
 MAX_EVENTS_PER_CLUE = 1_000
+# From so many conjuncts on, a list is folded. They then share at most so many events and relations.
+LONG_LIST, MAX_SHARED = 6, 30_000
 
 
 def check_sentence_lengths(text: str, tokens: Sequence[Offsets], source: Path | str) -> None:
