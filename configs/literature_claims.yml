@@ -40,7 +40,9 @@ events:
     genia-event: 0.4
     bionlp-st-2013-ge: 0.5
     bionlp-st-2011-epi: 0.5
+    elife: 2.0
     made-up: 0.5
+    plain: 0.5
 
 relations:
   epochs: 2

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ..data.document import Document, Entity, Event
-from .perturbations import LOSS, perturbation_of
+from .perturbations import LOSS, Perturbations
 from .signs import REGULATIONS, VERBS, is_negated, process_name, regulation_sign
 
 Shape = Any
@@ -16,9 +16,14 @@ SIGNED, UNSIGNED = "effect", "regulation"
 _NOUNS = {1: "increase", -1: "decrease", 0: "regulation"}
 
 
-def claim_of(document: Document, event: Event, numbers: Mapping[Entity, int]) -> dict[str, Any]:
+def claim_of(
+    document: Document,
+    event: Event,
+    numbers: Mapping[Entity, int],
+    perturbations: Perturbations | None = None,
+) -> dict[str, Any]:
     """`numbers` has the entities that count. Sites and places are not among them."""
-    shape, sign = _shape(document, event, numbers)
+    shape, sign = _shape(document, event, numbers, perturbations or Perturbations(document))
     events = [part for part in document.parts_of(event) if isinstance(part, Event)]
     return {
         "shape": shape,
@@ -29,17 +34,19 @@ def claim_of(document: Document, event: Event, numbers: Mapping[Entity, int]) ->
     }
 
 
-def _shape(document: Document, event: Event, numbers: Mapping[Entity, int]) -> tuple[Shape, int]:
+def _shape(
+    document: Document, event: Event, numbers: Mapping[Entity, int], perturbations: Perturbations
+) -> tuple[Shape, int]:
     """The signs of a chain of regulations are multiplied, and left out of the shape."""
     kind = process_name(event.type)
     sign, fillers = regulation_sign(document, event) if kind in REGULATIONS else 0, []
     for role, target in document.arguments_of(event):
         if isinstance(target, Entity):
             fillers += [[role, numbers[target]]] if target in numbers else []
-            if role == "Cause" and perturbation_of(document, target, [event]) == LOSS:
+            if role == "Cause" and perturbations.of(target, [event]) == LOSS:
                 sign = -sign
             continue
-        inner, inner_sign = _shape(document, target, numbers)
+        inner, inner_sign = _shape(document, target, numbers, perturbations)
         is_regulation = inner[0] in (SIGNED, UNSIGNED)
         if kind in REGULATIONS and is_regulation and [r for r, _ in inner[1]] == ["Theme"]:
             sign, inner = sign * inner_sign, inner[1][0][1]

@@ -29,16 +29,19 @@ class Contexts:
         types = {kind: standard_type(kind) for kind in {each.type for each in document.entities}}
         self._mentions = [[e for e in document.entities if types[e.type] == k] for k in _KINDS]
         self._of_the_paper = [self._names(own, _MOST_OF_A_PAPER) for own in self._mentions]
+        self._known: dict[tuple[int, int], Context] = {}
         self._sections = sorted(document.sections, key=lambda section: section.start)
 
     def of(self, start: int, end: int, place: int) -> Context:
         """From this stretch of the text or else the whole paper, for the claim at `place`."""
-        species, cells, diseases = (
-            self._names(each for each in own if start <= each.start < end) or usual
-            for own, usual in zip(self._mentions, self._of_the_paper, strict=True)
-        )
-        inexact = any(a < end and start < b for a, b in self._document.inexact)
-        return Context(species, cells, diseases, self._section(place), inexact)
+        if (start, end) not in self._known:
+            species, cells, diseases = (
+                self._names(each for each in own if start <= each.start < end) or usual
+                for own, usual in zip(self._mentions, self._of_the_paper, strict=True)
+            )
+            inexact = any(a < end and start < b for a, b in self._document.inexact)
+            self._known[start, end] = Context(species, cells, diseases, "", inexact)
+        return self._known[start, end]._replace(section=self._section(place))
 
     def _names(self, mentions: Iterable[Entity], most: int | None = None) -> str:
         counts = Counter(one_line(each.name or self._document.quote(each)) for each in mentions)

@@ -5,13 +5,15 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product
+from typing import cast
 
 from ..data.document import Document, Entity, Event
 from ..data.nesting import Sentence, by_sentence
 from .context import Contexts
 from .edge_parts import Edge, Path, node_at, tidy
-from .entity_types import PROTEIN, broad_type
-from .perturbations import GAIN, LOSS, perturbation_of
+from .entity_types import PROCESS, PROTEIN, broad_type
+from .evidence import excerpt
+from .perturbations import GAIN, LOSS, Perturbations
 from .relation_edges import joined, relation_edge
 from .residues import is_residue, whole_site
 from .signs import (
@@ -20,6 +22,7 @@ from .signs import (
     BINDING,
     BINDS,
     DEGRADATION,
+    PATHWAY,
     REACTIONS,
     REGULATIONS,
     RELATIONS,
@@ -33,6 +36,7 @@ from .signs import (
 
 UNUSED_EVENTS = "events with no edge"
 
+_LONGEST_PATHWAY = 50
 _SITE_ROLES = {"Theme": "Site", "Cause": "CSite"}
 _WITH_ITSELF = re.compile(
     r"homo|mer(?:s|ic|i[sz]\w+)?\b|\bself|itself|each other|one another", re.I
@@ -60,10 +64,10 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
     # A relation that spans sentences doesn't make them one for the events' evidence.
     alone = replace(document, relations=()) if document.relations else document
     sentences = by_sentence(alone) if document.events or document.relations else []
-    contexts = Contexts(document)
+    contexts, perturbations = Contexts(document), Perturbations(document)
     for sentence in sentences:
         for event in sentence.events:
-            for edge, events in _edges(event, sentence):
+            for edge, events in _edges(event, sentence, perturbations):
                 if not _is_sound(edge, document.text):
                     continue
                 edge = edge._replace(context=contexts.of(sentence.start, sentence.end, event.start))
@@ -78,7 +82,7 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
         own = [sentences[bisect_right(starts, target.start) - 1] for target in targets]
         start, end = min(each.start for each in own), max(each.end for each in own)
         for other in others:
-            edge = relation_edge(document, relation, first, other, document.text[start:end])
+            edge = relation_edge(document, relation, (first, other), (start, end), perturbations)
             if relation.type not in RELATIONS or _is_sound(edge, document.text):
                 related.append(edge._replace(context=contexts.of(start, end, first.start)))
     edges = joined(list(best.values()), related)
@@ -102,11 +106,12 @@ def _is_sound(edge: Edge, text: str) -> bool:
     return edge.relation == BINDS and bool(_WITH_ITSELF.search(edge.sentence))
 
 
-def _edges(event: Event, sentence: Sentence) -> Iterator[_Derived]:
+def _edges(event: Event, sentence: Sentence, perturbations: Perturbations) -> Iterator[_Derived]:
     document = sentence.document
 
     def edge(subject: Path, relation: str, target: Path, sign: int, process: str) -> _Derived:
         events = [*subject.events, *target.events]
+        spans = [(each.start, each.end) for each in (subject.entity, target.entity, *events)]
         return Edge(
             subject=node_at(document, subject),
             relation=relation,
@@ -115,12 +120,12 @@ def _edges(event: Event, sentence: Sentence) -> Iterator[_Derived]:
             process=process,
             location=_location(document, target.events[-1]),
             subject_event=tidy(subject.events[1].type) if subject.events[1:] else "",
-            negated=any(is_negated(document, each) for each in events),
+            negated=any(is_negated(document, each) for each in target.events),
             speculated=any(each.speculated for each in events),
             score=min(each.score for each in events),
             document=tidy(document.id),
             event=tidy(event.id),
-            sentence=tidy(sentence.text),
+            sentence=excerpt(document.text, (sentence.start, sentence.end), spans),
             direct=relation == BINDS or _is_direct(target.events),
         ), events
 
@@ -129,9 +134,9 @@ def _edges(event: Event, sentence: Sentence) -> Iterator[_Derived]:
         for first, second in combinations(sorted(partners, key=lambda p: p.entity.start), 2):
             yield edge(first, BINDS, second, 0, "")
     for cause, theme in product(_paths(document, event, "Cause"), _paths(document, event, "Theme")):
-        if cause.entity is not theme.entity:
+        if cause.entity != theme.entity:
             direction, process = _effect(document, theme.events)
-            strength, perturbation = _strength(document, cause, theme)
+            strength, perturbation = _strength(document, cause, theme, perturbations)
             direction *= strength
             relation = "_".join(filter(None, [VERBS[direction], process]))
             sign = -direction if process == DEGRADATION else direction
@@ -144,13 +149,19 @@ def _paths(document: Document, event: Event, role: str) -> Iterator[Path]:
     for place, (name, target) in enumerate(document.arguments_of(event)):
         if name == role:
             site = _site(document, event, place)
-            below = (
-                [Path((), target, "")]
-                if isinstance(target, Entity)
-                else _paths(document, target, "Theme")
-            )
+            end = target if isinstance(target, Entity) else _as_process(document, target)
+            below = [Path((), end, "")] if end else _paths(document, cast(Event, target), "Theme")
             for path in below:
                 yield replace(path, events=(event, *path.events), site=path.site or site)
+
+
+def _as_process(document: Document, event: Event) -> Entity | None:
+    """A pathway has no theme. With its participants, it is a name: "Wnt signalling"."""
+    if process_name(event.type) != PATHWAY:
+        return None
+    parts = [event, *(target for _, target in document.arguments_of(event))]
+    start, end = min(each.start for each in parts), max(each.end for each in parts)
+    return Entity(event.id, PROCESS, start, end) if end - start <= _LONGEST_PATHWAY else None
 
 
 def _site(document: Document, event: Event, place: int) -> str:
@@ -177,23 +188,27 @@ def _effect(document: Document, events: Sequence[Event]) -> tuple[int, str]:
     return direction, ""
 
 
-def _strength(document: Document, cause: Path, theme: Path) -> tuple[int, str]:
+def _strength(
+    document: Document, cause: Path, theme: Path, perturbations: Perturbations
+) -> tuple[int, str]:
     """Whether the cause means more of its entity at work or less, and how it was perturbed."""
     strength = 1
     for event in cause.events[1:]:
         name = process_name(event.type)
         other = -1 if name == DEGRADATION else int(name in AT_WORK)
         strength *= regulation_sign(document, event) if name in REGULATIONS else other
+        # In "the lack of A expression raised B", the cause is negated, and not the claim.
+        strength *= -1 if event.negated else 1
     if strength < 0:
         return strength, LOSS
-    perturbation = perturbation_of(document, cause.entity, theme.events)
+    perturbation = perturbations.of(cause.entity, theme.events)
     return {LOSS: -1, GAIN: 1}.get(perturbation, strength), perturbation
 
 
 def _is_direct(events: Sequence[Event]) -> bool:
     """The 2009 schema has "A phosphorylates B" as a regulation and a reaction on one word."""
     first, below = events[0], events[1:2]
-    if process_name(first.type) in REACTIONS:
+    if process_name(first.type) in (*REACTIONS, DEGRADATION):
         return True
     return any(
         process_name(each.type) in REACTIONS

@@ -5,9 +5,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from ..data.document import Document, Entity, Event
 from ..text.characters import plain_marks
+from ..text.offsets import Offsets
 
 LOSS, GAIN = "loss", "gain"
 
@@ -34,7 +36,7 @@ _BEFORE = {
     LOSS: (
         rf"\b(?i:(?:{_DEAD}){_FORM}(?: \(\w+\))?|(?:{_RNAI}) (?:against|targeting|for|to|of)"
         rf"|(?:neutrali[sz]ing|blocking) antibod(?:y|ies) (?:against|to)|antisense"
-        rf"|(?:{_LOSSES}|absence|lack) of|deficien(?:t|cy) (?:in|for)|lacking"
+        rf"|(?:{_LOSSES}|absence|lack) of|deficien(?:t|cy) (?:in|for)|lacking|depleted (?:of|for)"
         rf"|knock(?:ing|ed)[- ](?:down|out)|silencing|depleting|deleting|inhibiting|blocking"
         rf"|neutrali[sz]ing){_MODIFIERS}(?:anti-)?$|\b(?:si|sh|sg|dn|DN|siRNA|shRNA)-?$|\bDN $"
     ),
@@ -42,8 +44,10 @@ _BEFORE = {
 }
 _AFTER = {
     LOSS: (
-        rf" ?[(\[]?(?:-/-|\+/-)|-(?:KO|KD|DN)\b| KO\b|(?i:(?: gene|-specific|-targeting)?[- ]"
-        rf"(?:{_RNAI}|{_DEAD}|null|deficient|depleted|silenced|(?:{_LOSSES})(?! of\b)"
+        rf" ?[(\[]?(?:-/-|\+/-)|-DN\b|[- ]?(?:[cCdD]?KO|KD)s?\b"
+        rf"|(?i:(?: gene|-specific|-targeting)?[- ]"
+        rf"(?:{_RNAI}|{_DEAD}|null|deficient|depleted|silenced|deleted|knocked[- ](?:down|out)"
+        rf"|(?:{_LOSSES})(?! of\b)"
         rf"|(?:neutrali[sz]ing|blocking) antibod(?:y|ies))\b)"
     ),
     GAIN: rf"(?i:[- ](?:{_GAINS}|over-?expressing|transgenic)\b)",
@@ -55,40 +59,50 @@ _AT_WORK = re.compile(
 )
 # A mention that names the reagent is not that of its target.
 _REAGENT = re.compile(r"^anti-|antibod(?:y|ies)$|^antibod", re.I)
-_AND = re.compile(r"/|, ?|,? (?:and|or|and/or) ")
+_AND = re.compile(r"/|-?, ?|-?,? (?:and|or|and/or) ")
 _PHRASE = re.compile(r"\b(?:in|on|upon|after|following|with)\s+(?:\S+\s+){1,3}$", re.I)
-_REACH = 80
+_REACH, _SURELY_A_LIST = 80, 3
 
 
-def perturbation_of(document: Document, entity: Entity, events: Sequence[Event]) -> str:
-    """LOSS, GAIN or nothing. A word that triggers one of the `events` has been counted already."""
-    if _REAGENT.search(document.quote(entity)):
+class Perturbations:
+    """Of one document's mentions."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    def of(self, entity: Entity, events: Sequence[Event] = ()) -> str:
+        """LOSS, GAIN or nothing. A word that triggers one of the `events` is counted already."""
+        text = self._document.text
+        if _REAGENT.search(self._document.quote(entity)):
+            return ""
+        first, last = self._lists.get((entity.start, entity.end), (entity.start, entity.end))
+        before = plain_marks(text[max(first - _REACH, 0) : first])
+        after = plain_marks(text[last : last + _REACH])
+        before, after = (re.sub(r"\s", " ", words) for words in (before, after))
+        for kind, leading, trailing in _CUES:
+            cues = [(last, last + found.end())] if (found := trailing.match(after)) else []
+            if (found := leading.search(before)) and not _AT_WORK.match(after):
+                cues.append((first - len(found[0]), first))
+            if any(not any(a < e.end and e.start < b for e in events) for a, b in cues):
+                return kind
         return ""
-    first, last = _conjuncts(document, entity)
-    before = plain_marks(document.text[max(first - _REACH, 0) : first])
-    after = plain_marks(document.text[last : last + _REACH])
-    before, after = (re.sub(r"\s", " ", words) for words in (before, after))
-    for kind, leading, trailing in _CUES:
-        cues = [(last, last + found.end())] if (found := trailing.match(after)) else []
-        if (found := leading.search(before)) and not _AT_WORK.match(after):
-            cues.append((first - len(found[0]), first))
-        if any(not any(a < e.end and e.start < b for e in events) for a, b in cues):
-            return kind
-    return ""
+
+    @cached_property
+    def _lists(self) -> dict[Offsets, Offsets]:
+        """The extent of the list that each mention is in, as in "knockdown of A and B"."""
+        text, runs = self._document.text, list[list[Offsets]]()
+        for span in sorted({(each.start, each.end) for each in self._document.entities}):
+            if runs and _AND.fullmatch(text, runs[-1][-1][1], span[0]):
+                runs[-1].append(span)
+            elif not runs or runs[-1][-1][1] <= span[0]:
+                runs.append([span])
+        extents = ((run, (run[0][0], run[-1][1])) for run in runs if _is_list(text, run))
+        return {span: extent for run, extent in extents for span in run}
 
 
-def _conjuncts(document: Document, entity: Entity) -> tuple[int, int]:
-    """The start and end of the list that it is in, as in "knockdown of A and B"."""
-    text = document.text
-    near = [each for each in document.entities if abs(each.start - entity.start) < _REACH]
-    first, last = entity.start, entity.end
-    for each in sorted(near, key=lambda each: abs(each.start - entity.start)):
-        if each.end <= first and _AND.fullmatch(text, each.end, first):
-            first = each.start
-        elif last <= each.start and _AND.fullmatch(text, last, each.start):
-            last = each.end
-    # A comma may end a phrase instead: "In the absence of A, B and C raised D".
-    is_list = re.search(r"/|\b(?:and|or)\b", text[first:last]) and not (
-        "," in text[first:last] and _PHRASE.search(text, max(first - _REACH, 0), first)
-    )
-    return (first, last) if is_list else (entity.start, entity.end)
+def _is_list(text: str, run: Sequence[Offsets]) -> bool:
+    """A comma may end a phrase instead: "In the absence of A, B and C raised D"."""
+    first, words = run[0][0], text[run[0][0] : run[-1][1]]
+    has_conjunction = len(run) > _SURELY_A_LIST or re.search(r"/|\b(?:and|or)\b", words)
+    ends_phrase = "," in words and _PHRASE.search(text, max(first - _REACH, 0), first)
+    return bool(has_conjunction and not ends_phrase)

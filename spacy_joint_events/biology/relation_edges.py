@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..data.document import Document, Entity, Event, Relation
+from ..text.offsets import Offsets
 from .edge_parts import Edge, Path, node_at, tidy
-from .perturbations import perturbation_of
-from .signs import (
-    ASSOCIATES,
-    BINDS,
-    RELATIONS,
-    UNDIRECTED,
-)
+from .evidence import excerpt
+from .hedges import hedges
+from .perturbations import LOSS, Perturbations
+from .signs import ASSOCIATES, BINDS, RELATIONS, UNDIRECTED, VERBS
 
 _RELATION_NAMES = {name for name, _, _ in RELATIONS.values()}
 
@@ -54,6 +52,8 @@ def _covers(edge: Edge, other: Edge) -> bool:
 
 def _agree(edge: Edge, other: Edge) -> bool:
     """Whether the relation's score is that of the same claim, and not of a weaker one."""
+    if other.negated:
+        return False
     if BINDS in (edge.relation, other.relation):
         return edge.relation == other.relation and not edge.negated
     is_along = edge.subject.start == other.subject.start
@@ -63,21 +63,27 @@ def _agree(edge: Edge, other: Edge) -> bool:
 
 
 def relation_edge(
-    document: Document, relation: Relation, first: Entity | Event, other: Entity | Event, words: str
+    document: Document,
+    relation: Relation,
+    ends: tuple[Entity | Event, Entity | Event],
+    sentence: Offsets,
+    perturbations: Perturbations,
 ) -> Edge:
     """An event stands in it as its trigger. A user's own type is the process too, which keeps
     merged edges apart.
     """
-    subject, target = (
-        node_at(
-            document, Path((), e if isinstance(e, Entity) else replace(e.trigger, type=e.type), "")
-        )
-        for e in (first, other)
-    )
-    events = [each for each in (first, other) if isinstance(each, Event)]
+    mentions = [e if isinstance(e, Entity) else replace(e.trigger, type=e.type) for e in ends]
+    subject, target = (node_at(document, Path((), each, "")) for each in mentions)
+    one, other = ((each.start, each.end) for each in mentions)
+    events = [each for each in ends if isinstance(each, Event)]
     name, sign, process = RELATIONS.get(relation.type, (tidy(relation.type), 0, relation.type))
-    # Those who labelled the relations have already drawn the conclusion from an experiment.
-    is_known = relation.type in RELATIONS and name not in UNDIRECTED
+    is_known = relation.type in RELATIONS
+    perturbation = perturbations.of(mentions[0]) if is_known and name not in UNDIRECTED else ""
+    if perturbation == LOSS:
+        name, sign = name.replace(VERBS[sign], VERBS[-sign]), -sign
+    negated, speculated = (
+        hedges(document.text, sentence, one, other) if is_known else (False, False)
+    )
     return Edge(
         subject=subject,
         relation=name,
@@ -85,15 +91,13 @@ def relation_edge(
         sign=sign,
         process=process,
         direct=name == BINDS,
-        perturbation=perturbation_of(document, first, ())
-        if isinstance(first, Entity) and is_known
-        else "",
+        perturbation=perturbation,
         location="",
         subject_event="",
-        negated=any(event.negated for event in events),
-        speculated=any(event.speculated for event in events),
+        negated=negated or any(event.negated for event in events),
+        speculated=speculated or any(event.speculated for event in events),
         score=relation.score,
         document=tidy(document.id),
         event=tidy(relation.id),
-        sentence=tidy(words),
+        sentence=excerpt(document.text, sentence, [one, other]),
     )

@@ -27,7 +27,7 @@ REVERSES = {f"de{name}": name for name in MODIFICATIONS} | {"dissociation": "bin
 REACTIONS = {*MODIFICATIONS, *REVERSES, "cleavage", "conversion", "dna_methylation"} - {
     "dissociation"
 }
-BINDING, DEGRADATION = "binding", "degradation"
+BINDING, DEGRADATION, PATHWAY = "binding", "degradation", "pathway"
 PRODUCTION = frozenset({"expression", "transcription", "translation", "synthesis"})
 
 # As a cause, these stand for their theme at work. Others, such as a mutation, may go either way.
@@ -53,6 +53,7 @@ RELATIONS = {
 _NEUTRAL = r"(?:regulat|modulat|control|affect|effect|influenc|impact)"
 _SIGNED = re.compile(rf"\b(negative|positive|down|up)(?:ly)?[-\s]+(?={_NEUTRAL})", re.I)
 _BOTH_WAYS = re.compile(r"(?:negative|positive|down|up)(?:ly|-)?\s+(?:and|or)\s+$", re.I)
+_STABILISES = re.compile(r"(de-?)?stabili[sz]", re.I)
 _INDEPENDENT = re.compile(r"independent(?:ly)?\b", re.I)
 
 
@@ -69,6 +70,8 @@ def regulation_sign(document: Document, event: Event) -> int:
             if _BOTH_WAYS.search(text, max(found.start() - 20, 0), found.start()):
                 return 0
             return -1 if found[1].lower() in ("negative", "down") else 1
+    if stabilises := _STABILISES.match(text, event.start, event.end):
+        return -1 if stabilises[1] else 1
     return REGULATIONS[process_name(event.type)]
 
 

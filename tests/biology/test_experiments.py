@@ -175,3 +175,63 @@ def test_context_is_the_sentences_or_else_the_papers():
         )
     )
     assert edge.context == ("rats", "HeLa", "asthma", "Results", True)
+
+
+def related(text, kind="Increases"):
+    """The relation goes from AKT1 to MYC."""
+    document = document_of(text, proteins=["AKT1", "MYC"])
+    relation = Relation("R1", kind, (Argument("Arg1", "X0"), Argument("Arg2", "X1")))
+    [edge] = find_edges(replace(document, relations=[relation]))
+    return "maybe " * edge.speculated + "not " * edge.negated + edge.relation
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("AKT1 raised MYC.", "increases"),
+        ("AKT1 siRNA raised MYC.", "decreases"),
+        ("AKT1 did not raise MYC.", "not increases"),
+        ("MYC was raised by SRC but not by AKT1.", "not increases"),
+        ("SRC, but not AKT1, raised MYC.", "not increases"),
+        ("Neither AKT1 nor SRC raised MYC.", "not increases"),
+        ("AKT1, but not SRC, raised MYC.", "increases"),
+        ("AKT1 not only raised MYC but also bound it.", "increases"),
+        ("AKT1 did not bind DNA, but raised MYC.", "increases"),
+        ("We asked whether AKT1 raises MYC.", "maybe increases"),
+        ("AKT1 may raise MYC.", "maybe increases"),
+        ("We asked whether it matters, and found that AKT1 raises MYC.", "increases"),
+    ],
+)
+def test_a_relation_is_read_with_its_denials_hedges_and_experiments(text, expected):
+    assert related(text) == expected
+
+
+def test_a_loss_reaches_every_member_of_a_long_list():
+    names = [f"IRF{n}x" for n in range(40)]
+    text = f"Knockdown of {', '.join(names)} raised MYC."
+    found = edges(text, *(up("raised", "MYC", name) for name in names))
+    assert [(edge.relation, edge.perturbation) for edge in found] == [("decreases", "loss")] * 40
+
+
+def test_a_cause_that_is_negated_is_a_loss_and_denies_nothing():
+    missing = event("Gene_expression", "expression", ("Theme", "AKT1"), negated=True)
+    [edge] = edges("No expression of AKT1 leads to MYC.", up("leads", "MYC", missing))
+    assert (edge.relation, edge.negated, edge.perturbation) == ("decreases", False, "loss")
+
+
+def test_a_pathway_is_a_process_at_either_end():
+    pathway = event("Pathway", "signalling", ("Participant", "Wnt"))
+    [edge] = edges("DKK1 inhibits Wnt signalling.", down("inhibits", pathway, "DKK1"))
+    assert (edge.relation, edge.object.name, edge.object.type) == (
+        "decreases",
+        "Wnt signalling",
+        "Process",
+    )
+    [edge] = edges("Wnt signalling induces MYC.", up("induces", "MYC", pathway))
+    assert (edge.subject.name, edge.relation) == ("Wnt signalling", "increases")
+
+
+@pytest.mark.parametrize(("verb", "sign"), [("stabilizes", 1), ("destabilises", -1)])
+def test_stabilising_has_a_sign(verb, sign):
+    [edge] = edges(f"USP28 {verb} MYC.", regulation("Regulation", verb, "MYC", "USP28"))
+    assert edge.sign == sign

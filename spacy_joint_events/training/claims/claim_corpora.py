@@ -1,20 +1,24 @@
 """The corpora that label claims, each with what it says and what it leaves unknown."""
 
+import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
 from ...biology.entity_types import CHEMICAL, PROTEIN, standard_type
+from ...biology.perturbations import LOSS, Perturbations
+from ...data.codec import from_record
 from ...data.document import Document, Entity, Event
 from ...formats.corpora.drugprot import read_drugprot
 from ...formats.corpora.genia_events import read_genia_events
 from ...formats.files import read_text
 from ...formats.standoff.file_sets import read_gold
 from ..corpora.entity_corpora import DEV_SHARE, biored, report_ids
+from ..corpora.fetching import MANIFEST
 from .event_mapping import widen
 from .genia_names import over_names
 from .wide_schema import (
@@ -31,7 +35,8 @@ from .wide_schema import (
 
 PATHWAYS, CANCER, EPI = "bionlp-st-2013-pc", "bionlp-st-2013-cg", "bionlp-st-2011-epi"
 GE_2009, GE_2013, DRUGPROT, BIORED = "bionlp-st-2009", "bionlp-st-2013-ge", "drugprot", "biored"
-GENIA = "genia-event"
+GENIA, ELIFE, PLAIN = "genia-event", "elife", "plain"
+MODEL_LABELLED = MANIFEST.with_name("elife_claims.jsonl")
 
 _GE = frozenset(
     [
@@ -50,6 +55,8 @@ _LABELLED = {
     GE_2009: _GE | {SITE},
     GE_2013: _GE | {"Ubiquitination", SITE},
     GENIA: _GE | {"Acetylation", "Dephosphorylation", "Translation", "Ubiquitination"},
+    ELIFE: _ALL,
+    PLAIN: _ALL,
 }
 
 _BY_SIGN = {1: INCREASES, -1: DECREASES, 0: REGULATES}
@@ -99,10 +106,10 @@ def read_claim_corpora(folder: Path) -> tuple[list[ClaimText], list[ClaimText]]:
     parts = [
         *(
             (_events(name, folder.glob(f"{name}/original-data/train/*.txt")), False)
-            for name in _LABELLED
-            if name != GENIA
+            for name in (PATHWAYS, CANCER, EPI, GE_2009, GE_2013)
         ),
         (_genia(folder / GENIA), False),
+        (_model_labelled(MODEL_LABELLED), False),
         (_events(CANCER, folder.glob(cancer)), True),
         (_drugprot(folder / "drugprot/training"), False),
         *(
@@ -138,8 +145,17 @@ def _genia(folder: Path) -> Iterator[ClaimText]:
         yield ClaimText(GENIA, document, event_claims(document))
 
 
+def _model_labelled(path: Path) -> Iterator[ClaimText]:
+    for line in read_text(path).splitlines():
+        document = widen(from_record(json.loads(line)))
+        yield ClaimText(ELIFE, document, event_claims(document))
+
+
 def event_claims(document: Document) -> list[Claim]:
-    """From each cause to the end of its chain of themes, and between partners in a binding."""
+    """From each cause to the end of its chain of themes, and between partners in a binding.
+
+    A claim is what follows from an experiment, so a loss of its subject's function reverses it.
+    """
     same = {name: frozenset(group) for group in document.equivalences for name in group}
 
     def ends(target: Entity | Event, role: str = "Theme") -> Iterator[tuple[str, int]]:
@@ -150,10 +166,10 @@ def event_claims(document: Document) -> list[Claim]:
             for below in (each for own, each in document.arguments_of(target) if own == role):
                 yield from ((end, sign * inner) for end, inner in ends(below))
 
-    found = []
+    found, is_lost = [], loss_test(document)
     for event in document.events:
         for (a, strength), (b, sign) in product(ends(event, "Cause"), ends(event)):
-            found.append((_BY_SIGN[strength * sign], a, b))
+            found.append((_BY_SIGN[sign * (-1 if is_lost(a) else strength)], a, b))
         if event.type == "Binding":
             found += [(BINDS, a, b) for (a, _), (b, _) in combinations(ends(event), 2)]
     return [
@@ -161,6 +177,12 @@ def event_claims(document: Document) -> list[Claim]:
         for kind, a, b in dict.fromkeys(found)
         for one, other in product(sorted(same.get(a, [a])), sorted(same.get(b, [b])))
     ]
+
+
+def loss_test(document: Document) -> Callable[[str], bool]:
+    """Tells by its id whether an entity stands for a loss of its function."""
+    perturbations, entities = Perturbations(document), {e.id: e for e in document.entities}
+    return lambda name: name in entities and perturbations.of(entities[name]) == LOSS
 
 
 def _sign(event_type: str) -> int:

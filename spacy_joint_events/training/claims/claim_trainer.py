@@ -21,11 +21,11 @@ from ...learning.mira import Instance, Mira
 from ...learning.weights import Weights, score_rows
 from ...text.parses import Parse
 from ..events.checkpoints import Checkpoint
-from .claim_corpora import ClaimText
+from .claim_corpora import PLAIN, ClaimText
 from .partial_events import PartialEventModel
 from .partial_relations import LabelledPairs, label_pairs
-from .swapped_clues import swapped_copies
-from .wide_schema import MODIFICATIONS, SCHEMA
+from .swapped_clues import VERBS, swapped_copies
+from .wide_schema import SCHEMA
 
 _MADE_UP = "made-up"
 
@@ -72,7 +72,8 @@ class ClaimTrainer:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        gold = (each for passage in self._passages for each in passage.gold)
+        real = (passage for passage in self._passages if passage.corpus != PLAIN)
+        gold = (each for passage in real for each in passage.gold)
         return Lexicon.read(gold, guesses=self.settings.guess_words)
 
     @cached_property
@@ -83,9 +84,10 @@ class ClaimTrainer:
                 sentences = ParsedDocument(text.document, [parse]).sentences(SCHEMA)
                 usual, twins = self.one_word_mentions, self.settings.twins
                 gold = Placement(text.document, sentences, usual, twins=twins).gold()
-                copies = [c for each in gold for c in swapped_copies(each, self.recipe.copies, rng)]
+                count = self.recipe.copies * (text.corpus != PLAIN)
+                copies = [copy for each in gold for copy in swapped_copies(each, count, rng)]
                 passages.append(_Passage(text.corpus, text.event_types, gold))
-                passages.append(_Passage(_MADE_UP, text.event_types.union(MODIFICATIONS), copies))
+                passages.append(_Passage(_MADE_UP, text.event_types.union(VERBS.values()), copies))
         return passages
 
     def fit_events(self, size: int, checkpoint: Path) -> Weights:
@@ -110,7 +112,7 @@ class ClaimTrainer:
             if passage.labelled not in models:
                 model = PartialEventModel(self.lexicon, self.settings, passage.labelled)
                 models[passage.labelled] = model
-            lexicon = self.lexicon.without(passage.gold)
+            lexicon = self.lexicon.without(passage.gold if passage.corpus != PLAIN else ())
             for instance in make_instances(models[passage.labelled], passage.gold, lexicon):
                 yield passage.corpus, instance
 

@@ -13,7 +13,8 @@ from .wide_schema import MODIFICATIONS, SCHEMA, SITE
 
 _ENTITY_TYPES = {
     **dict.fromkeys(("Protein", "Gene_or_gene_product", "Complex"), PROTEIN),
-    "Simple_chemical": CHEMICAL,
+    **dict.fromkeys(("Simple_chemical", CHEMICAL), CHEMICAL),
+    PROCESS: PROCESS,
 }
 _EVENT_TYPES = {
     **dict.fromkeys(("Protein_catabolism", "Catabolism"), "Degradation"),
@@ -139,6 +140,8 @@ def _modified_on_the_spot(event: Event, document: Document) -> Iterator[Event]:
         is_catalysis = event.type in ("Catalysis", "Positive_regulation") and role == "Theme"
         if is_catalysis and isinstance(inner, Event):
             shares_word = inner.start < event.end and event.start < inner.end
-            is_modification = _type_of(inner, document.quote(inner), True) in MODIFICATIONS
-            if is_modification and (shares_word or document.quote(event).lower() in STOP_WORDS):
+            kind = _type_of(inner, document.quote(inner), True)
+            if kind in (*MODIFICATIONS, "Degradation") and (
+                shares_word or document.quote(event).lower() in STOP_WORDS
+            ):
                 yield inner

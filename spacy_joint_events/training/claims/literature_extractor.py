@@ -13,10 +13,11 @@ from ...pipeline.blas import one_thread
 from ...pipeline.extractor import JointEventExtractor
 from ...pipeline.extractor_knowledge import Knowledge, text_fingerprint
 from ...pipeline.loading import DEFAULT_PIPELINE, find_aligner, find_extractor, load
-from .claim_corpora import ClaimText
+from .claim_corpora import PLAIN, ClaimText, event_claims
 from .claim_trainer import ClaimTrainer, EventRecipe, RelationRecipe, fit_relations
 from .edge_calibration import calibrate_edges
 from .parse_cache import parse_all
+from .plain_sentences import plain_sentences
 from .wide_schema import SCHEMA
 
 _FACTORY = "joint_event_extractor"
@@ -41,6 +42,9 @@ def fit_extractor(
     nlp.remove_pipe(_FACTORY)
     extractor = add_extractor(nlp, config)
     nlp.select_pipes(enable=["standoff_realigner", f"{name}_parser"])
+    recipe = EventRecipe(**config["events"])
+    plain = plain_sentences([text.document for text in texts], recipe.copies, recipe.seed)
+    texts = [*texts, *(ClaimText(PLAIN, each, event_claims(each)) for each in plain)]
     parses = []
     for corpus, own in groupby(texts, key=lambda text: text.corpus):
         documents = [text.document for text in own]
@@ -48,7 +52,7 @@ def fit_extractor(
         parses += parse_all(nlp, parse, documents, scratch / "parses")
 
     settings, size = extractor.settings, extractor.model.get_dim("size")
-    trainer = ClaimTrainer(texts, parses, settings, EventRecipe(**config["events"]), report)
+    trainer = ClaimTrainer(texts, parses, settings, recipe, report)
     weights = trainer.fit_events(size, scratch / "events.npz")
     report("Relations")
     weights += fit_relations(trainer.labelled_pairs(), RelationRecipe(**config["relations"]), size)

@@ -14,10 +14,11 @@ from ...events.formulae.relation_formulae import RELATION, relation_templates
 from ...events.sentences import Sentence
 from ...learning.hashing import FeatureRows, Indices
 from ...learning.weights import Scores
-from .claim_corpora import ClaimText
-from .wide_schema import SCHEMA
+from .claim_corpora import ClaimText, loss_test
+from .wide_schema import DECREASES, INCREASES, SCHEMA
 
 _TYPES = SCHEMA.relation_types
+_OPPOSITE = {INCREASES: DECREASES, DECREASES: INCREASES}
 
 
 @dataclass(frozen=True)
@@ -57,9 +58,12 @@ def label_pairs(
         start += len(sentence.words)
     if not pairs:
         return None
-    false, bags = np.array(labelled), []
+    false, bags, is_lost = np.array(labelled), [], loss_test(text.document)
     for claim in text.claims:
-        relation, symmetric = _TYPES.index(claim.type), claim.type in SCHEMA.symmetric_types
+        # A relation has the sign of the words, and `export` allows for a loss of function.
+        is_reversed = claim.type in _OPPOSITE and is_lost(min(claim.subjects))
+        kind = _OPPOSITE[claim.type] if is_reversed else claim.type
+        relation, symmetric = _TYPES.index(kind), kind in SCHEMA.symmetric_types
         rows = [
             [pairs[each][0] for each in (ends, ends[::-1])[: 1 + symmetric]]
             for ends in product(sorted(claim.subjects), sorted(claim.objects))

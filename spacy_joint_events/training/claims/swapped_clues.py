@@ -12,27 +12,37 @@ from dataclasses import replace
 from ...events.links import GoldSentence
 from .wide_schema import MODIFICATIONS
 
-_VERBS = {
+VERBS = {
     **{kind.lower().removesuffix("ion"): kind for kind in MODIFICATIONS if kind.endswith("ation")},
     "ubiquitylat": "Ubiquitination",
     "cleav": "Cleavage",
+    "degrad": "Degradation",
 }
-_ROOTS = sorted(root for root in _VERBS if "_" not in root)
-_WORD = re.compile(rf"({'|'.join(_ROOTS)})(ion|es?|ed|ing)")
+ROOTS = sorted(root for root in VERBS if "_" not in root)
+_WORD = re.compile(rf"({'|'.join(ROOTS)})(ion|es?|ed|ing)")
+
+
+def verb_root(word: str) -> str:
+    """Empty for a word that names no modification."""
+    return match[1] if (match := _WORD.fullmatch(word)) else ""
+
+
+def respelled_verb(root: str, ending: str) -> str:
+    return (root + ending).replace("cleavion", "cleavage").replace("degradion", "degradation")
 
 
 def swapped_copies(gold: GoldSentence, copies: int, rng: random.Random) -> Iterator[GoldSentence]:
     """None unless the sentence has a modification with its enzyme."""
     words = gold.sentence.words
     roots = {
-        match[1]
+        root
         for event in gold.events
-        if (match := _WORD.fullmatch(words[event.clue]))
-        and event.type == _VERBS[match[1]]
+        if (root := verb_root(words[event.clue]))
+        and event.type == VERBS[root]
         and any(argument.role == "Cause" for argument in event.arguments)
     }
     for old in sorted(roots)[:1]:
-        for new in rng.sample([root for root in _ROOTS if root != old], copies):
+        for new in rng.sample([root for root in ROOTS if root != old], copies):
             yield _swapped(gold, old, new)
 
 
@@ -41,13 +51,13 @@ def _swapped(gold: GoldSentence, old: str, new: str) -> GoldSentence:
         match = _WORD.fullmatch(word)
         if not match or match[1] != old:
             return word
-        return (new + match[2]).replace("cleavion", "cleavage")
+        return respelled_verb(new, match[2])
 
     before = gold.sentence.words
     words = list(map(respelled, before))
     events = [
-        replace(each, type=_VERBS[new])
-        if each.type == _VERBS[old] and words[each.clue] != before[each.clue]
+        replace(each, type=VERBS[new])
+        if each.type == VERBS[old] and words[each.clue] != before[each.clue]
         else each
         for each in gold.events
     ]

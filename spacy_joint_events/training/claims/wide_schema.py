@@ -42,7 +42,7 @@ _SLOTS = {
         "Theme": Slot(_MOLECULES, least=1, most=4),
         "Site": Slot(site_types=(SITE,), most=4, owner="Theme"),
     },
-    "Degradation": {"Theme": _MOLECULE},
+    "Degradation": {"Theme": _MOLECULE, "Cause": Slot(_MOLECULES)},
     "Localization": {"Theme": _MOLECULE, "AtLoc": _PART, "ToLoc": _PART},
     "Transport": {"Theme": _MOLECULE, "FromLoc": _PART, "ToLoc": _PART},
     "Pathway": {"Participant": Slot(_MOLECULES, least=1, most=4)},
