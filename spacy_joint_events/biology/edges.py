@@ -41,6 +41,7 @@ _SITE_ROLES = {"Theme": "Site", "Cause": "CSite"}
 _WITH_ITSELF = re.compile(
     r"homo|mer(?:s|ic|i[sz]\w+)?\b|\bself|itself|each other|one another", re.I
 )
+_ON_ITSELF = re.compile(r"\bauto(?!phag|imm)|\bself|itself|\bown\b|feed-?back", re.I)
 _CITED = re.compile(r" et al\b|(?: and [A-Z]\w+)?, (?:19|20)\d\d[a-z]?[;)]")
 # The parts of one name, as in "53BP1-GFP", are not claimed to go together.
 _FUSED = re.compile(r"[-\u2010\u2011]?")
@@ -92,7 +93,7 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
 
 
 def _is_sound(edge: Edge, text: str) -> bool:
-    """No residue or author is a protein, and nothing binds itself only for being named twice."""
+    """No residue or author is a protein, and nothing acts on itself for being named twice."""
     one, other = nodes = sorted((edge.subject, edge.object), key=lambda node: node.start)
     if any(_CITED.match(text, node.end) and node.name.istitle() for node in nodes):
         return False
@@ -101,8 +102,10 @@ def _is_sound(edge: Edge, text: str) -> bool:
     if any(is_residue(n.name) and broad_type(n.type) == PROTEIN and not n.ids for n in nodes):
         return False
     is_same = one.name.casefold() == other.name.casefold() or bool(one.ids and one.ids == other.ids)
-    if not is_same or edge.relation not in UNDIRECTED:
+    if not is_same:
         return True
+    if edge.relation not in UNDIRECTED:
+        return bool(_ON_ITSELF.search(edge.sentence))
     return edge.relation == BINDS and bool(_WITH_ITSELF.search(edge.sentence))
 
 

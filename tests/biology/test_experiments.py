@@ -235,3 +235,8 @@ def test_a_pathway_is_a_process_at_either_end():
 def test_stabilising_has_a_sign(verb, sign):
     [edge] = edges(f"USP28 {verb} MYC.", regulation("Regulation", verb, "MYC", "USP28"))
     assert edge.sign == sign
+
+
+@pytest.mark.parametrize(("words", "count"), [("the", 0), ("its own", 1)])
+def test_nothing_regulates_itself_for_being_named_twice(words, count):
+    assert len(edges(f"MYC represses {words} Myc.", down("represses", "Myc", "MYC"))) == count

@@ -113,10 +113,10 @@ def test_genias_events_are_read_over_the_names_in_its_terms(tmp_path):
 def test_a_made_up_sentence_changes_its_verb_and_its_type_together():
     wide = widen(ENZYME)
     [gold] = Placement(wide, sentences(wide), {}, twins=True).gold()
-    copies = list(swapped_copies(gold, 13, random.Random(0)))
+    copies = list(swapped_copies(gold, 14, random.Random(0)))
     types = {each.sentence.words[1]: each.events[0].type for each in copies}
     assert (types["cleaves"], types["deacetylates"]) == ("Cleavage", "Deacetylation")
-    assert len(types) == 13 and "phosphorylates" not in types
+    assert len(types) == 14 and "phosphorylates" not in types
     assert all(each.events[0].arguments == gold.events[0].arguments for each in copies)
 
 

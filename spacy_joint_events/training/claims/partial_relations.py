@@ -32,6 +32,7 @@ class LabelledPairs:
     features: FeatureRows
     false: NDArray[np.bool_]
     bags: Sequence[tuple[int, Indices]]
+    ends: Sequence[tuple[str, str]] = ()  # The ids of each row's two entities.
 
     def targets(self, scores: Scores) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """What is true, and what is known. The best-scoring pair of a bag stands for it."""
@@ -77,4 +78,4 @@ def label_pairs(
     features = relation_templates.ground(
         RELATION, MentionPairs(table, sources, targets), [RELATION, *groups]
     )
-    return LabelledPairs(features, false, bags)
+    return LabelledPairs(features, false, bags, list(pairs))
