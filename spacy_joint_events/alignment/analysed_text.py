@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from .documents.article import Article
 from .documents.grammar import participants
 from .documents.items import Item, Items
 from .documents.lexical_resources import Lexicon, WordVectors
+from .documents.names import NameReader, Names, fullest
 from .documents.temporal_order import AFTER, INVERSE, IS_INCLUDED, SIMULTANEOUS, TemporalRelation
 from .factors.link_sets import Layout
 from .factors.sides import Side
@@ -34,6 +35,13 @@ class AnalysedText:
     def sides(self) -> list[Side]:
         items = self.items
         return [Side(self.article, own, items.arguments, self.lexicon) for own in items.by_kind]
+
+    @cached_property
+    def names(self) -> list[Names]:
+        """Of each item. A predicate has none."""
+        read = NameReader(self.article)
+        named = (fullest(filter(None, map(read, item.mentions))) for item in self.items.arguments)
+        return [*[()] * len(self.items.predicates), *named]
 
     @cached_property
     def layout(self) -> Layout:
@@ -70,8 +78,8 @@ def to_analysis(document: AnalysedText) -> dict[str, Any]:
         "parse": article.parse.to_record(),
         "lemmas": article.lemmas,
         "names": article.names,
-        "items": [[astuple(item) for item in own] for own in items.by_kind],
-        "relations": [astuple(relation) for relation in document.relations],
+        "items": [[[*vars(item).values()] for item in own] for own in items.by_kind],
+        "relations": [[*vars(relation).values()] for relation in document.relations],
         "has_given_arguments": document.has_given_arguments,
     }
 

@@ -11,6 +11,7 @@ from .factors.link_sets import Links
 from .factors.local_scores import LocalFeatures
 from .factors.similarities import overlap
 from .factors.string_edits import EditModel
+from .name_constraints import NameConstraint
 from .objective import Problem
 
 MAX_CHARACTERS = 200_000
@@ -34,7 +35,9 @@ def make_problem(source: AnalysedText, target: AnalysedText, edits: EditModel) -
         for kind, (a, b) in enumerate(zip(source.sides, target.sides, strict=True))
         if len(a) and len(b)
     }
-    return Problem(source.layout, target.layout, local, {})
+    return Problem(
+        source.layout, target.layout, local, {}, NameConstraint(source.names, target.names)
+    )
 
 
 def to_links(source: Items, target: Items, links: Links) -> list[Link]:

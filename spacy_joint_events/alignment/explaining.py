@@ -30,6 +30,7 @@ def _link_scores(problem: Problem, weights: Array, threshold: float) -> Array:
     for kind, learned in enumerate(split_weights(weights)[0]):
         if not learned.any():  # The training pairs had no items of this kind.
             scores[problem.block(kind)] = -np.inf
+    scores[problem.names.clashes] = -np.inf
     return scores
 
 
@@ -41,7 +42,7 @@ def align(
     A link's score is the logistic of what the alignment's score would lose without it.
     """
     local_weights, _ = split_weights(weights)
-    chosen, exact = problem.decode(_link_scores(problem, weights, threshold), weights)
+    chosen, exact = problem.decode_within_names(_link_scores(problem, weights, threshold), weights)
     if (count := int(chosen.sum())) > MAX_LINKS:
         raise JointEventsError(f"This pair has {count:,} links, and the limit is {MAX_LINKS:,}.")
     marginals = problem.marginals(chosen, weights)

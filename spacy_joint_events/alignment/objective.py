@@ -1,17 +1,18 @@
 """Equation 3: the score of an alignment, and the alignment with the best one."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..inference.clauses import Atom
+from ..inference.clauses import Atom, Clause
 from ..inference.cutting_planes import Grounding, Limits, map_state
 from ..learning.svm import Array
 from .factors.counting import Bounds, Rule, link
 from .factors.joint_factors import JOINT_FACTORS
-from .factors.link_sets import Layout, Links
+from .factors.link_sets import Ends, Layout, Links
 from .factors.local_scores import GATES, LocalFeatures
+from .name_constraints import NameConstraint
 
 # Rules with the scores of their factors.
 Scored = Sequence[tuple[Rule, Array]]
@@ -20,7 +21,7 @@ LIMITS = Limits(rounds=200, clauses=50_000, seconds=2.5)
 # In the ILP, a score that nothing outweighs keeps a sure link on.
 _SURE = 1e4
 _ROUNDING = 1e-5
-_CLIMB_STEPS = 10
+_CLIMB_STEPS, _NAME_ROUNDS = 10, 12
 
 
 def weight_count(features: int) -> int:
@@ -44,10 +45,11 @@ class Problem:
     target: Layout
     local: Mapping[int, LocalFeatures]
     joint: Mapping[str, Sequence[Rule]]
+    names: NameConstraint = field(default_factory=NameConstraint)
 
     def with_factors(self, names: Sequence[str]) -> "Problem":
         joint = {name: [*JOINT_FACTORS[name][0](self.source, self.target)] for name in names}
-        return Problem(self.source, self.target, self.local, joint)
+        return replace(self, joint=joint)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -101,12 +103,33 @@ class Problem:
         )
         return float(scores[links].sum() + sum(terms))
 
-    def decode(self, scores: Array, weights: Array, limits: Limits = LIMITS) -> tuple[Links, bool]:
-        """The best links under these unary scores, and whether they are proved to be."""
+    def decode_within_names(self, scores: Array, weights: Array) -> tuple[Links, bool]:
+        """The same under the constraint on names, whose paths are added as cutting planes."""
+        paths: list[Ends] = []
+        for _ in range(_NAME_ROUNDS):
+            links, exact = self.decode(scores, weights, barred=paths)
+            if not (bridges := list(self.names.bridges(links))):
+                return links, exact
+            if not exact:
+                break
+            paths += bridges
+        while bridges:
+            for path in (path for path in bridges if all(links[ends] for ends in path)):
+                links[min(path, key=scores.__getitem__)] = False
+            bridges = list(self.names.bridges(links))
+        return links, False
+
+    def decode(
+        self, scores: Array, weights: Array, limits: Limits = LIMITS, barred: Sequence[Ends] = ()
+    ) -> tuple[Links, bool]:
+        """The best links under these unary scores, and whether they are proved to be.
+
+        No set of links that is `barred` may be on as a whole.
+        """
         rules = self._scored(weights, self.joint)
-        if not rules or not self.local:
+        if not (rules or barred) or not self.local:
             return scores > 0, True
-        bounds = _narrow(scores, rules)
+        bounds = _narrow(scores, rules, barred)
         if not bounds.open.any():
             return bounds.sure, True
         if bounds.open.sum() > limits.clauses:
@@ -123,7 +146,10 @@ class Problem:
                 definitions.append(clauses)
 
         def ground(on: Set[Atom]) -> Iterator[Grounding]:
-            return ((clause, None) for clauses in definitions for clause in clauses(on))
+            yield from ((clause, None) for clauses in definitions for clause in clauses(on))
+            for path in barred:
+                if on >= set(atoms := tuple(link(*ends) for ends in path)):
+                    yield Clause((), atoms), None
 
         solution = map_state(variables, ground, limits)
         links = np.zeros(self.shape, bool)
@@ -142,7 +168,7 @@ def _marginals(links: Links, rules: Scored) -> Array:
     return np.where(links, if_on, if_off)
 
 
-def _narrow(scores: Array, rules: Scored) -> Bounds:
+def _narrow(scores: Array, rules: Scored, barred: Sequence[Ends] = ()) -> Bounds:
     """Settle the links that lower the score of any alignment of the rest, or that raise it."""
 
     def limit(bounds: Bounds, beyond: np.ufunc) -> Array:
@@ -151,11 +177,14 @@ def _narrow(scores: Array, rules: Scored) -> Bounds:
             rule.add_limit(bounds, own, beyond, gains)
         return gains
 
+    is_free = np.ones(scores.shape, bool)
+    for ends in (ends for path in barred for ends in path):
+        is_free[ends] = False
     bounds = Bounds(np.zeros(scores.shape, bool), np.isfinite(scores))
     while bounds.open.any():
         live = bounds.live & (bounds.sure | (limit(bounds, np.greater) >= -_ROUNDING))
         least = limit(Bounds(bounds.sure, live), np.less)
-        narrower = Bounds(bounds.sure | (live & (least > _ROUNDING)), live)
+        narrower = Bounds(bounds.sure | (live & is_free & (least > _ROUNDING)), live)
         if narrower.open.sum() == bounds.open.sum():
             break
         bounds = narrower

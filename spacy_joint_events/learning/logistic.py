@@ -55,7 +55,10 @@ class Mlp:
     output_bias: Matrix
 
     def __call__(self, inputs: Matrix) -> Array:
-        return logistic(self._activations(inputs) @ self.output + self.output_bias)
+        return logistic(self.log_odds(inputs))
+
+    def log_odds(self, inputs: Matrix) -> Matrix:
+        return self._activations(inputs) @ self.output + self.output_bias
 
     def _activations(self, inputs: Matrix) -> Matrix:
         return np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
@@ -68,7 +71,16 @@ class Mlp:
         return [inputs.T @ within, within.sum(axis=0), errors @ activations, errors.sum()]
 
     @classmethod
-    def fit(cls, inputs: Matrix, labels: NDArray[np.bool_], seed: int = 0) -> "Mlp":
+    def fit(
+        cls,
+        inputs: Matrix,
+        labels: NDArray[np.bool_],
+        seed: int = 0,
+        *,
+        epochs: int = _EPOCHS,
+        dropout: float = 0,
+    ) -> "Mlp":
+        """`dropout` is the share of the inputs that each step sees as their mean."""
         rng = np.random.default_rng(seed)
         mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + _LEAST_SPREAD
 
@@ -80,11 +92,14 @@ class Mlp:
         of_weights, of_biases = (
             Adam(L2=decay, beta2=0.99, grad_clip=0.0, use_averages=False) for decay in (_DECAY, 0.0)
         )
-        order = np.concatenate([rng.permutation(len(inputs)) for _ in range(_EPOCHS)])
+        order = np.concatenate([rng.permutation(len(inputs)) for _ in range(epochs)])
         batches = np.array_split(order, len(order) // _BATCH + 1)
         for step, batch in enumerate(batches):
             of_weights.learn_rate = of_biases.learn_rate = _RATE * (1 - step / len(batches))
-            gradients = net.gradients((inputs[batch] - mean) / spread, labels[batch])
+            rows = (inputs[batch] - mean) / spread
+            if dropout:
+                rows *= (rng.random(rows.shape, np.float32) >= dropout) / np.float32(1 - dropout)
+            gradients = net.gradients(rows, labels[batch])
             for (name, weights), gradient in zip(vars(net).items(), gradients, strict=True):
                 adam = of_biases if name.endswith("bias") else of_weights
                 adam((0, name), weights, np.array(gradient, np.float32, ndmin=1))

@@ -183,7 +183,8 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
             if key.startswith(self.settings.coref_prefix) and len(group)
         ]
         taken = {article.head_of(mention) for chain in chains for mention in chain}
-        chains += find_chains(article, [m for m in mentions if article.head_of(m) not in taken])
+        free = [mention for mention in mentions if article.head_of(mention) not in taken]
+        chains += find_chains(article, free, resources.lexicon)
         return Items(
             [Item(f"p{n}", (mention,)) for n, mention in enumerate(predicates, 1)],
             [Item(f"a{n}", chain) for n, chain in enumerate(sorted(chains), 1)],

@@ -1,11 +1,14 @@
 """What the aligner takes from a Doc: its Article, and an extractor's events as items."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..alignment.documents.article import Article
+from ..alignment.documents.grammar import with_prefixes_bound
 from ..alignment.documents.items import Item, Items, name_key
 from ..alignment.documents.lexical_resources import WordVectors
 from ..data.document import Document
@@ -13,6 +16,17 @@ from ..data.nesting import children_first
 from ..text.characters import plain_word
 from ..text.parses import Parse
 from .docs import token_offsets
+
+_PARAGRAPH = re.compile(r"\n\s*\n")
+
+
+def parse_news(nlp: Language, text: str) -> Doc:
+    """Left to itself, the parser runs a headline or a byline into the sentence after it."""
+    doc = nlp.make_doc(text)
+    for token in doc[:-1]:
+        if token.is_space and _PARAGRAPH.search(token.text):
+            doc[token.i + 1].is_sent_start = True
+    return nlp(doc)
 
 
 def read_article(doc: Doc, parse: Parse, vectors: WordVectors, *, with_lemmas: bool) -> Article:
@@ -22,6 +36,7 @@ def read_article(doc: Doc, parse: Parse, vectors: WordVectors, *, with_lemmas: b
     lemmas, names = words, [""] * len(words)
     if with_lemmas and list(parse.tokens) == token_offsets(doc):
         lemmas, names = [token.lemma_.lower() for token in doc], [token.ent_type_ for token in doc]
+        parse = with_prefixes_bound(parse, words)
     return Article(text, parse, lemmas, names, *vectors.look_up(words, lemmas))
 
 

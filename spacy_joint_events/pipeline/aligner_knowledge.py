@@ -13,9 +13,10 @@ from ..alignment.documents.mentions import MentionDetector
 from ..alignment.documents.temporal_order import TemporalModel
 from ..alignment.factors.string_edits import EditModel
 from ..errors import check_version
+from ..learning.logistic import Mlp
 from .named_parser import ExpectedParse
 
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class AlignerKnowledge:
             "lexicon": vars(replace(self.resources.lexicon, paraphrases={})),
             "temporal": temporal and temporal.to_record(),
             "detector": detector and detector.weights.astype("<f4").tobytes(),
+            "detector_networks": [net.to_record() for net in detector.networks] if detector else [],
             "edits": self.edits.log_odds.tolist(),
             "parse": asdict(self.parse),
             "words": self.resources.vectors.words,
@@ -60,10 +62,13 @@ class AlignerKnowledge:
         record: Mapping[str, Any] = srsly.msgpack_loads(gzip.decompress(data), use_list=False)
         check_version(record["version"], _VERSION, "This aligner")
         temporal, detector = record["temporal"], record["detector"]
+        # Version 1 has none.
+        networks = [*map(Mlp.from_record, record.get("detector_networks", ()))]
         resources = Resources(
             Lexicon(**record["lexicon"]),
             temporal and TemporalModel.from_record(temporal),
-            detector and MentionDetector(np.frombuffer(detector, "<f4").astype(np.float32)),
+            detector
+            and MentionDetector(np.frombuffer(detector, "<f4").astype(np.float32), networks),
             WordVectors(
                 record["words"], np.frombuffer(record["vectors"], np.int8).reshape(-1, WIDTH)
             ),

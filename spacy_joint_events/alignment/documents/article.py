@@ -1,20 +1,24 @@
 """A parsed text as plain arrays."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...text.characters import plain_marks
 from ...text.offsets import Offsets, TokenIndex
 from ...text.parses import Parse
 
 Matrix = NDArray[np.float32]
+Value = TypeVar("Value")
 
 # So many tokens say what a text is about.
 LEAD = 60
+_LONGEST_HEADLINE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +37,25 @@ class Article:
 
     @cached_property
     def words(self) -> list[str]:
-        return [self.text[start:end].lower() for start, end in self.parse.tokens]
+        text = plain_marks(self.text)
+        return [text[start:end].lower() for start, end in self.parse.tokens]
+
+    @cached_property
+    def headline(self) -> range:
+        """The tokens of a first line that has its words in capitals, as many headlines do."""
+        line = self.text.partition("\n")[0]
+        words = [word for word in line.split() if len(word) > 3]
+        is_one = len(line) < len(self.text.rstrip()) and len(line) < _LONGEST_HEADLINE
+        if is_one and 4 * sum(not word.islower() for word in words) > 3 * len(words):
+            return self._index.overlapping(0, len(line))
+        return range(0)
+
+    @cached_property
+    def capitalised(self) -> set[str]:
+        """The words that have a capital somewhere after the headline."""
+        tokens = self.parse.tokens
+        body = range(self.headline.stop, len(tokens))
+        return {self.words[t] for t in body if self.text[tokens[t][0]].isupper()}
 
     @cached_property
     def first_use(self) -> list[int]:
@@ -99,10 +121,47 @@ class Article:
         def rank(token: int) -> tuple[bool, int, int]:
             return not self.is_content(token), self._depths[token], -token
 
-        return min(self.tokens_of(mention), key=rank)
+        if mention not in self.observed:
+            self.observed[mention] = min(self.tokens_of(mention), key=rank)
+        return self.observed[mention]
 
-    def is_content(self, token: int) -> bool:
-        return self.parse.tags[token].startswith(("N", "V", "J", "CD", "AFX"))
+    @cached_property
+    def observed(self) -> dict[Hashable, Any]:
+        return {}
+
+    @cached_property
+    def is_content(self) -> Callable[[int], bool]:
+        tags = self.parse.tags
+        return [tag.startswith(("N", "V", "J", "CD", "AFX")) for tag in tags].__getitem__
+
+    def hyphenated(self, token: int) -> range:
+        """The tokens of the word that it is in, as "re", "-" and "confirmed"."""
+        tokens, words = self.parse.tokens, self.words
+
+        def joins(hyphen: int) -> bool:
+            if not 0 < hyphen < len(words) - 1 or words[hyphen] != "-":
+                return False
+            (_, before), (start, end), (after, _) = tokens[hyphen - 1 : hyphen + 2]
+            return (before, after) == (start, end) and self.text[start] != "–"
+
+        first = last = token
+        while joins(first - 1):
+            first -= 2
+        while joins(last + 1):
+            last += 2
+        return range(first, last + 1)
 
     def dependents(self, token: int, *labels: str) -> list[int]:
         return [child for child in self.children[token] if self.parse.labels[child] in labels]
+
+
+def per_token(observe: Callable[[Article, int], Value]) -> Callable[[Article, int], Value]:
+    """Keeps the answers with the article. They must not be changed."""
+
+    @wraps(observe)
+    def kept(article: Article, token: int) -> Value:
+        if (key := (observe, token)) not in article.observed:
+            article.observed[key] = observe(article, token)
+        return article.observed[key]
+
+    return kept

@@ -1,22 +1,29 @@
 """Closed classes of English words."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-MASCULINE = _words("he him his himself mr mr. sir man boy father son husband brother king actor")
-FEMININE = _words(
+MASCULINE = word_set("he him his himself mr mr. sir man boy father son husband brother king actor")
+FEMININE = word_set(
     "she her hers herself mrs mrs. ms ms. miss woman girl mother daughter wife sister queen actress"
 )
-PLURAL_PRONOUNS = _words("they them their themselves we us our")
-NEUTER_PRONOUNS = _words("it its itself")
-GENDERED_PRONOUNS = _words("he him his himself she her hers herself")
-REPORTING = _words(
+PLURAL_PRONOUNS = word_set("they them their themselves we us our")
+NEUTER_PRONOUNS = word_set("it its itself")
+GENDERED_PRONOUNS = word_set("he him his himself she her hers herself")
+REPORTING = word_set(
     "say tell report announce add state note write explain claim confirm declare insist warn "
     "acknowledge admit argue deny testify"
 )
-OTHER_OCCASION = _words(
+# With those, all the verbs that only say who spoke.
+SPEECH = REPORTING | word_set(
+    "ask reply respond comment suggest describe quote cite continue recall assert contend "
+    "maintain mention remark tweet speak talk accord indicate observe conclude stress think believe"
+)
+# Forms of "be", and the words that hang on another with an apostrophe.
+AUXILIARIES = word_set("be is are was were been being am 's 're 'm 've 'd 'll s re n't")
+OTHER_OCCASION = word_set(
     "previous previously prior earlier last ago former recent another other second similar"
 )
 

@@ -1,15 +1,39 @@
 """What an English parse says of a predicate: its tense and its participants."""
 
-from .article import Article
+from collections.abc import Sequence
+
+from ...text.parses import Parse
+from .article import Article, per_token
+from .english import SPEECH, word_set
 
 TO_COME = ("future", "infinitive")
 SUBJECTS = ("nsubj", "csubj", "poss")
 OBJECTS = ("dobj", "obj", "nsubjpass", "attr", "oprd", "dative", "iobj")
 _MODIFIERS = ("compound", "nn", "nmod", "npadvmod", "tmod", "amod", "nummod", "hmod", "obl")
 _SHARES_SUBJECT = ("xcomp", "conj", "advcl", "pcomp")
+_PLANS = word_set("schedule expect plan set due slate intend likely hope postpone")
+_PREFIXES = word_set("re co de un pre mis dis over under counter")
+_MOST_STEPS = 8
 _MODIFIES_HEAD = ("relcl", "rcmod", "acl", "vmod", "amod")
 
 
+def with_prefixes_bound(parse: Parse, words: Sequence[str]) -> Parse:
+    """The parser takes "re-confirmed" for three verbs. This hangs the first two on the last."""
+    tags, heads, labels = [*parse.tags], [*parse.heads], [*parse.labels]
+    for first in range(len(words) - 2):
+        parts, last = range(first, first + 3), first + 2
+        is_one_word = parse.tokens[last][0] - parse.tokens[first][1] == 1
+        if words[first] in _PREFIXES and words[first + 1] == "-" and is_one_word:
+            depths = Parse(parse.tokens, tags, heads, labels).depths()
+            top = min(reversed(parts), key=depths.__getitem__)
+            heads[last], labels[last] = heads[top], labels[top]
+            heads = [last if head in parts else head for head in heads]
+            for token, tag in ((first, "XX"), (first + 1, "HYPH")):
+                tags[token], heads[token], labels[token] = tag, last, "punct"
+    return Parse(parse.tokens, tags, heads, labels)
+
+
+@per_token
 def tense_of(article: Article, token: int) -> str:
     """The name of a tense, or else the token's tag."""
     auxiliaries = {article.words[t] for t in article.dependents(token, "aux", "auxpass")}
@@ -23,6 +47,27 @@ def tense_of(article: Article, token: int) -> str:
     if auxiliaries & {"has", "have", "'ve"}:
         return "perfect"
     return "infinitive" if "to" in auxiliaries else tag
+
+
+def is_to_come(article: Article, token: int) -> bool:
+    """Whether the clause that a token is in tells of the future, as "is due to open" does."""
+    heads, tags = article.parse.heads, article.parse.tags
+    is_planned = False
+    for _ in range(_MOST_STEPS):
+        if tags[token].startswith("V"):
+            tense = tense_of(article, token)
+            if tense != "infinitive":
+                is_plan = is_planned and article.lemmas[token] in _PLANS
+                is_present = tags[token] in ("VBZ", "VBP") and article.lemmas[token] not in SPEECH
+                return tense == "future" or is_plan or (is_present and is_planned)
+            is_planned = True
+        elif article.lemmas[token] in _PLANS and is_planned:
+            return True
+        is_planned |= article.words[token] in ("for", "until", "by") and tags[token] == "IN"
+        if heads[token] == token:
+            break
+        token = heads[token]
+    return False
 
 
 def subjects(article: Article, token: int) -> list[int]:
@@ -44,6 +89,7 @@ def objects(article: Article, token: int) -> list[int]:
     return _with_conjuncts(article, found or _through(article, token, "prep")[:1])
 
 
+@per_token
 def participants(article: Article, token: int) -> set[int]:
     """The heads of all that a predicate governs, its places and times included."""
     others = _through(article, token, "prep") + article.dependents(token, *_MODIFIERS)

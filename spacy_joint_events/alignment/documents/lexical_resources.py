@@ -37,10 +37,18 @@ class Lexicon:
     related_frames: Table = field(default_factory=dict)
     paraphrases: Table = field(default_factory=dict)
 
+    def is_verb(self, word: str) -> bool:
+        return any(sense[0] == "v" for sense in self.senses.get(word, ()))
+
+    def is_deverbal(self, word: str) -> bool:
+        """Whether one of its commonest senses is derived from a verb, as "election" is."""
+        senses = self.senses.get(word, ())[:2]
+        return any(other[0] == "v" for sense in senses for other in self.relatives.get(sense, ()))
+
 
 def follow(table: Table, sets: Sequence[set[str]]) -> list[set[str]]:
     """For each set, all that its members lead to."""
-    return [{value for key in keys for value in table.get(key, ())} for keys in sets]
+    return [set().union(*filter(None, map(table.get, keys))) for keys in sets]
 
 
 def unit(vectors: NDArray[np.generic]) -> Matrix:

@@ -1,84 +1,159 @@
 """Finding the predicates and arguments of raw news text."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...learning.hashing import FeatureRows, Observed, keys_of
+from ...learning.hashing import Indices
+from ...learning.logistic import Mlp
 from ...learning.mira import LabelInstance, Mira
 from ...learning.weights import Weights, score_rows
 from ...text.offsets import Offsets
 from .article import Article
+from .english import AUXILIARIES
 from .items import Items
 from .lexical_resources import Lexicon
+from .mention_features import dense_features, sparse_features
 
 _WEIGHTS, _EPOCHS = 2**18, 6
+_NETWORK_EPOCHS, _DROPOUT = 10, 0.3
+# Beside the linear score: the weight of a network's log-odds, and each kind's bias.
+_SHARE, _BIASES = 0.67, (0.4, 0.4)
+# How far a word's score is drawn to its mean over the article, which mends odd headlines.
+_CONSISTENCY = 0.3
+# Annotation stops where the annotators' sentence did, which the parser may have run past.
+_REACH = 6
+_NEVER_A_HEAD = (
+    "IN",
+    "CC",
+    "TO",
+    "MD",
+    "POS",
+    "HYPH",
+    "_SP",
+    ".",
+    ",",
+    ":",
+    "``",
+    "''",
+    "-LRB-",
+    "-RRB-",
+)
 _PART_OF_NAME = ("compound", "nummod", "nmod", "quantmod")
 
 
-def _features(article: Article, lexicon: Lexicon) -> FeatureRows:
-    parse = article.parse
-    heads, places = np.array(parse.heads, np.intp), np.arange(len(parse.heads))
-    lemma, tag, label, name = (
-        Observed(keys_of(column))
-        for column in (article.lemmas, parse.tags, parse.labels, article.names)
-    )
-    field = Observed(keys_of(" ".join(lexicon.fields.get(word, ())) for word in article.lemmas))
-    suffix = Observed(keys_of(word[-3:] for word in article.lemmas))
-    has_verb = Observed.of(
-        [any(s[0] == "v" for s in lexicon.senses.get(w, ())) for w in article.lemmas]
-    )
-    previous, following = np.maximum(places - 1, 0), np.minimum(places + 1, len(places) - 1)
-    features = [
-        *(lemma, tag, label, name, lemma & tag, tag & label, tag & field, tag & suffix),
-        *(tag & has_verb & label, name & label, name & label & name.at(heads), label & field),
-        *(tag & label & tag.at(heads), tag & tag.at(previous), tag & tag.at(following)),
-        *(tag & lemma.at(following), lemma & label, name & name.at(following)),
-    ]
-    return FeatureRows.gather(len(places), {str(n): each for n, each in enumerate(features)})
+class Annotated(NamedTuple):
+    """MEANTIME has other rules than ECB+ for what an entity is, so only its events are learned."""
+
+    article: Article
+    items: Items
+    has_arguments: bool = True
+
+
+def _candidates(article: Article) -> Indices:
+    return np.flatnonzero([tag not in _NEVER_A_HEAD for tag in article.parse.tags])
+
+
+def _gold(example: Annotated) -> NDArray[np.bool_]:
+    article = example.article
+    gold = np.zeros((len(article.lemmas), 2), bool)
+    for kind, own in enumerate(example.items.by_kind):
+        gold[[article.head_of(m) for item in own for m in item.mentions], kind] = True
+    return gold
+
+
+def _fit_linear(examples: Iterable[Annotated], lexicon: Lexicon) -> Weights:
+    instances = []
+    for example in examples:
+        gold, rows = _gold(example), sparse_features(example.article, lexicon)
+        for run in example.article.parse.sentences:
+            if len(heads := np.flatnonzero(gold[run].any(axis=1)) + run.start):
+                tokens = slice(max(run.start, heads[0] - _REACH), min(run.stop, heads[-1] + _REACH))
+                instances.append(
+                    LabelInstance(rows[tokens], gold[tokens], alpha=1.5, max_step=0.02)
+                )
+    learner, rng = Mira(np.zeros(_WEIGHTS, np.float32)), np.random.default_rng(0)
+    for _ in range(_EPOCHS):
+        for n in rng.permutation(len(instances)):
+            learner.learn(instances[n])
+    return learner.averaged()
+
+
+def _fit_network(examples: Iterable[Annotated], lexicon: Lexicon, kind: int) -> Mlp:
+    inputs, labels = [], []
+    for example in examples:
+        article, gold = example.article, _gold(example)
+        tokens, heads = _candidates(article), np.flatnonzero(gold.any(axis=1))
+        sentences = np.array(article.sentence_of)
+        is_near = np.abs(tokens[:, None] - heads) <= _REACH
+        tokens = tokens[(is_near & (sentences[tokens, None] == sentences[heads])).any(axis=1)]
+        inputs.append(dense_features(article, lexicon, tokens))
+        labels.append(gold[tokens, kind])
+    rows = np.vstack(inputs), np.concatenate(labels)
+    return Mlp.fit(*rows, epochs=_NETWORK_EPOCHS, dropout=_DROPOUT)
 
 
 @dataclass(frozen=True)
 class MentionDetector:
-    """Classifies each token as the head of a predicate, of an argument, or of neither."""
+    """Classifies each token as the head of a predicate, of an argument, or of neither.
+
+    The score is that of a linear model, plus that of the kind's network if there are `networks`.
+    """
 
     weights: Weights
+    networks: Sequence[Mlp] = ()
 
     @classmethod
-    def fit(cls, documents: Iterable[tuple[Article, Items]], lexicon: Lexicon) -> "MentionDetector":
+    def fit(cls, examples: Sequence[Annotated], lexicon: Lexicon) -> "MentionDetector":
         """Only sentences that have an item are learned from: others may be unannotated."""
-        instances = []
-        for article, items in documents:
-            gold = np.zeros((len(article.lemmas), 2), bool)
-            for kind, own in enumerate(items.by_kind):
-                gold[[article.head_of(m) for item in own for m in item.mentions], kind] = True
-            rows = _features(article, lexicon)
-            for run in article.parse.sentences:
-                if gold[run].any():
-                    tokens = slice(run.start, run.stop)
-                    instances.append(
-                        LabelInstance(rows[tokens], gold[tokens], alpha=1.5, max_step=0.02)
-                    )
-        learner, rng = Mira(np.zeros(_WEIGHTS, np.float32)), np.random.default_rng(0)
-        for _ in range(_EPOCHS):
-            for n in rng.permutation(len(instances)):
-                learner.learn(instances[n])
-        return cls(learner.averaged())
+        whole = [each for each in examples if each.has_arguments]
+        networks = _fit_network(examples, lexicon, 0), _fit_network(whole, lexicon, 1)
+        return cls(_fit_linear(whole, lexicon), networks)
+
+    def scores(self, article: Article, lexicon: Lexicon) -> NDArray[np.float64]:
+        """By token and kind. A head has one over 0."""
+        scores = score_rows(self.weights, sparse_features(article, lexicon), 2)
+        if not self.networks or not len(tokens := _candidates(article)):
+            return scores
+        inputs = dense_features(article, lexicon, tokens)
+        odds = np.column_stack([network.log_odds(inputs) for network in self.networks])
+        own = scores[tokens] + _SHARE * odds + _BIASES
+        uses = defaultdict(list)
+        for place, token in enumerate(tokens.tolist()):
+            uses[article.words[token]].append(place)
+        for places in (places for places in uses.values() if len(places) > 1):
+            own[places] += _CONSISTENCY * (own[places].mean(axis=0) - own[places])
+        scores[:] = -np.inf
+        scores[tokens] = own
+        return scores
 
     def find(self, article: Article, lexicon: Lexicon) -> tuple[list[Offsets], list[Offsets]]:
         """The mentions of predicates, and those of arguments."""
-        scores = score_rows(self.weights, _features(article, lexicon), 2)
+        scores = self.scores(article, lexicon)
+        scores[[not _may_be_event(article, token) for token in range(len(scores))], 0] = -np.inf
         kinds = np.where(scores.max(axis=1) > 0, scores.argmax(axis=1), -1)
-        predicates = [_predicate(article, head) for head in np.flatnonzero(kinds == 0).tolist()]
-        return predicates, list(
+        predicates = {_predicate(article, head): 0 for head in np.flatnonzero(kinds == 0).tolist()}
+        return list(predicates), list(
             _arguments(article, np.flatnonzero(kinds == 1).tolist(), kinds.tolist())
         )
 
 
+def _may_be_event(article: Article, token: int) -> bool:
+    """To be something is no event."""
+    word = article.words[token]
+    is_auxiliary = word in AUXILIARIES or article.parse.labels[token] in ("aux", "auxpass")
+    return not is_auxiliary and word[:1].isalpha()
+
+
 def _predicate(article: Article, head: int) -> Offsets:
-    last = head + 1 if head + 1 in article.dependents(head, "prt") else head
-    return article.parse.tokens[head][0], article.parse.tokens[last][1]
+    """With its particle, and all of a word that has hyphens."""
+    word = article.hyphenated(head)
+    last = word.stop if word.stop in article.dependents(head, "prt") else word[-1]
+    return article.parse.tokens[word[0]][0], article.parse.tokens[last][1]
 
 
 def _arguments(article: Article, heads: Sequence[int], kinds: Sequence[int]) -> Iterator[Offsets]:

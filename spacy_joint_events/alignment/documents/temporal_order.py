@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import exp
 from typing import Any
 
 import numpy as np
 
 from ...learning.logistic import fit_logistic
-from .article import Article
+from .article import Article, per_token
 from .english import MONTHS, REPORTING, WEEKDAYS
 from .grammar import TO_COME, tense_of
 from .items import Item, ItemId
@@ -61,20 +62,22 @@ def by_connective(article: Article, a: int, b: int) -> str | None:
     return None
 
 
+@per_token
+def _date(article: Article, token: int) -> list[int | None]:
+    """The year, month and weekday that are named just below a token."""
+    below = [token]
+    for _ in range(3):
+        children = (child for t in below for child in article.children[t])
+        below = [token, *(c for c in children if article.parse.tags[c][:1] != "V")]
+    words = [article.words[t] for t in below if article.parse.tags[t] in ("NNP", "CD")]
+    years = [int(word) for word in words if re.fullmatch(r"(19|20)\d\d", word)]
+    places = [[names.index(w) for w in words if w in names] for names in (MONTHS, WEEKDAYS)]
+    return [min(values, default=None) for values in (years, *places)]
+
+
 def by_dates(article: Article, a: int, b: int) -> str | None:
     """Their years, or else their months, or else their weekdays."""
-
-    def date(token: int) -> list[int | None]:
-        below = [token]
-        for _ in range(3):
-            children = (child for t in below for child in article.children[t])
-            below = [token, *(c for c in children if article.parse.tags[c][:1] != "V")]
-        words = [article.words[t] for t in below if article.parse.tags[t] in ("NNP", "CD")]
-        years = [int(word) for word in words if re.fullmatch(r"(19|20)\d\d", word)]
-        places = [[names.index(w) for w in words if w in names] for names in (MONTHS, WEEKDAYS)]
-        return [min(values, default=None) for values in (years, *places)]
-
-    for one, other in zip(date(a), date(b), strict=True):
+    for one, other in zip(_date(article, a), _date(article, b), strict=True):
         if one is not None and other is not None and one != other:
             return BEFORE if one < other else AFTER
     return None
@@ -137,8 +140,10 @@ def _features(article: Article, a: int, b: int) -> list[str]:
 
 
 def _first_sieve(article: Article, a: int, b: int) -> tuple[str, str] | None:
-    verdicts = ((sieve.__name__, sieve(article, a, b)) for sieve in SIEVES)
-    return next(((name, relation) for name, relation in verdicts if relation), None)
+    for sieve in SIEVES:
+        if relation := sieve(article, a, b):
+            return sieve.__name__, relation
+    return None
 
 
 @dataclass(frozen=True)
@@ -183,8 +188,8 @@ class TemporalModel:
         if verdict := _first_sieve(article, a, b):
             return verdict[1], self.precisions[verdict[0]]
         known = [self.weights.get(name, (0, 0)) for name in _features(article, a, b)]
-        before, after = np.sum(known, axis=0)
-        return AFTER if after > before else BEFORE, float(1 / (1 + np.exp(-abs(after - before))))
+        before, after = map(sum, zip(*known, strict=True))
+        return AFTER if after > before else BEFORE, 1 / (1 + exp(-abs(after - before)))
 
     def relations(self, article: Article, events: Sequence[Item]) -> Iterator[TemporalRelation]:
         """Between each event and the next few, in its sentence or the one after."""

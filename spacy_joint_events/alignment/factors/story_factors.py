@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ..documents.article import LEAD, Matrix
-from .sides import Side
+from ..documents.lexical_resources import unit
+from .sides import Side, once
 from .similarities import Features, both_and_one, both_and_one_way, cosine, dot, likeness
 
 # Texts that share this much tell one story, and sharing more proves no more.
@@ -40,8 +41,9 @@ def prominence(a: Side, b: Side) -> Features:
         return np.minimum(np.log1p(np.array(counts, np.float32)) / 2.5, 1)
 
     def centrality(side: Side) -> Matrix:
-        lead = [t for t in range(min(len(side.tags), LEAD)) if side.article.is_content(t)]
-        return side.head_vectors @ side.vectors_of([lead])[0]
+        article = side.article
+        lead = [t for t in range(min(len(side.tags), LEAD)) if article.is_content(t)]
+        return side.head_vectors @ unit(article.rarity[lead] ** 2 @ article.vectors[lead])
 
     measures: dict[str, Callable[[Side], Matrix]] = {
         "early": earliness,
@@ -67,6 +69,7 @@ def neighbours(a: Side, b: Side) -> Features:
         yield from both_and_one_way(f"{name} by the other", *paths)
 
 
+@once
 def _among_themselves(side: Side) -> dict[str, Matrix]:
     sentences = [side.article.sentence_of[head] for head in side.first]
     apart = np.not_equal.outer(sentences, sentences)

@@ -37,21 +37,29 @@ class EditModel:
 
     def similarity(self, left: Sequence[str], right: Sequence[str]) -> Matrix:
         """From 0 to 1: the log odds of the best edit sequence for each character, squashed."""
-        (a, a_lengths), (b, b_lengths) = _padded(left), _padded(right)
-        inserts = self.log_odds[_GAP, b].T[:, None, :]
-        row = np.zeros((_LONGEST + 1, len(left), len(right)), np.float32)
-        row[1:] = np.cumsum(inserts, axis=0)
-        best = np.zeros((len(left), len(right)), np.float32)
+        # Each word once, and the longest first, so that a step can leave out those that are done.
+        ones, others = sorted({*left}, key=lambda w: (-len(w), w)), sorted({*right})
+        (a, a_lengths), (b, b_lengths) = _padded(ones), _padded(others)
+        b = b[:, : b_lengths.max(initial=0)]
+        inserted = np.zeros((b.shape[1] + 1, 1, len(b)), np.float32)
+        inserted[1:, 0] = np.cumsum(self.log_odds[_GAP, b].T, axis=0)
+        # The table holds each score less that of inserting so far, so an insertion adds nothing.
+        replacing = self.log_odds[:, b].transpose(2, 0, 1) - np.diff(inserted, axis=0)
+        row = np.zeros((len(inserted), len(a), len(b)), np.float32)
         for i in range(a_lengths.max(initial=0)):
-            costs = self.log_odds[a[:, i]]
-            above, row = row, row + costs[None, :, _GAP, None]
-            for j in range(b_lengths.max(initial=0)):
-                replaced = above[j] + costs[:, b[:, j]]
-                row[j + 1] = np.maximum(np.maximum(row[j + 1], replaced), row[j] + inserts[j])
-            done = a_lengths == i + 1
-            best[done] = row[b_lengths, :, np.arange(len(right))].T[done]
+            characters = a[a_lengths > i, i]
+            own = row[:, : len(characters)]
+            replaced = own[:-1] + replacing.take(characters, axis=1)
+            own += self.log_odds[characters, _GAP, None]
+            np.maximum(own[1:], replaced, out=own[1:])
+            for j in range(b.shape[1]):
+                np.maximum(own[j + 1], own[j], out=own[j + 1])
+        columns = np.arange(len(b))
+        best = row[b_lengths, :, columns].T + inserted[b_lengths, 0, columns]
         each = best / np.maximum(np.maximum.outer(a_lengths, b_lengths), 1)
-        return np.clip((each + 1) / 4, 0, 1).astype(np.float32)
+        places = ({word: n for n, word in enumerate(words)} for words in (ones, others))
+        at = ([own[w] for w in words] for own, words in zip(places, (left, right), strict=True))
+        return np.clip((each + 1) / 4, 0, 1).astype(np.float32)[np.ix_(*at)]
 
 
 def _codes(word: str) -> list[int]:

@@ -4,15 +4,13 @@ Each factor yields named features, with a value near 0 to 1 for every pair of it
 reads a particular content word, so none can learn a topic.
 """
 
-from operator import or_
-
 import numpy as np
 from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cdist
 
 from ..documents.article import Matrix
-from ..documents.lexical_resources import STEM, follow
-from .sides import Sets, Side
+from ..documents.lexical_resources import STEM
+from .sides import Sets, Side, once
 from .similarities import (
     Features,
     both_and_one,
@@ -36,10 +34,10 @@ _WORD_CLASSES = {
 
 
 def strings(a: Side, b: Side) -> Features:
-    inside = a.lemmas_of(a.tokens), a.head_lemmas, b.lemmas_of(b.tokens), b.head_lemmas
+    inside = a.lemmas_of("tokens"), a.head_lemmas, b.lemmas_of("tokens"), b.head_lemmas
     yield "same lemma", overlap(a.head_lemmas, b.head_lemmas)
     yield "same phrase", overlap(a.phrases, b.phrases)
-    yield "shared words", by_lemmas(a, b, lambda side: side.tokens)
+    yield "shared words", by_lemmas(a, b, "tokens")
     yield "head inside", either_way(*inside)
     yield "same prefix", overlap(*([{word[:STEM]} for word in s.first_lemmas] for s in (a, b)))
     yield "spelling", cdist(a.first_lemmas, b.first_lemmas, scorer=JaroWinkler.similarity) ** 4
@@ -49,67 +47,64 @@ def learned_edits(a: Side, b: Side, edits: EditModel) -> Features:
     yield "learned edits", edits.similarity(a.first_lemmas, b.first_lemmas)
 
 
-def names(a: Side, b: Side) -> Features:
-    def initials(side: Side) -> Sets:
-        return [{"".join(w[0] for w in p.split()) for p in own if " " in p} for own in side.phrases]
+@once
+def _names(side: Side) -> tuple[Sets, Sets, Sets]:
+    """Their words, their initials and their kinds."""
+    return (
+        Sets({name.replace(".", "") for name in own} for own in side.names),
+        Sets({"".join(w[0] for w in p.split()) for p in own if " " in p} for own in side.phrases),
+        Sets({side.article.names[head] for head in heads} - {""} for heads in side.heads),
+    )
 
-    left, right = ([{name.replace(".", "") for name in own} for own in s.names] for s in (a, b))
+
+def names(a: Side, b: Side) -> Features:
+    (left, left_initials, left_kinds), (right, right_initials, right_kinds) = _names(a), _names(b)
     yield "shared names", cosine(left, right)
     yield "other names", clash(left, right)
-    yield "acronym", either_way(left, initials(a), right, initials(b))
-    kinds = [
-        [{side.article.names[h] for h in heads} - {""} for heads in side.heads] for side in (a, b)
-    ]
-    yield "same kind of name", overlap(*kinds)
-    yield "other kind of name", clash(*kinds)
+    yield "acronym", either_way(left, left_initials, right, right_initials)
+    yield "same kind of name", overlap(left_kinds, right_kinds)
+    yield "other kind of name", clash(left_kinds, right_kinds)
+
+
+def _related(a: Side, b: Side, table: str, sets: str) -> Matrix:
+    left, right = getattr(a, sets), getattr(b, sets)
+    return either_way(left, a.followed(table, sets), right, b.followed(table, sets))
 
 
 def wordnet_and_paraphrases(a: Side, b: Side) -> Features:
     """A paraphrase counts as a synonym, so a PPDB file needs no weights of its own."""
-    lexicon = a.lexicon
-
-    def related(table_name: str, left: Sets, right: Sets) -> Matrix:
-        table = getattr(lexicon, table_name)
-        return either_way(left, follow(table, left), right, follow(table, right))
-
-    paraphrases = related("paraphrases", a.entries, b.entries)
+    paraphrases = _related(a, b, "paraphrases", "entries")
     yield "synonym", np.maximum(overlap(a.senses, b.senses), paraphrases)
-    yield "derivation", related("relatives", a.senses, b.senses)
-    yield "hypernym", related("hypernyms", a.senses, b.senses)
-    yield "antonym", related("antonyms", a.senses, b.senses)
-    yield "same hypernym", overlap(*(follow(lexicon.hypernyms, s.senses) for s in (a, b)))
-    fields = {side: follow(lexicon.fields, side.entries) for side in (a, b)}
-    yield "same field", cosine(fields[a], fields[b])
-    saying = ([bool(own & _SAYING_AND_THINKING) for own in fields[side]] for side in (a, b))
+    yield "derivation", _related(a, b, "relatives", "senses")
+    yield "hypernym", _related(a, b, "hypernyms", "senses")
+    yield "antonym", _related(a, b, "antonyms", "senses")
+    yield "same hypernym", overlap(*(side.followed("hypernyms", "senses") for side in (a, b)))
+    fields = [side.followed("fields", "entries") for side in (a, b)]
+    yield "same field", cosine(*fields)
+    saying = ([bool(own & _SAYING_AND_THINKING) for own in side] for side in fields)
     yield from both_and_one("saying", *saying)
 
 
 def wordnet_at_one_remove(a: Side, b: Side) -> Features:
     """From "murder" to "killed" and from "heist" to "robbery" there is no single pointer."""
-    lexicon = a.lexicon
-    families = [[*map(or_, s.senses, follow(lexicon.relatives, s.senses))] for s in (a, b)]
-    above = [follow(lexicon.hypernyms, family) for family in families]
-    yield "same family", overlap(*families)
-    yield "family's hypernym", either_way(families[0], above[0], families[1], above[1])
-    stems = [[{word[:STEM] for word in own} for own in side.head_lemmas] for side in (a, b)]
-    for name, senses in (("definition", (a.senses, b.senses)), ("family's definitions", families)):
-        left, right = (follow(lexicon.definitions, own) for own in senses)
-        yield f"in the {name}", either_way(stems[0], left, stems[1], right)
+    yield "same family", overlap(a.families, b.families)
+    yield "family's hypernym", _related(a, b, "hypernyms", "families")
+    for name, senses in (("definition", "senses"), ("family's definitions", "families")):
+        left, right = (side.followed("definitions", senses) for side in (a, b))
+        yield f"in the {name}", either_way(a.stems, left, b.stems, right)
         yield f"alike {name}", np.sqrt(cosine(left, right))
 
 
 def framenet(a: Side, b: Side) -> Features:
-    left, right = (follow(a.lexicon.frames, side.entries) for side in (a, b))
-    near = [follow(a.lexicon.related_frames, frames) for frames in (left, right)]
-    yield "same frame", cosine(left, right)
-    yield "related frame", either_way(left, near[0], right, near[1])
+    yield "same frame", cosine(a.frames, b.frames)
+    yield "related frame", _related(a, b, "related_frames", "frames")
 
 
 def word_vectors(a: Side, b: Side) -> Features:
     heads = a.head_vectors @ b.head_vectors.T
     yield "head vectors", heads
     yield "close head vectors", np.clip(heads * 2.5 - 0.5, 0, 1)
-    yield "phrase vectors", by_vectors(a, b, lambda side: side.tokens)
+    yield "phrase vectors", by_vectors(a, b, "tokens")
 
 
 def agreement(a: Side, b: Side) -> Features:
