@@ -15,6 +15,7 @@ from .documents.grammar import participants
 from .documents.items import Item, Items
 from .documents.lexical_resources import Lexicon, WordVectors
 from .documents.names import NameReader, Names, fullest
+from .documents.roles import Role, owners, roles_of
 from .documents.temporal_order import AFTER, INVERSE, IS_INCLUDED, SIMULTANEOUS, TemporalRelation
 from .factors.link_sets import Layout
 from .factors.sides import Side
@@ -42,6 +43,13 @@ class AnalysedText:
         read = NameReader(self.article)
         named = (fullest(filter(None, map(read, item.mentions))) for item in self.items.arguments)
         return [*[()] * len(self.items.predicates), *named]
+
+    @cached_property
+    def roles(self) -> list[list[Role]]:
+        """Of each predicate."""
+        article, owner = self.article, owners(self.article, self.items)
+        heads = (article.head_of(item.mentions[0]) for item in self.items.predicates)
+        return [roles_of(article, head, owner) for head in heads]
 
     @cached_property
     def layout(self) -> Layout:

@@ -1,6 +1,6 @@
 """From two documents to the problem of aligning them, and between links and matrices."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -24,8 +24,10 @@ def check_length(text: str) -> None:
         )
 
 
-def make_problem(source: AnalysedText, target: AnalysedText, edits: EditModel) -> Problem:
-    """With no joint factors yet."""
+def make_problem(
+    source: AnalysedText, target: AnalysedText, edits: EditModel, kinds: Container[int] = (0, 1)
+) -> Problem:
+    """With no joint factors yet. Only items of these `kinds` can be linked."""
     if (most := max(len(source.items), len(target.items))) > MAX_ITEMS:
         raise JointEventsError(
             f"A document has {most:,} items, and the limit is {MAX_ITEMS:,}: split it."
@@ -33,7 +35,7 @@ def make_problem(source: AnalysedText, target: AnalysedText, edits: EditModel) -
     local = {
         kind: LocalFeatures.between(a, b, edits)
         for kind, (a, b) in enumerate(zip(source.sides, target.sides, strict=True))
-        if len(a) and len(b)
+        if len(a) and len(b) and kind in kinds
     }
     return Problem(
         source.layout, target.layout, local, {}, NameConstraint(source.names, target.names)

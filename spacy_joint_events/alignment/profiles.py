@@ -5,11 +5,12 @@ Look-alike stories have their words in common, and differ in who, where, when an
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..text.parses import Parse
 from .documents.article import LEAD, Article
 from .documents.english import MONTHS, WEEKDAYS, in_digits
 from .documents.lexical_resources import unit
@@ -42,7 +43,10 @@ class Profile:
     meaning: list[float]
 
     @classmethod
-    def of(cls, article: Article) -> "Profile":
+    def of(cls, article: Article, headline: Article | None = None) -> "Profile":
+        """A `headline` that is not in the text counts as its start."""
+        if headline:
+            article = _headed(article, headline)
         tokens = [
             token
             for token, word in enumerate(article.words)
@@ -55,12 +59,33 @@ class Profile:
         )
 
 
+def _headed(article: Article, headline: Article) -> Article:
+    """Only for counting words. Capitals mislead a tagger, so the text's reading of each counts."""
+    uses = dict(zip(article.words, article.first_use, strict=True))
+
+    def joined(own: Sequence[str], others: Sequence[str]) -> list[str]:
+        pairs = zip(headline.words, own, strict=True)
+        return [*(others[uses[word]] if word in uses else value for word, value in pairs), *others]
+
+    start, parse = len(headline.text), article.parse
+    tokens = [*headline.parse.tokens, *((a + start, b + start) for a, b in parse.tokens)]
+    return Article(
+        headline.text + article.text,
+        Parse(tokens, joined(headline.parse.tags, parse.tags), (), ()),
+        joined(headline.lemmas, article.lemmas),
+        joined([""] * len(headline.names), article.names),
+        np.vstack([headline.vectors, article.vectors]),
+        np.concatenate([headline.rarity, article.rarity]),
+    )
+
+
 def _by_kind(article: Article, tokens: Iterable[int]) -> dict[str, Weights]:
     weights: dict[str, Counter[str]] = {kind: Counter() for kind in WORD_KINDS}
+    worths = (article.rarity**3 / (1 + np.arange(len(article.rarity)) / _HALF_WAY)).tolist()
     for token in tokens:
         term, kinds = _classified(article, token)
         for kind in ("words", *kinds):
-            weights[kind][term] += article.rarity[token] ** 3 / (1 + token / _HALF_WAY)
+            weights[kind][term] += worths[token]
     return {kind: _unit(dict(own.most_common(_MOST_WORDS))) for kind, own in weights.items()}
 
 
@@ -98,11 +123,24 @@ def _features(a: Profile, b: Profile) -> Iterator[tuple[str, float]]:
     yield "bias", 1
     yield "alike meaning", float(np.dot(a.meaning, b.meaning))
     yield "alike leads", dot(a.lead["words"], b.lead["words"]) ** 0.5
-    for kind in ("words", "people", "years"):
+    for kind in WORD_KINDS:
         yield f"alike {kind}", dot(a.whole[kind], b.whole[kind]) ** 0.5
     for kind in ("people", "places", "numbers", "months", "days"):
         found = (_share(one.lead[kind], other, True) for one, other in ((a, b), (b, a)))
         yield f"the leads' {kind} are shared", min(found)
+    for kind in ("words", "people", "places", "rare names"):
+        shares = [_share(one.lead[kind], other, True) for one, other in ((a, b), (b, a))]
+        yield f"one lead's {kind} are shared", max(shares)
+        if kind == "words":
+            yield "the leads' words are shared", min(shares)
+    yield (
+        "one text's words are shared",
+        max(_share(a.whole["words"], b, True), _share(b.whole["words"], a, True)),
+    )
+    # Short texts share less, by chance alone.
+    shorter, longer = sorted(np.log1p(len(each.whole["words"])) for each in (a, b))
+    yield "the shorter text's length", shorter / 3
+    yield "the difference in length", (longer - shorter) / 2
     # That one text says more than the other is no contradiction, so both have to differ.
     for kind in ("people", "places", "bodies", "rare names", "years", "months", "days"):
         missing = (_share(one.whole[kind], other, False) for one, other in ((a, b), (b, a)))

@@ -9,6 +9,7 @@ from ..formats.literature import tagged
 from ..formats.literature.bibtex import read_bibtex
 from ..formats.literature.bioc import read_bioc_xml
 from ..formats.literature.excel import read_excel
+from ..formats.literature.feeds import read_feed
 from ..formats.literature.jats import read_jats
 from ..formats.literature.json_files import read_json, read_jsonl
 from ..formats.literature.pdf import read_pdf
@@ -38,6 +39,7 @@ _OF_MANY = {
     Kind.JSON: read_json,
     Kind.JSONL: read_jsonl,
     Kind.BIBTEX: read_bibtex,
+    Kind.FEED: read_feed,
 }
 _OF_ONE = {
     Kind.TEXT: read_plain_text,

@@ -21,6 +21,7 @@ from ..formats.link_lines import Side, format_links
 from ..formats.records.item_records import item_record
 from ..formats.standoff.file_sets import read_given, read_standoff
 from ..pipeline.adapter import to_doc
+from ..pipeline.aligner_input import with_paragraphs
 from ..pipeline.doc_links import Alignment
 from ..pipeline.loading import NEWS_PIPELINE, find_aligner, find_extractor, load
 from ..viewer.reports import alignment_page
@@ -74,8 +75,13 @@ def _read(nlp: Language, path: Path, encoding: str | None) -> Doc:
     return to_doc(nlp, document)
 
 
+def _parsed(nlp: Language, doc: Doc) -> Doc:
+    is_news = find_aligner(nlp).knowledge.resources.detector is not None
+    return nlp(with_paragraphs(doc) if is_news else doc)
+
+
 def _align_files(nlp: Language, paths: list[Path], html: bool, encoding: str | None) -> str:
-    docs = [nlp(_read(nlp, path, encoding)) for path in paths]
+    docs = [_parsed(nlp, _read(nlp, path, encoding)) for path in paths]
     alignment = find_aligner(nlp).align(*docs)
     if not alignment.exact:
         note("warning: this pair is too large to prove the links the best: they are inexact")
@@ -103,7 +109,7 @@ def _aligned(
 ) -> Iterator[dict[str, Any]]:
     """A record for each line. That of a bad line has its error, so that lines stay in step."""
     aligner = find_aligner(nlp)
-    parse = lru_cache(maxsize=32)(nlp)
+    parse = lru_cache(maxsize=32)(lambda text: _parsed(nlp, nlp.make_doc(text)))
 
     def align_pair(pair: PairRecord) -> dict[str, Any]:
         sides = pair.source, pair.target

@@ -19,7 +19,9 @@ from ..formats.literature.json_documents import read_record
 from ..formats.records.item_records import item_record, read_items
 from ..pipeline import adapter
 from ..pipeline.storage import entity_fields, get_annotation, get_standoff
+from ..text.characters import one_line
 from .store.contents import Entry, to_json
+from .stories.headlines import FIELDS as HEADLINE
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,17 @@ class Submission:
         return self.document.origin.fields
 
     @property
+    def headline(self) -> dict[str, str]:
+        """Its title, url and source, where it has them."""
+        document = self.document
+        titles = [document.text[s.start : s.end] for s in document.sections if s.type == "title"]
+        given = {name: self.record.get(name) for name in HEADLINE}
+        given["title"] = next(iter(titles), given["title"])
+        return {
+            k: one_line(v).strip() for k, v in given.items() if isinstance(v, str) and v.strip()
+        }
+
+    @property
     def has_items(self) -> bool:
         return any(f"{kind}s" in self.record for kind in KINDS)
 
@@ -70,7 +83,7 @@ class Submission:
 
     def raw(self) -> "Submission":
         """With nothing given but the text and the citation."""
-        origin = replace(self.document.origin, fields={"id": self.id})
+        origin = replace(self.document.origin, fields={"id": self.id, **self.headline})
         document = replace(self.document, entities=(), is_raw=True, origin=origin)
         return replace(self, document=document, doc=None)
 

@@ -35,8 +35,9 @@ class Kind(Enum):
     WORD = "Word"
     HTML = "HTML"
     PMC_TEXT = "PMC's text"
+    FEED = "RSS or Atom"
     # These are not read. Each has its name, and after a colon what to do.
-    OTHER_XML = "XML, but not PubMed, JATS or BioC"
+    OTHER_XML = "XML, but not PubMed, JATS, BioC, RSS or Atom"
     OTHER_JSON = 'JSON with no "text" or "passages"'
     OTHER_ARCHIVE = "compressed, but not with gzip or zip: unpack it, or pipe it in"
     IDS = "a list of ids, which has no text: save those papers from PubMed in its own format"
@@ -63,6 +64,7 @@ _BY_SUFFIX = {
     **{".pdf": Kind.PDF, ".docx": Kind.WORD, ".xlsx": Kind.EXCEL, ".zip": Kind.ZIP},
     **dict.fromkeys([".html", ".htm", ".xhtml"], Kind.HTML),
     **dict.fromkeys(_TABLES, Kind.TABLE),
+    **dict.fromkeys([".rss", ".atom"], Kind.FEED),
 }
 _SIGNATURES = {
     Kind.PDF: rb"(?:\xef\xbb\xbf)?\s*%PDF-\d",
@@ -101,6 +103,7 @@ _ROOTS = {
     ),
     **dict.fromkeys(["article", "pmc-articleset", "OAI-PMH"], Kind.JATS),
     "collection": Kind.BIOC,
+    **dict.fromkeys(["rss", "feed", "atom:feed"], Kind.FEED),
     **dict.fromkeys(["html", "HTML"], Kind.HTML),
 }
 _BEFORE_ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>[]*(?:\[.*?\]\s*)?>)*", re.S)
@@ -168,6 +171,8 @@ def _text_kind(opening: str, suffix: str) -> Kind:
         root = _ROOT.match(opening, prolog.end() if prolog else 0)
         if re.match(r"<!DOCTYPE html\b", opening, re.I) or suffix in (".html", ".htm"):
             return Kind.HTML
+        if root and root[1] == "rdf:RDF" and "purl.org/rss/1.0" in opening:
+            return Kind.FEED
         if root and root[1] in _ROOTS:
             return _ROOTS[root[1]]
         if suffix in (".xml", ".nxml") or opening.startswith("<?xml"):

@@ -1,12 +1,18 @@
 """Two documents' links as lines for people to read."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..alignment.documents.items import KINDS, ItemId, Items, Link
+from ..text.characters import one_line
+from ..text.offsets import Offsets
 
 _OF_ANY_LINK = ("bias", "same story", "other features")
+# A sentence doesn't end after "Mr." or "U.S.", but does after "IL-2."
+_BREAK = re.compile(r"\n|(?:(?<=[^A-Z]{3}[.!?])|(?<=\d[.!?])|(?<=[.!?][\"”]))\s+(?=[A-Z\"“])")
+_REACH = 160
 
 
 class Side(NamedTuple):
@@ -17,6 +23,30 @@ class Side(NamedTuple):
     def wording(self, kind: str, item: ItemId) -> str:
         words = (self.text[start:end].split() for start, end in self.items.mentions[kind, item])
         return " / ".join(dict.fromkeys(map(" ".join, words)))
+
+    def first(self, kind: str, item: ItemId) -> Offsets:
+        return self.items.mentions[kind, item][0]
+
+
+def sentence_around(text: str, mention: Offsets) -> tuple[str, Offsets, str]:
+    """Its sentence, with a long one cut between words, and the ellipses to put around that."""
+    first, last = max(mention[0] - _REACH, 0), min(mention[1] + _REACH, len(text))
+    start = max((m.end() for m in _BREAK.finditer(text, first, mention[0] + 1)), default=first)
+    after = _BREAK.search(text, mention[1], last)
+    start, end = min(start, mention[0]), after.start() if after else last
+    opening = closing = ""
+    if start == mention[0] - _REACH > 0:
+        start, opening = text.find(" ", start, mention[0]) + 1 or start, "… "
+    if end == mention[1] + _REACH < len(text):
+        space = text.rfind(" ", mention[1], end)
+        end, closing = end if space < 0 else space, " …"
+    return opening, (start, end), closing
+
+
+def _quoted(text: str, mention: Offsets) -> str:
+    opening, (start, end), closing = sentence_around(text, mention)
+    parts = text[start : mention[0]], text[slice(*mention)], text[mention[1] : end]
+    return one_line("{}{}[{}]{}{}".format(opening, *parts, closing)).strip()
 
 
 def chief_reasons(link: Link) -> str:
@@ -33,4 +63,7 @@ def format_links(source: Side, target: Side, links: Sequence[Link]) -> str:
             wordings = source.wording(kind, link.source), target.wording(kind, link.target)
             a, b = (json.dumps(wording, ensure_ascii=False) for wording in wordings)
             lines.append(f"  {link.score:.2f}  {a} = {b}  ({chief_reasons(link)})")
+            for side, item in ((source, link.source), (target, link.target)):
+                sentence = _quoted(side.text, side.first(kind, item))
+                lines.append(f"        {one_line(side.name)}: {sentence}")
     return "\n".join(lines or ["No links."]) + "\n"

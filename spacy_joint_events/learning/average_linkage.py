@@ -3,7 +3,7 @@
 Only some pairs of documents are compared, and the average is over the pairs of items in those.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -18,13 +18,17 @@ Node = TypeVar("Node")
 
 @dataclass(frozen=True)
 class Comparison:
-    """Of two documents, by their places in a list. Pairs that are not listed have probability 0."""
+    """Of two documents, by their places in a list. Pairs that are not listed have probability 0.
+
+    Each pair counts with this `weight` in an average.
+    """
 
     left: int
     right: int
     rows: NDArray[np.integer]
     columns: NDArray[np.integer]
     probabilities: NDArray[np.floating]
+    weight: float = 1
 
 
 def find_merges(
@@ -32,10 +36,12 @@ def find_merges(
     comparisons: Sequence[Comparison],
     threshold: float,
     doubt: float = 0,
+    clash: Callable[[list[int], list[int]], bool] | None = None,
 ) -> list[list[int]]:
     """The sets of groups to merge, given the group of each item of each document.
 
     Two groups score sum(p) / (pairs + doubt), so that few pairs have to be surer than many.
+    Two sets of groups that `clash` are never merged.
     """
     if not any(len(each.rows) for each in comparisons):
         return []
@@ -45,25 +51,32 @@ def find_merges(
     documents = np.repeat(np.arange(len(labels)), sizes)
     compared = np.zeros((len(labels),) * 2)
     for each in comparisons:
-        compared[each.left, each.right] = compared[each.right, each.left] = 1
+        compared[each.left, each.right] = compared[each.right, each.left] = each.weight
     ends = groups[
         np.hstack([[starts[c.left] + c.rows, starts[c.right] + c.columns] for c in comparisons])
     ]
-    probabilities = np.concatenate([each.probabilities for each in comparisons])
+    probabilities = np.concatenate([each.weight * each.probabilities for each in comparisons])
     members = np.zeros((len(names), len(labels)))
     np.add.at(members, (groups, documents), 1)
 
-    merged_into = np.arange(len(names))
+    parts = [[name] for name in names.tolist()]
     while True:
-        a, b, sums = _summed(merged_into[ends], probabilities, len(names))
-        pairs = ((members @ compared)[a] * members[b]).sum(axis=1)
-        if not (chosen := _mutually_best(a, b, sums / (pairs + doubt), threshold)):
-            break
+        a, b, probabilities = _summed(ends, probabilities, len(names))
+        # A pair of groups has at least one pair of items, so most can't pass.
+        (hopeful,) = (probabilities >= threshold * (compared[compared > 0].min() + doubt)).nonzero()
+        pairs = ((members[a[hopeful]] @ compared) * members[b[hopeful]]).sum(axis=1)
+        scores = probabilities[hopeful] / (pairs + doubt)
+        ranked = hopeful[np.argsort(-scores, kind="stable")[: (scores >= threshold).sum()]]
+        passing = zip(a[ranked].tolist(), b[ranked].tolist(), strict=True)
+        allowed = (pair for pair in passing if not (clash and clash(*(parts[n] for n in pair))))
+        if not (chosen := _mutually_best(allowed)):
+            return [sorted(own) for own in parts if len(own) > 1]
+        merged_into = np.arange(len(names))
         for kept, absorbed in chosen:
-            merged_into[merged_into == absorbed] = kept
+            merged_into[absorbed] = kept
             members[kept] += members[absorbed]
-    grown = np.flatnonzero(np.bincount(merged_into) > 1)
-    return [names[merged_into == group].tolist() for group in grown]
+            parts[kept], parts[absorbed] = parts[kept] + parts[absorbed], []
+        ends = merged_into[np.array([a, b])]
 
 
 def _summed(ends: Labels, probabilities: Array, count: int) -> tuple[Labels, Labels, Array]:
@@ -75,13 +88,11 @@ def _summed(ends: Labels, probabilities: Array, count: int) -> tuple[Labels, Lab
     return keys // count, keys % count, sums.astype(float)
 
 
-def _mutually_best(a: Labels, b: Labels, scores: Array, threshold: float) -> list[tuple[int, int]]:
-    """The pairs that pass, in which neither group has a better partner."""
-    passing = np.flatnonzero(scores >= threshold)
-    ranked = passing[np.argsort(-scores[passing], kind="stable")]
+def _mutually_best(ranked: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The pairs in which neither group has a better partner."""
     seen: set[int] = set()
     chosen = []
-    for pair in zip(a[ranked].tolist(), b[ranked].tolist(), strict=True):
+    for pair in ranked:
         if seen.isdisjoint(pair):
             chosen.append(pair)
         seen.update(pair)

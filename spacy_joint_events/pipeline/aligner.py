@@ -21,7 +21,7 @@ from ..alignment.documents.items import ARGUMENT, PREDICATE, Item, Items
 from ..alignment.documents.temporal_order import TemporalRelation
 from ..alignment.explaining import align, margins
 from ..alignment.factors.joint_factors import JOINT_FACTORS
-from ..alignment.link_model import Aligned, LinkModel, have_given_chains
+from ..alignment.link_model import Aligned, LinkModel
 from ..alignment.objective import Problem
 from ..errors import PipelineError
 from ..formats.corpora.lexical import read_ppdb
@@ -117,10 +117,13 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         return Alignment(links, source.items, target.items, exact)
 
     def aligned(self, source: AnalysedText, target: AnalysedText) -> Aligned:
+        """For linking. Detected chains are not aligned within their own text."""
+        kinds = (0,) if source is target and not source.has_given_arguments else (0, 1)
         with one_thread():
-            problem = self.problem(source, target).with_factors(self.settings.factors)
+            problem = make_problem(source, target, self.knowledge.edits, kinds)
+            problem = problem.with_factors(self.settings.factors if source is not target else ())
             gains = margins(problem, self.weights, self.knowledge.threshold)
-        return Aligned(problem, gains, have_given_chains(source, target))
+            return Aligned.of(source, target, problem, gains)
 
     def restore(self, text: str, analysis: Mapping[str, Any]) -> AnalysedText:
         resources = self.knowledge.resources
@@ -176,7 +179,8 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
                     "doc._.predicates and doc._.arguments."
                 )
             return event_items(annotation)
-        predicates, mentions = resources.detector.find(article, resources.lexicon)
+        with one_thread():
+            predicates, mentions = resources.detector.find(article, resources.lexicon)
         chains = [
             tuple(sorted((span.start_char, span.end_char) for span in group))
             for key, group in doc.spans.items()

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..alignment.documents.article import Article
@@ -17,16 +16,20 @@ from ..text.characters import plain_word
 from ..text.parses import Parse
 from .docs import token_offsets
 
-_PARAGRAPH = re.compile(r"\n\s*\n")
+# A blank line, and a dateline such as "HARTFORD, Conn. (AP) —".
+_BREAKS = re.compile(
+    r"\n[ \t\r]*\n\s*(?=\S)"
+    r"|(?:(?<=\n)|^)[A-Z][A-Z.' ]{2,30}(?:, [A-Z][\w. ]{1,20})?(?: ?\([\w ]{2,20}\))? ?(?:[—–]|--?) +"
+)
 
 
-def parse_news(nlp: Language, text: str) -> Doc:
-    """Left to itself, the parser runs a headline or a byline into the sentence after it."""
-    doc = nlp.make_doc(text)
-    for token in doc[:-1]:
-        if token.is_space and _PARAGRAPH.search(token.text):
-            doc[token.i + 1].is_sent_start = True
-    return nlp(doc)
+def with_paragraphs(doc: Doc) -> Doc:
+    """Left to itself, the parser runs a headline or a dateline into the sentence after it."""
+    starts = {match.end() for match in _BREAKS.finditer(doc.text)}
+    for token in doc:
+        if token.idx in starts:
+            token.is_sent_start = True
+    return doc
 
 
 def read_article(doc: Doc, parse: Parse, vectors: WordVectors, *, with_lemmas: bool) -> Article:

@@ -10,7 +10,7 @@ from ..alignment.documents.items import Link
 from ..evaluation.counts import EventTable, Table
 from ..evaluation.exact import Miss
 from ..evaluation.mistakes import Mistake, Mistakes, mention_of
-from ..formats.link_lines import Side, chief_reasons
+from ..formats.link_lines import Side, chief_reasons, sentence_around
 from ..learning.average_linkage import components
 from ..text.offsets import Offsets
 from .markup import Mark, Run, disjoint, fill, mark_spans
@@ -107,7 +107,8 @@ def alignment_page(source: Side, target: Side, links: Sequence[Link]) -> str:
         marks.sort(key=lambda mark: mark[1] - mark[0])  # Of two that overlap, the shorter shows.
         columns.append((name, mark_spans(text, 0, len(text), marks)))
     rows = [(groups[0, link.kind, link.source], link, chief_reasons(link)) for link in links]
-    return fill("alignment.html", source=source, target=target, columns=columns, rows=rows)
+    sides = {"source": source, "target": target}
+    return fill("alignment.html", **sides, columns=columns, rows=rows, quote=_quote_mention)
 
 
 def collection_page(counts: Mapping[str, int], clusters: Iterable[Any]) -> str:
@@ -123,13 +124,7 @@ def _quote_article(text: str, marks: Iterable[Mark]) -> list[Run]:
 
 def _quote_mention(text: str, mention: Offsets, others: Iterable[Offsets]) -> list[Run]:
     """Its sentence, with a long one cut between words. The labels are HTML tags."""
-    start, end = _sentence(text, *mention, _MENTION_BREAK, _MENTION_REACH)
-    opening = closing = ""
-    if start == mention[0] - _MENTION_REACH > 0:
-        start, opening = text.find(" ", start, mention[0]) + 1 or start, "… "
-    if end == mention[1] + _MENTION_REACH < len(text):
-        space = text.rfind(" ", mention[1], end)
-        end, closing = end if space < 0 else space, " …"
+    opening, (start, end), closing = sentence_around(text, mention)
     apart = ((a, b, "b") for a, b in others if b <= mention[0] or mention[1] <= a)
     marks = disjoint(sorted([(*mention, "mark"), *apart]), start, end)
     return [(opening, []), *mark_spans(text, start, end, marks), (closing, [])]

@@ -51,13 +51,6 @@ class Article:
         return range(0)
 
     @cached_property
-    def capitalised(self) -> set[str]:
-        """The words that have a capital somewhere after the headline."""
-        tokens = self.parse.tokens
-        body = range(self.headline.stop, len(tokens))
-        return {self.words[t] for t in body if self.text[tokens[t][0]].isupper()}
-
-    @cached_property
     def first_use(self) -> list[int]:
         """For each token, the first with the same word."""
         first: dict[str, int] = {}

@@ -24,6 +24,8 @@ from .names import ORGANISATION, PERSON, PLACE, Name, NameReader, Names, clash, 
 
 _CANDIDATES = 30
 _SPEAKER, _PRESENT = word_set("i me my myself"), word_set("we us our you your")
+_OTHERS = word_set("another other second third")
+_BODIES = word_set("company firm team club maker manufacturer giant retailer carrier airline")
 # WordNet's lexicographer files noun.person and noun.group.
 _PERSON_FIELD, _GROUP_FIELD = "18", "14"
 
@@ -48,8 +50,11 @@ def find_chains(
 ) -> list[tuple[Offsets, ...]]:
     """The mentions are in text order, and so are the chains."""
     sieves = _Sieves(article, mentions, lexicon)
-    for sieve in (sieves.by_name, sieves.by_apposition, sieves.by_head, sieves.by_pronoun):
-        sieve()
+    sieves.by_name()
+    sieves.by_apposition()
+    sieves.by_head()
+    sieves.by_kind()
+    sieves.by_pronoun()
     chains = defaultdict(list)
     for mention in mentions:
         chains[sieves.chain_of[article.head_of(mention)]].append(mention)
@@ -113,20 +118,44 @@ class _Sieves:
     def by_head(self) -> None:
         """ "Two people" are not "ten people", nor is the Senate's committee the House's."""
         article, tags = self._article, self._article.parse.tags
-        seen: dict[tuple[object, ...], list[tuple[int, set[str]]]] = defaultdict(list)
+        seen: dict[tuple[str, bool], list[tuple[int, set[str], set[str]]]] = defaultdict(list)
+        for head, name in self._names.items():
+            # "The coach" may be "coach Jim Lee", and "the committee" one that has a name.
+            nouns = article.dependents(head, "compound", "nmod") if name.kind == PERSON else [head]
+            for noun in nouns:
+                if self._is_person(noun) if name.kind == PERSON else len(name.words) > 1:
+                    seen[article.lemmas[noun], False].append((head, set(), {*name.words}))
         for head, mention in self._mentions.items():
             if head in self._names or not article.is_content(head):
                 continue
             near = {*article.tokens_of(mention), *article.dependents(head, "compound", "nummod")}
-            numbers = sorted(in_digits(article.words[t]) for t in near if tags[t] == "CD")
+            numbers = {in_digits(article.words[t]) for t in near if tags[t] == "CD"}
             names = {article.words[t] for t in near - {head} if tags[t].startswith("NNP")}
-            earlier = seen[article.lemmas[head], tags[head].endswith("S"), *numbers]
-            for other, known in reversed(earlier[-_CANDIDATES:]):
-                if (names <= known or known <= names) and self._join(head, other):
-                    known |= names
-                    names = known
+            words = {article.words[t] for t in article.children[head]}
+            known = seen[article.lemmas[head], tags[head].endswith("S")]
+            nearest = sorted(known[-_CANDIDATES:], key=lambda e: (e[0] > head, abs(e[0] - head)))
+            for other, counted, named in nearest if words.isdisjoint(_OTHERS) else ():
+                fits = (names <= named or named <= names) and len(numbers | counted) <= max(
+                    len(numbers), len(counted)
+                )
+                if fits and (other not in self._names or "a" not in words) and self._join(head, other):
+                    counted |= numbers
+                    named |= names
+                    numbers, names = counted, named
                     break
-            earlier.append((head, names))
+            known.append((head, numbers, names))
+
+    def by_kind(self) -> None:
+        """ "The company" is the organisation that was last spoken of."""
+        article, heads = self._article, list(self._mentions)
+        for place, head in enumerate(heads):
+            is_definite = any(article.words[t] == "the" for t in article.children[head])
+            if is_definite and article.words[head] in _BODIES and not self.chain_of[head].names:
+                earlier = heads[max(0, place - _CANDIDATES) : place]
+                named = (t for t in earlier if t in self._names and self._is_free(head, t))
+                bodies = [t for t in named if self._names[t].kind == ORGANISATION]
+                if bodies:
+                    self._join(head, max(bodies, key=lambda t: self._salience(head, t)))
 
     def by_pronoun(self) -> None:
         article, parse = self._article, self._article.parse
@@ -176,6 +205,8 @@ class _Sieves:
     def _is_person(self, head: int) -> bool:
         if head in self._names:
             return self._names[head].kind == PERSON
+        if self._article.names[head]:
+            return False
         fields = self._lexicon.fields.get(self._article.lemmas[head], ())
         return _PERSON_FIELD in fields and self._article.parse.tags[head] in ("NN", "NNP")
 

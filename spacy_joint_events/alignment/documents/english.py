@@ -12,6 +12,12 @@ FEMININE = word_set(
 PLURAL_PRONOUNS = word_set("they them their themselves we us our")
 NEUTER_PRONOUNS = word_set("it its itself")
 GENDERED_PRONOUNS = word_set("he him his himself she her hers herself")
+PRONOUNS = (
+    PLURAL_PRONOUNS
+    | NEUTER_PRONOUNS
+    | GENDERED_PRONOUNS
+    | word_set("i me my myself you your who whom whose which that this these those")
+)
 REPORTING = word_set(
     "say tell report announce add state note write explain claim confirm declare insist warn "
     "acknowledge admit argue deny testify"

@@ -47,7 +47,7 @@ class Items:
     def __len__(self) -> int:
         return len(self.predicates) + len(self.arguments)
 
-    @property
+    @cached_property
     def ids(self) -> list[tuple[str, ItemId]]:
         """Each item's kind and id, in the order of an alignment's rows or columns."""
         return [(k, item.id) for k, own in zip(KINDS, self.by_kind, strict=True) for item in own]

@@ -48,7 +48,8 @@ SAME_NAMES = {
 _NICKNAMES = """
     abraham abe; albert bert; alexander sandy sasha; andrew andy drew; anthony tony;
     barbara babs; benjamin benny; bernard bernie; catherine cathy kate katie;
-    katherine kathy kate katie; kathryn kathy kate katie; kathleen kathy kate; charles chuck charlie; christopher kit;
+    katherine kathy kate katie;
+    kathryn kathy kate katie; kathleen kathy kate; charles chuck charlie; christopher kit;
     cynthia cindy; daniel danny; david dave; deborah debbie; donald donnie; dorothy dot;
     edward ted eddie ned teddy; elizabeth liz beth betty betsy lizzie; eugene gene;
     francis frank; frederick freddie; gabrielle gabby; gerald jerry gerry; harold harry hal;

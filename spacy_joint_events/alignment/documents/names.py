@@ -77,11 +77,15 @@ class NameReader:
         start = article.parse.tokens[head][0]
         if not article.text[start].isupper() or words[head] in (*WEEKDAYS, *MONTHS):
             return None
-        run = self._run(head, covered)
-        kind = _KINDS.get(article.names[head], "")
-        if len(run) == 1 or self._follows_honorific(run[0]) or not kind:
-            votes = +self._votes.get(words[head], Counter())
+        if not (run := self._run(head, covered)):
+            return None
+        head = head if head in run else run[-1]
+        kind, votes = _KINDS.get(article.names[head], ""), +self._votes.get(words[head], Counter())
+        is_surname = len(run) < 5 and head == run[-1] and votes[PERSON] >= 3
+        if len(run) == 1 or is_surname or not kind:
             kind = max(votes, key=votes.__getitem__, default=kind)
+        if len(run) < 5 and any(map(self._follows_honorific, run)):
+            kind = PERSON
         if not kind or len(run) > _MOST_WORDS or words[head] in TITLES - {"king", "pope", "bishop"}:
             return None
         if len(run) == 1 and article.words[head] in self._common:
@@ -106,10 +110,15 @@ class NameReader:
         while belongs(last + 1):
             last += 1
         run = [*range(first, last + 1)]
-        if head in article.headline:
-            # Capitals tell nothing there: "Beck Wows Crowd" is no name.
-            run = [t for t in run if article.words[t] in article.capitalised] or [head]
-        return run
+        return self._as_in_the_body(run) if head in article.headline else run
+
+    def _as_in_the_body(self, run: list[int]) -> list[int]:
+        """Capitals tell nothing in a headline: of "Beck Wows Crowd", only "Beck" is a name."""
+        article = self._article
+        body = article.text[article.parse.tokens[article.headline[-1]][1] :]
+        sizes = range(min(len(run), _MOST_WORDS), 0, -1)
+        parts = (run[n : n + size] for size in sizes for n in range(len(run) - size + 1))
+        return next((p for p in parts if self._text(p)[0].isupper() and self._text(p) in body), [])
 
     def _text(self, run: Sequence[int]) -> str:
         tokens = self._article.parse.tokens

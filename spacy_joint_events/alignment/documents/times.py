@@ -5,6 +5,7 @@ from calendar import monthrange
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...data.dates import iso_date
@@ -53,6 +54,7 @@ class Period(NamedTuple):
         return max(self.first - other.last, other.first - self.last, 0)
 
 
+@lru_cache(10_000)
 def period_of(written: str | None) -> Period | None:
     """Of an article's date, in its own time zone. None if it isn't understood."""
     if not (known := iso_date(written)[:10]):

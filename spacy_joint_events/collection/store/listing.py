@@ -1,35 +1,19 @@
 """The store's clusters and stories as records. docs/reference/linking.md has the fields."""
 
 import json
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
 
 from ...alignment.documents.items import ARGUMENT
 from ...biology.claims import describe, entities_in
 from ...biology.identity import Sense
 from ...biology.signs import STANCES, leading_sign, stance
-from ...data.dates import date_order
-from ...text.characters import one_line
 from ..findings.finding_linker import senses_of
-from ..stories.story_linker import story_of
+from ..stories.cluster_records import ClusterRecords
+from ..stories.headlines import title_of
+from ..stories.story_records import Story, story_label
 from .contents import FINDINGS, LINKING, STORY, Store
-
-Record = dict[str, Any]
-
-_TITLE = 160
-
-
-class Row(NamedTuple):
-    """An item with its document."""
-
-    number: int
-    doc: str | int
-    date: str | None
-    mentions: list[Record]
-    claim: Any
+from .rows import Record, Row, commonest, rows_of
 
 
 class Listing:
@@ -39,6 +23,7 @@ class Listing:
         self.store = store
         self.has_findings = store.settings().get(LINKING) == FINDINGS
         self.entity = lru_cache(100_000)(self._entity)
+        self.news = ClusterRecords(store)
 
     def clusters(self) -> Iterator[Record]:
         rows = self.store.execute("SELECT id FROM clusters WHERE kind != ? ORDER BY id", [STORY])
@@ -55,38 +40,34 @@ class Listing:
             return None
         record: Record = {"id": cluster, "kind": store.kind_of(cluster), "mentions": mentions}
         if not self.has_findings:
-            record |= {"label": _commonest(rows), "story": story_of(store, rows[0].number)}
+            record |= self._of_news(cluster, record["kind"])
         elif record["kind"] == ARGUMENT:
             record["label"], record["db_ids"] = self.entity(cluster)
         else:
             record |= self.finding(cluster, rows)
         return record | {"absorbed": self._absorbed(cluster)}
 
+    def _of_news(self, cluster: int, kind: str) -> Record:
+        news = self.news
+        story = {"story": news.labels(news.rows(cluster)[0].number)[-1]}
+        if kind == ARGUMENT:
+            return story | news.entity(cluster)
+        event = news.event(cluster)
+        own = {"label": news.label(cluster), "participants": news.participants(event)}
+        return story | own | news.described(event)
+
     def story(self, story: int) -> Record:
-        rows = self.rows(story)
-        return {
-            "id": story,
-            "label": self.title(rows[0].number),
-            "documents": [{"doc": row.doc, "date": row.date} for row in rows],
-            "absorbed": self._absorbed(story),
-        }
+        return {"id": story, **Story(self.news, story).record(), "absorbed": self._absorbed(story)}
+
+    def headline(self, story: int) -> str:
+        """A story's label, which costs far less than its record."""
+        return story_label(self.news, story)
 
     def title(self, number: int) -> str:
-        """The first line of an article, or the first sentence of that."""
-        line = self.store.content(number, "text").strip().partition("\n")[0]
-        first = one_line(re.split(r"(?<=[^A-Z]{3}[.!?])\s+(?=[A-Z])", line[: 2 * _TITLE])[0])
-        return first.strip() if len(first) <= _TITLE else first[:_TITLE].rsplit(" ", 1)[0] + " …"
+        return title_of(self.store, number)
 
     def rows(self, cluster: int) -> list[Row]:
-        """By date, and then in the order of arrival."""
-        query = """SELECT number, id, date, mentions, claim FROM items
-            JOIN documents ON document = number WHERE cluster = ? ORDER BY number, place"""
-        rows = []
-        for number, name, date, mentions, claim in self.store.execute(query, [cluster]):
-            doc, fields = json.loads(name), ("doc", "item", "start", "end", "text")
-            own = [dict(zip(fields, (doc, *each), strict=True)) for each in json.loads(mentions)]
-            rows.append(Row(number, doc, date, own, claim and json.loads(claim)))
-        return sorted(rows, key=lambda row: date_order(row.date))
+        return rows_of(self.store, cluster) if self.has_findings else self.news.rows(cluster)
 
     def _absorbed(self, cluster: int) -> list[int]:
         return self.store.column("SELECT id FROM forwards WHERE target = ? ORDER BY id", cluster)
@@ -95,7 +76,7 @@ class Listing:
         """Its commonest name, and its database ids."""
         sense = Sense.union(senses_of(self.store, cluster).values())
         ids = sorted({each for _, joined in sense.ids for each in joined.split("|")})
-        return _commonest(self.rows(cluster)) or min(sense.names), ids
+        return commonest(self.rows(cluster)) or min(sense.names), ids
 
     def finding(self, cluster: int, rows: Sequence[Row]) -> Record:
         key = self.store.value("SELECT key FROM clusters WHERE id = ?", cluster)
@@ -116,9 +97,3 @@ class Listing:
             "entities": list(dict.fromkeys(entities_in(shape))),
             "evidence": evidence,
         }
-
-
-def _commonest(rows: Iterable[Row]) -> str:
-    """The wording that most items have. A pronoun is short, so of equals the longest wins."""
-    counts = Counter(text for row in rows for text in {m["text"] for m in row.mentions})
-    return one_line(max(sorted(counts), key=lambda text: (counts[text], len(text)), default=""))

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ...alignment.documents.times import period_of
+from ...alignment.timing import Dating, nearness
 from ...learning.average_linkage import Comparison
 from ...learning.svm import Array
 from ..store.contents import Store
@@ -12,6 +14,11 @@ from ..store.contents import Store
 _LINK = np.dtype([("row", "<u2"), ("column", "<u2"), ("probability", "<f2")])
 # Links under this count as 0, and are not kept.
 _LEAST = 0.02
+
+
+def story_of(store: Store, number: int) -> int:
+    query = "SELECT cluster FROM items WHERE document = ? ORDER BY place DESC LIMIT 1"
+    return store.value(query, number)
 
 
 def add_comparison(store: Store, later: int, earlier: int, probability: float | None) -> None:
@@ -29,11 +36,13 @@ def set_links(store: Store, later: int, earlier: int, probabilities: Array) -> N
 
 
 def of_stories(store: Store, numbers: Sequence[int]) -> list[Comparison]:
-    """Among these articles, each as one item."""
-    first = np.zeros(1, int)
+    """Among these articles, each as one item. Pairs that are near in time count most."""
+    first, dates = np.zeros(1, int), [Dating(period_of(store.entry(n).date)) for n in numbers]
     return [
-        Comparison(left, right, first, first, np.array([probability]))
-        for left, right, probability in _among(store, numbers, "probability")
+        Comparison(
+            a, b, first, first, np.array([probability]), nearness(dates[a].days_to(dates[b]))
+        )
+        for a, b, probability in _among(store, numbers, "probability")
     ]
 
 

@@ -1,7 +1,6 @@
 """Linking an article. It is parsed first, and the store is changed only afterwards."""
 
 import hashlib
-from functools import partial
 
 from spacy.language import Language
 
@@ -10,6 +9,8 @@ from ...alignment.documents.items import ARGUMENT, PREDICATE
 from ...alignment.link_model import LinkModel
 from ...errors import PipelineError
 from ...pipeline.aligner import LINKING_FILE
+from ...pipeline.aligner_input import with_paragraphs
+from ...pipeline.blas import one_thread
 from ...pipeline.loading import NEWS_PIPELINE, PRETRAINED, describe, find_aligner
 from ..incoming import Submission
 from ..store.contents import (
@@ -25,10 +26,12 @@ from ..store.contents import (
     pipeline_name,
     to_json,
 )
+from .headlines import set_headline
 from .removal import remove_article
 from .story_linker import Stories
 
 THRESHOLDS = "thresholds"
+_LONGEST_TITLE = 500
 
 
 class NewsLinker:
@@ -54,17 +57,24 @@ class NewsLinker:
 
     def prepare(self, submission: Submission) -> Insert:
         check_length(submission.document.text)
-        is_parsed = submission.doc is not None and submission.doc.has_annotation("DEP")
-        doc = (
-            submission.doc if submission.doc and is_parsed else self._nlp(submission.document.text)
-        )
+        text, doc, headline = submission.document.text, submission.doc, submission.headline
+        if doc is None or not doc.has_annotation("DEP"):
+            doc = self._nlp(with_paragraphs(self._nlp.make_doc(text)))
         document = self._aligner.document(
             doc, submission.items(PREDICATE), submission.items(ARGUMENT)
         )
+        title = headline.get("title", "")[:_LONGEST_TITLE]
+        is_apart = " ".join(title.split()) not in " ".join(text[: 3 * _LONGEST_TITLE].split())
+        apart = self._aligner.article(self._nlp(title)) if is_apart else None
 
         def insert(entry: Entry, replaced: int | None) -> None:
+            def add() -> int:
+                with one_thread():
+                    number = self._stories.add(entry, document, apart)
+                set_headline(self._store, number, headline)
+                return number
+
             self._store.claim(self.settings)
-            add = partial(self._stories.add, entry, document)
             if replaced is None:
                 add()
             else:

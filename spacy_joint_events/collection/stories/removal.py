@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ...learning.average_linkage import components
 from ..store.contents import STORY, Store
 from . import comparisons
-from .story_linker import story_of
+from .comparisons import story_of
 
 
 def remove_article(

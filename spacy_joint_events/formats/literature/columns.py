@@ -24,9 +24,11 @@ _NAMES = {
     "doi": "doi di",
     "key": "key paperid uid eid ut utuniquewosid",
     "date": "date publicationdate pubdate dateofpublication firstpublicationdate published",
+    "url": "url link",
+    "source": "source publisher",
     "year": "year publicationyear pubyear py",
 }
-_KNOWN = frozenset(" ".join(_NAMES.values()).split())
+_KNOWN = frozenset(" ".join(_NAMES.values()).split()) - {"url", "link", "source", "publisher"}
 _TEXT_ROLES = ("title", "abstract", "body")
 # The tables that `export` writes have a column of sentences too.
 _OF_EDGES = {"subject", "relation", "object"}

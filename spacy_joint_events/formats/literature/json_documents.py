@@ -30,6 +30,11 @@ _PUBLISHED = (
     "pubyear",
     "publication_year",
 )
+_HEADLINE = {
+    "title": ("title", "headline"),
+    "url": ("url", "link"),
+    "source": ("source", "publisher"),
+}
 _FOR_LINKING = (
     "id",
     "predicates",
@@ -148,7 +153,16 @@ def _read(record: Node, name: str, cited: Citation, builder: DocumentBuilder) ->
     date, revised = (encodable(str(each)) if each else None for each in dates)
     citation = replace(cited, version=version, date=date, revised=revised)
     builder.fields = {own: record[own] for own in _FOR_LINKING if own in record}
+    builder.fields |= _headline(record)
     return builder.finish(name, citation, given=key is not None)
+
+
+def _headline(record: Node) -> dict[str, str]:
+    """News services have other names for these, and often an object for the source."""
+    found = {name: _first(record, keys) for name, keys in _HEADLINE.items()}
+    if isinstance(source := found["source"], Mapping):
+        found["source"] = _first(source, ("name", "title"))
+    return {name: value for name, value in found.items() if isinstance(value, str)}
 
 
 def _add_sections(sections: Any, builder: DocumentBuilder) -> None:

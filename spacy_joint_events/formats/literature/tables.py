@@ -185,6 +185,7 @@ def _paper(
     own = citation.pmcid if citation.pmcid == f"PMC{own}" and own != citation.pmid else own
     own = own or citation.pmid or citation.pmcid or citation.doi or cell("key")
     parts = _parts(row, columns)
+    builder.fields = {role: cell(role) for role in ("url", "source") if cell(role)}
     if own:
         # Rows with one id and other texts, such as a paper's sentences, are not versions.
         digest = hashlib.sha256(ascii([own, parts]).encode()).hexdigest()[:20]

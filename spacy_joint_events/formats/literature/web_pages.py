@@ -59,6 +59,12 @@ def read_web_page(stream: Stream, name: str) -> Document:
     return paper(paragraphs, builder, name, citation)
 
 
+def paragraphs_of_html(fragment: str) -> list[str]:
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = etree.fromstring(f"<div>{fragment}</div>".encode(errors="replace"), parser)
+    return [each.text for each in _paragraphs(root, DocumentBuilder("", None)) if each.text]
+
+
 def _main(root: Element) -> Element:
     """The innermost part that is marked as the content, and has most of the page's text."""
     main = root

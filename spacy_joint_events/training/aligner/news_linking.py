@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from statistics import fmean
 from types import SimpleNamespace
 
@@ -14,23 +14,28 @@ from tqdm import tqdm
 
 from ...alignment.analysed_text import AnalysedText
 from ...alignment.documents.article import Matrix
-from ...alignment.documents.items import ARGUMENT, KINDS, PREDICATE, Item, ItemId, Items
+from ...alignment.documents.items import KINDS, Item, ItemId, Items
 from ...alignment.factors.link_sets import Links
-from ...alignment.link_model import CHAINS, Aligned, LinkModel
+from ...alignment.link_model import DETECTED, Aligned, LinkModel
 from ...alignment.profiles import Profile, story_features
 from ...collection.store.contents import STORY, Entry, Store
 from ...collection.store.listing import Listing
 from ...collection.stories.story_linker import Aligning, Stories, index, retrieve
 from ...evaluation.coreference_scores import conll_scores
-from ...learning.logistic import Mlp, fit_logistic
+from ...learning.logistic import Mlp, fit_logistic, logistic
 
 _STORY_L2 = 4.0
 _NEIGHBOURS = 5
+_EPOCHS, _DROPOUT = 4, 0.1
 # Thresholds are tuned on the mean of so many orders of arrival.
-_ORDERS = 3
-# Every so many pairs are used in these forms too.
-_UNCHAINED, _DETECTED = 4, 6
-_STORY_THRESHOLDS, _ITEM_THRESHOLDS = (0.45, 0.5, 0.55), (0.25, 0.3, 0.35, 0.4)
+_ORDERS = 2
+# Every so many pairs are used with lone mentions too.
+_UNCHAINED = 4
+# This one had the best F1 of pairs in five-fold cross-validation over the train and dev topics.
+_STORY_THRESHOLD = 0.45
+_ITEM_THRESHOLDS = (0.3, 0.35, 0.4)
+# What may be added to the log-odds of the networks for detected items.
+_SHIFTS = (-0.5, 0.0, 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,57 +70,75 @@ class GoldArticle:
         return GoldArticle(self.story, detected, clusters)
 
 
-def fit_linker(
-    train: Sequence[GoldArticle], aligner: Aligning, detect: Callable[[str], AnalysedText]
-) -> LinkModel:
+Detect = Callable[[str], AnalysedText]
+Pair = tuple[GoldArticle, GoldArticle]
+# By network, its inputs and their labels.
+Examples = Mapping[str, list[tuple[Matrix, Links]]]
+
+
+def fit_linker(train: Sequence[GoldArticle], aligner: Aligning, detect: Detect) -> LinkModel:
     """With thresholds that are yet to be tuned. `detect` finds the items of a text."""
+    model, stories = fit_stories(train)
+    return replace(model, networks=fit_networks(link_examples(train, stories, aligner, detect)))
+
+
+def fit_stories(train: Sequence[GoldArticle]) -> tuple[LinkModel, dict[Pair, float]]:
+    """A model with no networks, and what it says of the pairs that retrieval offers."""
     train = random.Random(0).sample(train, len(train))
     profiles = {each: Profile.of(each.document.article) for each in train}
     candidates = list(_candidates(profiles))
     features = [story_features(profiles[a], profiles[b]) for a, b in candidates]
-    weights = fit_logistic(
-        np.array([list(each.values()) for each in features], np.float32),
-        np.array([a.story == b.story for a, b in candidates]),
-        _STORY_L2,
-    )
-    thresholds = dict.fromkeys(KINDS, 0.35) | {STORY: 0.5}
+    inputs = np.array([list(each.values()) for each in features], np.float32)
+    weights = fit_logistic(inputs, np.array([a.story == b.story for a, b in candidates]), _STORY_L2)
+    thresholds = dict.fromkeys(KINDS, 0.35) | {STORY: _STORY_THRESHOLD}
     model = LinkModel(dict(zip(features[0], weights.tolist(), strict=True)), {}, thresholds)
-    stories = {(a, b): model.same_story(profiles[a], profiles[b]) for a, b in candidates}
-    pairs = [*((each, each) for each in train), *_aligned_pairs(stories)]
+    return model, dict(zip(candidates, logistic(inputs @ weights).tolist(), strict=True))
 
-    # Users' items are seldom gold chains, so some pairs come again in the other forms.
-    unchained = cache(GoldArticle.unchained)
-    detected = cache(lambda each: each.as_detected(detect(each.document.article.text)))
-    examples = [
-        (form(a), form(b), stories.get((a, b)))
-        for form, step in ((lambda each: each, 1), (unchained, _UNCHAINED), (detected, _DETECTED))
-        for a, b in pairs[::step]
-    ]
-    inputs, labels = defaultdict(list), defaultdict(list)
-    for a, b, same_story in tqdm(examples, "Pairs", leave=False, disable=None):
-        aligned = aligner.aligned(a.document, b.document)
-        for kind, rows, same in _labelled_rows(a, b, aligned, same_story):
-            for network in dict.fromkeys([KINDS[kind], aligned.network(kind)]):
-                inputs[network].append(rows)
-                labels[network].append(same)
-    networks = {k: Mlp.fit(np.vstack(inputs[k]), np.concatenate(labels[k])) for k in inputs}
-    return replace(model, networks={CHAINS: networks[ARGUMENT]} | networks)
+
+def link_examples(
+    train: Sequence[GoldArticle], stories: Mapping[Pair, float], aligner: Aligning, detect: Detect
+) -> Examples:
+    """Users' items are seldom gold chains, so the pairs come again in the other forms."""
+    pairs = [*((each, each) for each in train), *_aligned_pairs(stories)]
+    # A story at a time, so that what is observed of its articles needn't stay in memory.
+    order = {story: n for n, story in enumerate(dict.fromkeys(each.story for each in train))}
+    pairs.sort(key=lambda pair: order[pair[0].story])
+    given = lru_cache(40)(lambda each: replace(each, document=replace(each.document)))
+    unchained = lru_cache(40)(GoldArticle.unchained)
+    detected = lru_cache(40)(lambda each: each.as_detected(detect(each.document.article.text)))
+    examples = defaultdict(list)
+    for n, pair in enumerate(tqdm(pairs, "Pairs", leave=False, disable=None)):
+        for form in (given, detected, unchained)[: 2 + (n % _UNCHAINED == 0)]:
+            a, b = map(form, pair)
+            aligned = aligner.aligned(a.document, b.document)
+            for network, rows in _labelled_rows(a, b, aligned, stories.get(pair)):
+                examples[network].append(rows)
+    return examples
+
+
+def fit_networks(examples: Examples) -> dict[str, Mlp]:
+    networks = {}
+    for name, own in examples.items():
+        inputs, labels = (np.concatenate(column) for column in zip(*own, strict=True))
+        if len(labels):
+            networks[name] = Mlp.fit(inputs, labels, epochs=_EPOCHS, dropout=_DROPOUT)
+    return networks
 
 
 def _labelled_rows(
     a: GoldArticle, b: GoldArticle, aligned: Aligned, same_story: float | None
-) -> Iterator[tuple[int, Matrix, Links]]:
-    """The inputs and labels of the links between annotated items, each pair once."""
+) -> Iterator[tuple[str, tuple[Matrix, Links]]]:
+    """By network, the inputs and labels of the links between annotated items."""
     left, right = (
         np.array([each.clusters.get(name, "") for _, name in each.document.items.ids], str)
         for each in (a, b)
     )
-    same, known = np.equal.outer(left, right), np.outer(left != "", right != "")
-    known = np.triu(known, 1) if a is b else known
-    for kind in aligned.problem.local:
-        block = aligned.problem.block(kind)
-        by_item = zip(aligned.inputs(kind, same_story), same[block], known[block], strict=True)
-        yield from ((kind, rows[kept], own[kept]) for rows, own, kept in by_item)
+    for own in aligned.candidates.values():
+        ones, others = left[own.ends[0]], right[own.ends[1]]
+        known = (ones != "") & (others != "")
+        rows = own.inputs(same_story)[known], (ones == others)[known]
+        is_detected = own.networks[0] in DETECTED
+        yield from ((name, rows) for name in own.networks[: 1 if is_detected else None])
 
 
 def _candidates(

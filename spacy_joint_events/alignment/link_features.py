@@ -1,0 +1,60 @@
+"""What linking reads beside the local factors: whose names stand behind items and their roles."""
+
+import numpy as np
+
+from ..learning.hashing import Indices
+from .analysed_text import AnalysedText
+from .documents.article import Matrix
+from .documents.english import SPEECH
+from .documents.names import PERSON
+from .documents.roles import OBJECT, PLACE, SUBJECT, TIME
+from .factors.sides import Sets
+from .factors.similarities import clash, overlap
+
+_Observed = tuple[list[Sets], Matrix]
+
+
+def _observe(document: AnalysedText, kind: int) -> _Observed:
+    """Sets to compare, and a row of values, for each item of a kind."""
+    article, side = document.article, document.sides[kind]
+    lemmas = [own for each in document.sides for own in each.head_lemmas]
+    names = [
+        {word for name in own for word in name.words[-1 if name.kind == PERSON else 0 :]}
+        for own in document.names
+    ]
+    first = document.layout.of_kind(kind).start
+    if kind:
+        kinds = Sets({name.kind for name in own} for own in document.names[first:])
+        events: list[set[str]] = [set() for _ in names]
+        for event, roles in enumerate(document.roles):
+            for role, place in roles:
+                events[place] |= {f"{role} {lemma}" for lemma in lemmas[event]}
+        sets = [Sets(names[first:]), kinds, Sets(events[first:])]
+        flags = [[bool(own) for own in each] for each in sets]
+    else:
+        sets = [
+            Sets(
+                {w for r, place in own if r in roles for w in words[place]}
+                for own in document.roles
+            )
+            for roles in ((SUBJECT,), (OBJECT,), (PLACE, TIME))
+            for words in (names, lemmas)
+        ]
+        sets.append(Sets({w for _, place in own for w in lemmas[place]} for own in document.roles))
+        flags = [[bool(own) for own in each] for each in sets[:4]]
+        flags.append([lemma in SPEECH for lemma in side.first_lemmas])
+    sentences = np.array([article.sentence_of[head] for head in side.first])
+    return sets, np.column_stack([*flags, np.log1p(sentences) / 3]).astype(np.float32)
+
+
+def link_features(
+    source: AnalysedText, target: AnalysedText, kind: int, links: tuple[Indices, Indices]
+) -> Matrix:
+    """A row for each of these links between items of a kind."""
+    for document in (source, target):
+        if (key := (_observe, kind)) not in document.sides[kind].observed:
+            document.sides[kind].observed[key] = _observe(document, kind)
+    (left, ones), (right, others) = (each.sides[kind].observed[key] for each in (source, target))
+    compared = [f(*sets)[links] for sets in zip(left, right, strict=True) for f in (overlap, clash)]
+    ones, others = ones[links[0]], others[links[1]]
+    return np.column_stack([*compared, np.minimum(ones, others), np.maximum(ones, others)])
