@@ -1,6 +1,7 @@
 """The accuracy of `joint-events link` on news, shuffled, under neutral ids and in two runs.
 
 python benchmarks/link_news.py CORPORA_FOLDER test|dev|meantime [--raw | --unchained] [--seed N]
+    [--undated | --spread DAYS]
 """
 
 import argparse
@@ -11,6 +12,7 @@ import sys
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,11 +24,13 @@ from spacy_joint_events.collection.store.contents import Store
 from spacy_joint_events.evaluation.coreference_scores import conll_scores, cross_document_links
 from spacy_joint_events.formats.records.item_records import item_record
 from spacy_joint_events.pipeline.loading import NEWS_PIPELINE, PRETRAINED, find_aligner
+from spacy_joint_events.training.aligner.link_tuning import as_gold, grouped
 from spacy_joint_events.training.corpora.news import (
     MEANTIME_TEST,
     ecb_split,
     ecb_stories,
     meantime_articles,
+    meantime_dates,
 )
 
 
@@ -48,10 +52,22 @@ def unchain(story, record, truth):
     return story, replace(record, arguments=arguments), truth | clusters
 
 
-def line(name, record, raw):
+def read_dates(corpora, split, articles, spread):
+    """By id. ECB+ has none. Spread out, a story has an article every so many days, and its
+    look-alike starts three years later."""
+    if split == "meantime":
+        return {k: v for s in MEANTIME_TEST for k, v in meantime_dates(corpora / split, s).items()}
+    counts, dates = defaultdict(int), {}
+    for story, record, _ in articles if spread else ():
+        dates[record.id] = str(date(2010 + 3 * story[1], 1, 1) + timedelta(spread * counts[story]))
+        counts[story] += 1
+    return dates
+
+
+def line(name, record, raw, day):
     given = zip(KINDS, (record.predicates, record.arguments), strict=True)
     items = {f"{kind}s": [item_record(item, kind) for item in own] for kind, own in given}
-    return {"id": name, "text": record.text} | ({} if raw else items)
+    return {"id": name, "text": record.text, "date": day} | ({} if raw else items)
 
 
 def link(lines, folder):
@@ -59,7 +75,18 @@ def link(lines, folder):
     feed, store, clusters, stories = (folder / n for n in ("in.jsonl", "db", "out", "stories"))
     for part in (lines[: len(lines) // 2], lines[len(lines) // 2 :]):
         srsly.write_jsonl(feed, part)
-        arguments = ["link", feed, "--store", store, "-o", clusters, "--stories", stories]
+        arguments = [
+            "link",
+            feed,
+            "--store",
+            store,
+            "--model",
+            "news",
+            "-o",
+            clusters,
+            "--stories",
+            stories,
+        ]
         subprocess.run([sys.executable, "-m", "spacy_joint_events", *arguments], check=True)
     aligner, parsed = find_aligner(spacy.load(PRETRAINED / NEWS_PIPELINE)), {}
     with closing(Store(store)) as opened:
@@ -69,35 +96,6 @@ def link(lines, folder):
     return [*srsly.read_jsonl(clusters)], [*srsly.read_jsonl(stories)], parsed
 
 
-def as_gold(mentions, gold, parsed):
-    """A detected mention stands for a gold one that holds its head. Elsewhere in an annotated
-    sentence it is wrong, and in other sentences it doesn't count."""
-    free, annotated, names = defaultdict(list), set(), {}
-
-    def sentence(doc, span):
-        return doc, parsed[doc].sentence_of[parsed[doc].head_of(span)]
-
-    for mention in sorted(gold, key=lambda mention: mention[3] - mention[2]):
-        free[mention[0]].append(mention)
-        annotated.add(sentence(mention[0], mention[2:]))
-    for mention in mentions:
-        doc, span = mention[0], mention[2:]
-        head, _ = parsed[doc].parse.tokens[parsed[doc].head_of(span)]
-        if match := next((each for each in free[doc] if each[2] <= head < each[3]), None):
-            free[doc].remove(match)
-            names[mention] = match
-        elif sentence(doc, span) in annotated:
-            names[mention] = (doc, "detected", *span)
-    return names
-
-
-def grouped(keys):
-    groups = defaultdict(list)
-    for member, key in keys.items():
-        groups[key].append(member)
-    return [*groups.values()]
-
-
 def show(name, gold, found):
     gold, found = grouped(gold), grouped(found)
     right, proposed, wanted = cross_document_links(gold, found)
@@ -105,11 +103,14 @@ def show(name, gold, found):
     print(f"| {name} | {scores} | {right:,} of {proposed:,} | {wanted:,} |")
 
 
-def main(corpora, split, raw, unchained, seed):
+def main(corpora, split, raw, unchained, seed, undated, spread):
     articles = [unchain(*a) if unchained else a for a in read_articles(corpora, split)]
+    dates = {} if undated else read_dates(corpora, split, articles, spread)
     random.Random(seed).shuffle(articles)
+    if spread:
+        articles.sort(key=lambda each: dates[each[1].id])
     with TemporaryDirectory() as folder:
-        lines = [line(f"d{n}", record, raw) for n, (_, record, _) in enumerate(articles)]
+        lines = [line(f"d{n}", r, raw, dates.get(r.id)) for n, (_, r, _) in enumerate(articles)]
         clusters, stories, parsed = link(lines, Path(folder))
     seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     print(f"{len(articles)} articles in {seconds:.0f} s of processor time")
@@ -148,4 +149,6 @@ if __name__ == "__main__":
     parser.add_argument("--raw", action="store_true", help="Give no mentions.")
     parser.add_argument("--unchained", action="store_true", help="Give no chains of mentions.")
     parser.add_argument("--seed", type=int, default=0, help="The order of arrival.")
+    parser.add_argument("--undated", action="store_true", help="Give MEANTIME no dates.")
+    parser.add_argument("--spread", type=int, help="Date ECB+ articles so many days apart.")
     main(**vars(parser.parse_args()))

@@ -10,7 +10,7 @@ from .documents.english import SPEECH, word_set
 from .documents.figures import Figure, find_figures
 from .documents.grammar import tense_of
 from .documents.names import PERSON
-from .documents.roles import OBJECT, PLACE, PLACES, SUBJECT, Role, same_occasion, stated_times
+from .documents.roles import OBJECT, PLACE, SUBJECT, Role, same_occasion, stated_times
 from .documents.summaries import Summariser, Summary
 from .documents.temporal_order import AFTER, BEFORE
 from .documents.times import Period, find_times
@@ -21,6 +21,7 @@ _VAGUE = word_set(
     "have get make do go come take give know want see seem appear include begin start try "
     "continue remain become need look mean use follow involve like feel put keep let happen"
 )
+_BEFALLING = word_set("strike hit shake rock jolt batter devastate flood invade bomb visit reach")
 _CLAUSES = {"conj": 0.8, "advcl": 0.7, "xcomp": 0.6, "relcl": 0.4, "acl": 0.35}
 # With one of these, a clause is no fact, or can't be understood by itself.
 _UNTELLING = word_set("would could might should if i we you it they that this what which them")
@@ -31,7 +32,7 @@ _LEAST_PROBABILITY = 0.6
 class Frame(NamedTuple):
     """One mention of an event. `place` and the events that come `after` it are items' places.
 
-    A `time` that is not `is_stated` is that of the event that it goes with.
+    A `time` that is not `is_stated` is that of a noun's verb. A trial may outlast "the trial opened".
     """
 
     summary: Summary
@@ -70,7 +71,8 @@ class Reading:
         document, article = self._document, self._document.article
         stated = stated_times(article, self.times, set(self._heads))
         places = {
-            head: self._place(own) for head, own in zip(self._heads, document.roles, strict=True)
+            head: self._place(head, own)
+            for head, own in zip(self._heads, document.roles, strict=True)
         }
         summarise, later = self._summariser(), self._later()
         for n, (head, roles) in enumerate(zip(self._heads, document.roles, strict=True)):
@@ -80,24 +82,29 @@ class Reading:
                 summarise(head),
                 round(_weight(article, head, roles) * (1.3 if is_named else 1), 3),
                 roles,
-                next((stated[t] for t in occasion if t in stated), None),
-                head in stated,
+                time := next((stated[t] for t in occasion if t in stated), None),
+                head in stated or (time is not None and article.parse.tags[head][0] == "V"),
                 _TENSES.get(tense_of(article, head), ""),
                 next((places[t] for t in occasion if places.get(t) is not None), None),
                 article.lemmas[head] in SPEECH,
                 later[n],
             )
 
-    def _place(self, roles: Sequence[Role]) -> int | None:
+    def _place(self, head: int, roles: Sequence[Role]) -> int | None:
         """Where it is said to be, or else the place that it befalls."""
         document = self._document
-        struck = [p for r, p in roles if r == OBJECT and self._label_of(p) in PLACES]
-        struck = [place for place in struck if document.names[place]]
+        befalls = document.article.lemmas[head] in _BEFALLING
+        named = (place for role, place in roles if role == OBJECT and document.names[place])
+        struck = [place for place in named if befalls and self._is_place(place)]
         return next(iter([place for role, place in roles if role == PLACE] + struck), None)
 
-    def _label_of(self, place: int) -> str:
-        article, items = self._document.article, self._document.items
-        return article.names[article.head_of(items.mentions[items.ids[place]][0])]
+    def _is_place(self, place: int) -> bool:
+        """The recogniser takes many a lone foreign name for a person's or a firm's."""
+        name = self._document.names[place][0]
+        subjects = (p for own in self._document.roles for role, p in own if role == SUBJECT)
+        return name.kind == PLACE or (
+            len(name.words) == 1 and not name.gender and place not in subjects
+        )
 
     def _summariser(self) -> Summariser:
         document, article = self._document, self._document.article

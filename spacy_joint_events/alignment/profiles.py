@@ -137,10 +137,6 @@ def _features(a: Profile, b: Profile) -> Iterator[tuple[str, float]]:
         "one text's words are shared",
         max(_share(a.whole["words"], b, True), _share(b.whole["words"], a, True)),
     )
-    # Short texts share less, by chance alone.
-    shorter, longer = sorted(np.log1p(len(each.whole["words"])) for each in (a, b))
-    yield "the shorter text's length", shorter / 3
-    yield "the difference in length", (longer - shorter) / 2
     # That one text says more than the other is no contradiction, so both have to differ.
     for kind in ("people", "places", "bodies", "rare names", "years", "months", "days"):
         missing = (_share(one.whole[kind], other, False) for one, other in ((a, b), (b, a)))

@@ -20,16 +20,19 @@ from ..formats.standoff.file_sets import read_gold
 from ..pipeline.aligner_knowledge import Resources
 from ..pipeline.loading import NEWS_BASE, NEWS_PIPELINE, PRETRAINED, find_aligner, load
 from ..training.aligner import experiments as evaluation
-from ..training.aligner.news_linking import GoldArticle, fit_linker, tune_linker
+from ..training.aligner.link_tuning import tune_linker
+from ..training.aligner.news_linking import GoldArticle, fit_linker
 from ..training.aligner.trainer import Trainer, fit_and_tune
 from ..training.aligner.word_vectors import TEACHERS, distil, read_vectors, write_vectors
 from ..training.corpora.derived_pairs import derived_pairs
 from ..training.corpora.examples import hold_out
 from ..training.corpora.fetching import MANIFEST, Corpus
 from ..training.corpora.news import (
+    MEANTIME_TRAIN,
     ecb_pairs,
     ecb_split,
     ecb_stories,
+    meantime_articles,
     meantime_pairs,
     meantime_timelines,
 )
@@ -66,6 +69,12 @@ def _trainer(nlp: Language, parsed: Path | None) -> Trainer:
 
 def _bundled() -> Resources:
     return find_aligner(load(PRETRAINED / NEWS_PIPELINE)).knowledge.resources
+
+
+def _fit_detector(trainer: Trainer, pairs: list[PairRecord]) -> None:
+    folder = _folder("meantime")
+    others = [record for own in MEANTIME_TRAIN for record, _ in meantime_articles(folder, own)]
+    trainer.fit_detector([each for pair in pairs for each in (pair.source, pair.target)], others)
 
 
 def _show(name: str, tallies: Tallies, baseline: Tallies | None = None) -> None:
@@ -130,7 +139,8 @@ def train(
             vectors=(_bundled().vectors if vectors == "bundled" else read_vectors(Path(vectors))),
         )
         timelines = list(meantime_timelines(_folder("meantime")))
-        trainer.prepare(train_pairs, known, timelines=timelines, fit_detector=True)
+        trainer.prepare(train_pairs, known, timelines=timelines)
+        _fit_detector(trainer, train_pairs)
     elif resources in ("bundled", "none"):
         trainer.prepare(train_pairs, _bundled() if resources == "bundled" else Resources(Lexicon()))
     else:
@@ -150,7 +160,7 @@ def train_linker(model: str, output: Path, parsed: Parsed = None) -> None:
         if (split := ecb_split(story[0])) in splits:
             splits[split] += [GoldArticle(story, trainer.document(a), own) for a, own in articles]
     linker = fit_linker(splits["train"], trainer.aligner, trainer.detected)
-    linker = tune_linker(linker, splits["dev"], trainer.aligner, trainer.report)
+    linker = tune_linker(linker, splits["dev"], trainer.aligner, trainer.detected, trainer.report)
     output.write_bytes(linker.to_bytes())
     print(f"{output}: thresholds {linker.thresholds}")
 

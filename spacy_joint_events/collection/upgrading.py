@@ -9,7 +9,6 @@ from ..biology.edges import edges_and_unused
 from ..data.codec import from_record
 from .graph.index import add_edges
 from .store.contents import FINDINGS, LINKING, Store
-from .stories.claims import add_claims
 from .story_search import index_article
 
 
@@ -25,7 +24,6 @@ def upgrade(store: Store) -> None:
             document = from_record(store.content(number, "record"))
             add_edges(store, number, document, *edges_and_unused(document))
         else:
-            add_claims(store, number)
             index_article(store, number)
 
 

@@ -43,7 +43,7 @@ def sentence_around(text: str, mention: Offsets) -> tuple[str, Offsets, str]:
     return opening, (start, end), closing
 
 
-def _quoted(text: str, mention: Offsets) -> str:
+def quoted(text: str, mention: Offsets) -> str:
     opening, (start, end), closing = sentence_around(text, mention)
     parts = text[start : mention[0]], text[slice(*mention)], text[mention[1] : end]
     return one_line("{}{}[{}]{}{}".format(opening, *parts, closing)).strip()
@@ -64,6 +64,6 @@ def format_links(source: Side, target: Side, links: Sequence[Link]) -> str:
             a, b = (json.dumps(wording, ensure_ascii=False) for wording in wordings)
             lines.append(f"  {link.score:.2f}  {a} = {b}  ({chief_reasons(link)})")
             for side, item in ((source, link.source), (target, link.target)):
-                sentence = _quoted(side.text, side.first(kind, item))
+                sentence = quoted(side.text, side.first(kind, item))
                 lines.append(f"        {one_line(side.name)}: {sentence}")
     return "\n".join(lines or ["No links."]) + "\n"

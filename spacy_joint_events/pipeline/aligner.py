@@ -35,6 +35,8 @@ from .saving import SavedAsFiles
 from .storage import get_annotation, text_length
 
 _KNOWLEDGE, _MODEL, LINKING_FILE = "knowledge.gz", "model", "linking"
+# The threshold is tuned on given items. Detected ones may be wrong, so their links must be surer.
+_DOUBT_OF_DETECTION = 0.25
 _HOW_TO_TRAIN = (
     'Use spacy_joint_events.load("news"), or train it on pairs: see docs/reference/aligner.md.'
 )
@@ -109,11 +111,15 @@ class CrossDocAligner(SavedAsFiles, TrainablePipe):
         return alignment
 
     def align_documents(self, source: AnalysedText, target: AnalysedText) -> Alignment:
+        threshold, are_given = (
+            self.knowledge.threshold,
+            source.has_given_arguments and target.has_given_arguments,
+        )
+        if self.knowledge.resources.detector and not are_given:
+            threshold += _DOUBT_OF_DETECTION * self.settings.loss_scale
         with one_thread():
             problem = self.problem(source, target).with_factors(self.settings.factors)
-            links, exact = align(
-                source.items, target.items, problem, self.weights, self.knowledge.threshold
-            )
+            links, exact = align(source.items, target.items, problem, self.weights, threshold)
         return Alignment(links, source.items, target.items, exact)
 
     def aligned(self, source: AnalysedText, target: AnalysedText) -> Aligned:

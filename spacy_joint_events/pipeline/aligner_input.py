@@ -19,7 +19,8 @@ from .docs import token_offsets
 # A blank line, and a dateline such as "HARTFORD, Conn. (AP) —".
 _BREAKS = re.compile(
     r"\n[ \t\r]*\n\s*(?=\S)"
-    r"|(?:(?<=\n)|^)[A-Z][A-Z.' ]{2,30}(?:, [A-Z][\w. ]{1,20})?(?: ?\([\w ]{2,20}\))? ?(?:[—–]|--?) +"
+    r"|(?:(?<=\n)|^)[A-Z][A-Z.' ]{2,30}(?:, [A-Z][\w. ]{1,20})?"
+    r"(?: ?\([\w ]{2,20}\))? ?(?:[—–]|--?) +"
 )
 
 

@@ -15,20 +15,18 @@ from ..learning.average_linkage import components
 from ..text.offsets import Offsets
 from .markup import Mark, Run, disjoint, fill, mark_spans
 
-# Where a quoted sentence ends: in a paper's mistakes, and in a collection, which may be news.
+# Where a quoted sentence of a paper ends.
 _MISTAKE_BREAK = re.compile(
     r"(?<=[.!?])(?<!Fig\.)(?<!\.[ge]\.)\s+(?=[a-z]*[A-Z0-9])|(?<=[.!?]) *\r?\n|\n\s*\n"
 )
-# Not after "Mr." or "U.S.", but after "IL-2."
-_MENTION_BREAK = re.compile(r"\n|(?:(?<=[^A-Z]{3}[.!?])|(?<=\d[.!?]))\s+(?=[A-Z\"“])")
-_MISTAKE_REACH, _MENTION_REACH = 240, 160
+_MISTAKE_REACH = 240
 
 
-def _sentence(text: str, start: int, end: int, breaks: re.Pattern[str], reach: int) -> Offsets:
-    """The sentence around a span, or as much of it as is within `reach` characters."""
-    first, last = max(start - reach, 0), min(end + reach, len(text))
-    before = [match.end() for match in breaks.finditer(text, first, start + 1)]
-    after = breaks.search(text, end, last)
+def _sentence(text: str, start: int, end: int) -> Offsets:
+    """The sentence around a span, or as much of it as is within reach."""
+    first, last = max(start - _MISTAKE_REACH, 0), min(end + _MISTAKE_REACH, len(text))
+    before = [match.end() for match in _MISTAKE_BREAK.finditer(text, first, start + 1)]
+    after = _MISTAKE_BREAK.search(text, end, last)
     return min(max(before, default=first), start), after.start() if after else last
 
 
@@ -81,9 +79,7 @@ def _quote_miss(miss: Miss, text: str) -> Iterator[Run]:
 def _quote_marks(text: str, marks: Sequence[Mark]) -> Iterator[Run]:
     """The sentences that have the marks, whose labels are CSS classes."""
     passages: list[Offsets] = []
-    for start, end in sorted(
-        _sentence(text, *m[:2], _MISTAKE_BREAK, _MISTAKE_REACH) for m in marks
-    ):
+    for start, end in sorted(_sentence(text, *m[:2]) for m in marks):
         if passages and start <= passages[-1][1] + 2:
             start, earlier_end = passages.pop()
             end = max(end, earlier_end)

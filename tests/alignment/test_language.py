@@ -7,6 +7,9 @@ import pytest
 from support.articles import FIRST, SECOND
 
 from spacy_joint_events.alignment.documents import grammar, temporal_order
+from spacy_joint_events.alignment.documents.items import Item
+from spacy_joint_events.alignment.documents.lexical_resources import Lexicon
+from spacy_joint_events.alignment.factors.sides import Side
 from spacy_joint_events.alignment.factors.similarities import coverage, likeness
 
 
@@ -77,7 +80,12 @@ def test_coverage_is_the_weighted_mean_of_the_best_matches(news, aligner):
     a, b = aligner.article(news(FIRST)), aligner.article(news(SECOND))
     left, right = [[1, 2, 4], [9, 12], []], [[3, 5, 8], [13, 15]]
     alike = likeness(a.vectors, b.vectors)
-    of_left, of_right = coverage(a, left, b, right)
+    sides = [
+        Side(article, [Item(n, ((0, 1),)) for n in range(len(own))], (), Lexicon())
+        for article, own in ((a, left), (b, right))
+    ]
+    sides[0].window, sides[1].window = left, right
+    of_left, of_right = coverage(*sides, "window")
     for (i, own), (j, other) in product(enumerate(left[:2]), enumerate(right)):
         block = alike[np.ix_(own, other)]
         assert of_left[i, j] == pytest.approx(

@@ -327,7 +327,7 @@ def test_a_folder_gives_its_documents_by_name_and_tells_of_the_rest():
     with pytest.warns(UserWarning, match="meta.json"):
         assert outline(read_sources(["in"])) == ["7", "b", "in/empty.xml: the file is empty"]
     assert outline(read("<?xml version='1.0'?><svg/>")) == [
-        "input: XML, but not PubMed, JATS or BioC"
+        "input: XML, but not PubMed, JATS, BioC, RSS or Atom"
     ]
 
 

@@ -25,7 +25,11 @@ def document(name, text, word):
 def test_two_files_are_printed_or_shown_side_by_side(command):
     Path("a.txt").write_text(FIRST + " <script>alert(1)</script>")
     Path("b.txt").write_text(SECOND)
-    assert '"earthquake" = "quake"' in command("align", "a.txt", "b.txt").out
+    lines = command("align", "a.txt", "b.txt").out.splitlines()
+    (at,) = (n for n, line in enumerate(lines) if '"earthquake" = "quake"' in line)
+    for line, name, word in zip(lines[at + 1 :], "ab", ("earthquake", "quake"), strict=False):
+        sentence = Path(f"{name}.txt").read_text().partition(". ")[0]
+        assert line.strip().startswith(f"{name}.txt: {sentence.replace(word, f'[{word}]', 1)}")
     assert command("align", "a.txt", "b.txt", "--html", "-o", "out/page.html").status == 0
     page = Path("out/page.html").read_text(encoding="utf-8")
     assert ">earthquake</mark>" in page and "&lt;" in page and "<script" not in page

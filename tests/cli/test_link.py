@@ -49,7 +49,11 @@ def test_a_feed_in_two_runs(link):
     assert len(Path("stories.jsonl").read_text().splitlines()) == 3
 
     story = lxml.html.parse("page.html").find(".//article")
-    assert [each.text for each in story.iter("time")][:3] == ["2013-07-02", "2013-07-03", None]
+    assert [each.text for each in story.xpath('div[@class="line"]//time')] == [
+        "2013-07-02",
+        "2013-07-03",
+        None,
+    ]
     marks = story.xpath(f'.//*[@id="{after["id"]}"]//mark')
     assert [mark.text for mark in marks] == ["earthquake"] * 3
     assert marks[0].getparent().text_content() == QUAKE[1].partition(" Hundreds")[0]

@@ -124,9 +124,9 @@ def test_a_stored_article_aligns_as_a_fresh_one(news):
     aligner = news.get_pipe("cross_doc_aligner")
     source, target = (aligner.document(news(text)) for text in QUAKE[:2])
     restored = aligner.restore(QUAKE[1], analysed_text.to_analysis(target))
-    margins = aligner.aligned(source, restored).margins
-    assert np.array_equal(margins, aligner.aligned(source, target).margins)
-    assert (margins > 0).sum() == len(aligner.align_documents(source, target)) > 3
+    fresh, stored = (aligner.aligned(source, each).candidates for each in (target, restored))
+    assert all(np.array_equal(fresh[kind].features, stored[kind].features) for kind in (0, 1))
+    assert all(len(own.features) > 3 for own in stored.values())
 
 
 def test_other_weights_are_another_model(filled, news, monkeypatch):

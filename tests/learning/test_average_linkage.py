@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -29,3 +30,15 @@ def test_only_compared_pairs_count_and_few_must_be_surer():
     assert find_merges(labels, [sure, comparison(0, 2, [[0.0]])], 0.5) == []
     assert find_merges(labels, [sure], 0.5, doubt=0.5) == []
     assert find_merges(labels, [sure, comparison(0, 2, [[0.7]])], 0.5, doubt=0.5) == [[1, 2]]
+
+
+def test_a_pair_with_little_weight_counts_little():
+    labels, sure, unlike = [[1], [2], [2]], comparison(0, 1, [[0.7]]), comparison(0, 2, [[0.0]])
+    assert find_merges(labels, [sure, replace(unlike, weight=0.3)], 0.5) == [[1, 2]]
+    assert find_merges(labels, [sure, replace(unlike, weight=0.5)], 0.5) == []
+
+
+def test_groups_that_clash_stay_apart_even_through_a_third():
+    compared = [comparison(0, 1, [[0.9]]), comparison(1, 2, [[0.8]]), comparison(0, 2, [[0.7]])]
+    merges = find_merges([[1], [2], [3]], compared, 0.5, clash=lambda a, b: {1, 3} <= {*a, *b})
+    assert merges == [[1, 2]]

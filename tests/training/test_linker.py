@@ -1,13 +1,15 @@
+from functools import cache
+
 from support.feeds import FEED
 
 from spacy_joint_events.alignment.documents.items import Item
 from spacy_joint_events.alignment.link_model import LinkModel
 from spacy_joint_events.alignment.profiles import Profile
 from spacy_joint_events.formats.records.item_records import read_items
+from spacy_joint_events.training.aligner.link_tuning import tune_linker
 from spacy_joint_events.training.aligner.news_linking import (
     GoldArticle,
     fit_linker,
-    tune_linker,
 )
 
 
@@ -20,11 +22,12 @@ def test_a_linker_is_fitted_tuned_and_saved(news):
         clusters = {item.id: story + item.id[:4] for own in items for item in own}
         articles.append(GoldArticle(story, aligner.document(news(each["text"]), *items), clusters))
     lines = []
-    fitted = fit_linker(articles, aligner, lambda text: aligner.document(news(text)))
-    model = tune_linker(fitted, articles, aligner, lines.append)
+    detect = cache(lambda text: aligner.document(news(text)))
+    fitted = fit_linker(articles, aligner, detect)
+    model = tune_linker(fitted, articles, aligner, detect, lines.append)
     saved = LinkModel.from_bytes(model.to_bytes())
     assert saved.to_bytes() == model.to_bytes()
-    assert any(f"Thresholds {model.thresholds['story']} and" in line for line in lines)
+    assert any(f"Threshold {model.thresholds['predicate']}:" in line for line in lines)
     quake, takeover, _, same, *_ = (Profile.of(each.document.article) for each in articles)
     assert saved.same_story(quake, same) > 0.5 > saved.same_story(quake, takeover)
 

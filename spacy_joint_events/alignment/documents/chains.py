@@ -138,7 +138,11 @@ class _Sieves:
                 fits = (names <= named or named <= names) and len(numbers | counted) <= max(
                     len(numbers), len(counted)
                 )
-                if fits and (other not in self._names or "a" not in words) and self._join(head, other):
+                if (
+                    fits
+                    and (other not in self._names or "a" not in words)
+                    and self._join(head, other)
+                ):
                     counted |= numbers
                     named |= names
                     numbers, names = counted, named

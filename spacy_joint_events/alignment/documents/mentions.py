@@ -14,7 +14,7 @@ from ...learning.mira import LabelInstance, Mira
 from ...learning.weights import Weights, score_rows
 from ...text.offsets import Offsets
 from .article import Article
-from .english import AUXILIARIES
+from .english import AUXILIARIES, word_set
 from .items import Items
 from .lexical_resources import Lexicon
 from .mention_features import dense_features, sparse_features
@@ -22,7 +22,7 @@ from .mention_features import dense_features, sparse_features
 _WEIGHTS, _EPOCHS = 2**18, 6
 _NETWORK_EPOCHS, _DROPOUT = 10, 0.3
 # Beside the linear score: the weight of a network's log-odds, and each kind's bias.
-_SHARE, _BIASES = 0.67, (0.4, 0.4)
+_SHARE, _BIASES = 0.67, (-0.2, 0.2)
 # How far a word's score is drawn to its mean over the article, which mends odd headlines.
 _CONSISTENCY = 0.3
 # Annotation stops where the annotators' sentence did, which the parser may have run past.
@@ -43,6 +43,7 @@ _NEVER_A_HEAD = (
     "-LRB-",
     "-RRB-",
 )
+_NO_ENTITIES = word_set("mr mrs ms dr u s m p")
 _PART_OF_NAME = ("compound", "nummod", "nmod", "quantmod")
 
 
@@ -135,6 +136,7 @@ class MentionDetector:
         """The mentions of predicates, and those of arguments."""
         scores = self.scores(article, lexicon)
         scores[[not _may_be_event(article, token) for token in range(len(scores))], 0] = -np.inf
+        scores[[word.rstrip(".") in _NO_ENTITIES for word in article.words], 1] = -np.inf
         kinds = np.where(scores.max(axis=1) > 0, scores.argmax(axis=1), -1)
         predicates = {_predicate(article, head): 0 for head in np.flatnonzero(kinds == 0).tolist()}
         return list(predicates), list(

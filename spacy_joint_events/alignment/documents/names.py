@@ -129,6 +129,11 @@ class NameReader:
         run = [t for t in run if words[t] not in ("", "'s", "'", "s", "the")]
         titles = [t for t in run[:-1] if words[t] in TITLES]
         run = [t for t in run if t > max(titles, default=-1)]
+        # The recogniser often takes in a word before a name, or cuts it after an initial.
+        while len(run) > 2 and not self._may_be_given_name(run[0]):
+            run.pop(0)
+        while len(run) > 1 and len(words[run[-1]]) == 1:
+            run.pop()
         own = [words[t] for t in run if words[t] not in GENERATIONS]
         if not own:
             return None
@@ -139,9 +144,14 @@ class NameReader:
         generation = after[0] if after and len(own) < 3 else ""
         return Name(PERSON, tuple(own), self._text(run), gender, generation)
 
+    def _may_be_given_name(self, token: int) -> bool:
+        word = self._words[token]
+        is_proper = self._article.parse.tags[token].startswith("NNP")
+        return is_proper and word.isalpha() and word not in self._common
+
     def _other(self, kind: str, run: list[int]) -> Name | None:
         kept = [t for t in run if self._words[t].strip("'") and self._words[t] not in EMPTY_WORDS]
-        if not kept:
+        if not kept or (len(kept) == 1 and len(self._words[kept[0]]) == 1):
             return None
         own = " ".join(self._words[t] for t in kept)
         text = self._text([kept[0], kept[-1]])
@@ -154,12 +164,17 @@ def _alike(a: str, b: str) -> bool:
     return a == b or (shorter > 5 and OSA.distance(a, b) <= 1 + (shorter > 8))
 
 
+def _differ_at_the_end(a: str, b: str) -> bool:
+    """As "Clark" and "Clarke" do."""
+    return len(a) > 3 and len(b) > 3 and a.rstrip("es") == b.rstrip("es")
+
+
 def _same_given_name(a: str, b: str) -> bool:
     short, long = sorted((a, b), key=len)
     # "Dan" is Daniel, but "Paul" is not Paula.
     if long.startswith(short) and (len(short) == 1 or len(long) - len(short) != 1):
         return True
-    is_respelled = _alike(a, b) and a[-1] == b[-1]
+    is_respelled = (_alike(a, b) and a[-1] == b[-1]) or (len(short) == 2 and a[0] == b[0])
     return is_respelled or any(a in group and b in group for group in NICKNAMES)
 
 
@@ -179,9 +194,11 @@ def _same_person(short: Name, long: Name) -> bool:
     if "".join(short.words) == "".join(long.words):
         return True
     (given, *middle, family), (*others, last) = short.words, long.words
-    if not _alike(family, last):
+    if not (_alike(family, last) or (given == others[0] and _differ_at_the_end(family, last))):
         # "Sarah Huckabee" before she married, or "Hugo Chavez" for "Hugo Chavez Frias".
         return short.words == long.words[: len(short.words)]
+    if short.words[-2:] == long.words[-2:] and len(short.words[-2]) > 1:
+        return True
     if middle and [w[0] for w in middle] != [w[0] for w in others[1:]]:
         return False
     return _same_given_name(given, others[0]) or given in others
@@ -245,6 +262,11 @@ def fullest(names: Iterable[Name]) -> Names:
     return tuple(kept)
 
 
+def _may_be_one(a: Name, b: Name) -> bool:
+    """One spot goes by its town, its region or the body that is housed there."""
+    return (PLACE in (a.kind, b.kind) and PERSON not in (a.kind, b.kind)) or match(a, b)
+
+
 def clash(left: Names, right: Names) -> bool:
     """Whether two entities, each with its `fullest` names, are certainly not the same."""
-    return bool(left and right) and not any(match(a, b) for a in left for b in right)
+    return bool(left and right) and not any(_may_be_one(a, b) for a in left for b in right)

@@ -103,5 +103,8 @@ def same_occasion(article: Article, token: int) -> Iterator[int]:
             break
         yield (token := head)
     for child in article.dependents(token, "advcl", "relcl"):
-        if any(article.words[t] in ("when", "that") for t in article.children[child]):
+        is_participle = parse.tags[child] == "VBG" and not article.dependents(child, "mark", "aux")
+        if is_participle or any(
+            article.words[t] in ("when", "that") for t in article.children[child]
+        ):
             yield child

@@ -82,6 +82,8 @@ def _candidates(article: Article) -> Iterator[int]:
         is_name = article.names[token] in ("DATE", "TIME") or (
             article.parse.tags[token] == "NNP" and not article.names[token]
         )
+        is_surname = word == "may" and token > 0 and article.parse.tags[token - 1] == "NNP"
+        is_name &= not is_surname or words[token - 1] in WEEKDAYS
         if is_name and word.rstrip(".") in _MONTHS and article.text[tokens[token][0]].isupper():
             yield token
     for token, word in enumerate(words):

@@ -68,9 +68,7 @@ class ClusterRecords:
         self.label = lru_cache(20_000)(self._label)
 
     def _claim(self, row: Row) -> Claim:
-        if row.claim is not None or self.store.is_current:
-            return row.claim or {}
-        return self.claims(row.number)[row.place]
+        return row.claim or self.claims(row.number)[row.place]
 
     def _name(self, cluster: int) -> Name | None:
         """The fullest form of the name that most of its articles give it."""

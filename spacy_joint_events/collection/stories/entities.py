@@ -58,4 +58,6 @@ class Entities:
 
 
 def _is_borne(name: Name, forms: list[Name]) -> bool:
-    return match(name, forms[0]) and not clash((name,), fullest(forms))
+    return (
+        name.kind == forms[0].kind and match(name, forms[0]) and not clash((name,), fullest(forms))
+    )

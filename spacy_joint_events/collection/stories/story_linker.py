@@ -161,7 +161,9 @@ class Stories:
     def _known(self, number: int) -> _Known:
         store, entry = self._store, self._store.entry(number)
         if not (known := self._recent.get(entry.digest)):
-            document = self._aligner.restore(store.text(number), store.content(number, "analysis"))
+            document = self._aligner.restore(
+                *(store.content(number, p) for p in ("text", "analysis"))
+            )
             frames = _frames(document, stored_claims(store, number))
             known = _Known(document, frames, period_of(entry.date))
         self._remember(entry.digest, known)

@@ -87,7 +87,7 @@ class Story:
     def _timeline(self) -> list[Record]:
         deeds = [event for event in self.events if not event.rank[0]] or self.events
         main = {event for event, _ in self._distinct(deeds, _OF_A_TIMELINE)}
-        main |= {own[0] for own in self._first_in.values()}
+        main |= {own[0] for own in self._first_in.values() if own}
         shown = dict(self._distinct((event for event in self.events if event in main), len(main)))
         return [shown[event] for event in in_order([*shown], self._records.labels)]
 

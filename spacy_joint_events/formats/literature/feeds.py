@@ -2,9 +2,13 @@
 
 import hashlib
 import io
+import re
 import time
+import warnings
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from typing import Any
+from xml.sax import SAXParseException
 
 from ...data.dates import iso_date
 from ...data.document import Citation, Failure, Outcome
@@ -18,21 +22,26 @@ _MAX_BYTES = 50_000_000
 
 
 def read_feed(stream: Stream, name: str) -> Iterator[Outcome]:
-    """What can be read of a damaged feed is, and the damage is reported after it."""
+    """A bare "&" or the like is mended, with a warning. A cut feed gives its whole entries."""
     # It takes a tenth of a second to import, which runs with no feed are spared.
     import feedparser
 
     stream = stream.as_utf8()
+    data = stream.whole(_MAX_BYTES).removeprefix(BOM_UTF8).lstrip()
+    is_cut = not re.search(rb"</(?:rss|(?:atom:)?feed|rdf:RDF)\s*>", data)
+    if is_cut:
+        ends = [found.end() for found in re.finditer(rb"</(?:item|(?:atom:)?entry)\s*>", data)]
+        last_line, data = data.count(b"\n") + 1, data[: max(ends, default=0)]
     headers = {"content-type": "application/xml; charset=utf-8"} if stream.is_recoded else {}
     # Given anything but a file, it would take that for an address.
-    feed = feedparser.parse(io.BytesIO(stream.whole(_MAX_BYTES).lstrip()), response_headers=headers)
+    feed = feedparser.parse(io.BytesIO(data), response_headers=headers)
     for entry in feed.entries:
         yield _article(entry, _plain(feed.feed.get("title_detail")), name, stream.path)
-    if line := getattr(fault := feed.get("bozo_exception"), "getLineNumber", None):
-        cause = f"not well-formed XML ({fault.getMessage()}), so entries may be cut or missing"
-        raise InputError(stream.path, cause, line())
-    if not feed.version:
-        raise InputError(stream.path, "not a feed in RSS or Atom")
+    if is_cut:
+        raise InputError(stream.path, "not well-formed RSS or Atom: it has no end", last_line)
+    if isinstance(fault := feed.get("bozo_exception"), SAXParseException):
+        place = f"{stream.path}:{fault.getLineNumber()}"
+        warnings.warn(f"{place}: not well-formed XML, and read as best it can be.", stacklevel=2)
 
 
 def _paragraphs(content: Mapping[str, str] | None) -> list[str]:

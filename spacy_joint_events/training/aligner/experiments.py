@@ -62,7 +62,8 @@ def _detected(trainer: Trainer, record: DocumentRecord) -> AnalysedText:
                 yield Item(name, tuple(mentions))
 
     predicates, arguments = map(renamed, KINDS, found.items.by_kind)
-    return trainer.document(DocumentRecord(record.id, record.text, [*predicates], [*arguments]))
+    named = trainer.document(DocumentRecord(record.id, record.text, [*predicates], [*arguments]))
+    return replace(named, has_given_arguments=False)
 
 
 def score_variant(

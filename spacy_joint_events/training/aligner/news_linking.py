@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from statistics import fmean
-from types import SimpleNamespace
+from functools import lru_cache
 
 import numpy as np
 from tqdm import tqdm
@@ -19,23 +17,16 @@ from ...alignment.factors.link_sets import Links
 from ...alignment.link_model import DETECTED, Aligned, LinkModel
 from ...alignment.profiles import Profile, story_features
 from ...collection.store.contents import STORY, Entry, Store
-from ...collection.store.listing import Listing
-from ...collection.stories.story_linker import Aligning, Stories, index, retrieve
-from ...evaluation.coreference_scores import conll_scores
+from ...collection.stories.story_linker import Aligning, index, retrieve
 from ...learning.logistic import Mlp, fit_logistic, logistic
 
 _STORY_L2 = 4.0
 _NEIGHBOURS = 5
 _EPOCHS, _DROPOUT = 4, 0.1
-# Thresholds are tuned on the mean of so many orders of arrival.
-_ORDERS = 2
 # Every so many pairs are used with lone mentions too.
 _UNCHAINED = 4
-# This one had the best F1 of pairs in five-fold cross-validation over the train and dev topics.
-_STORY_THRESHOLD = 0.45
-_ITEM_THRESHOLDS = (0.3, 0.35, 0.4)
-# What may be added to the log-odds of the networks for detected items.
-_SHIFTS = (-0.5, 0.0, 0.5)
+# This had the best F1 of pairs in five-fold cross-validation over the train and dev topics.
+_STORY_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,48 +154,3 @@ def _aligned_pairs(
         taken[a, is_same] += 1
         if taken[a, is_same] <= (_NEIGHBOURS if is_same else 1):
             yield a, b
-
-
-def tune_linker(
-    model: LinkModel, dev: Sequence[GoldArticle], aligner: Aligning, report: Callable[[str], None]
-) -> LinkModel:
-    """The story's threshold by the events' CoNLL F1, and then each kind's by its own."""
-    orders = [random.Random(seed).sample(dev, len(dev)) for seed in range(_ORDERS)]
-    documents = {each.document.article.text: each.document for each in dev}
-    cached = SimpleNamespace(
-        aligned=cache(aligner.aligned), restore=lambda text, _: documents[text]
-    )
-
-    @cache
-    def scores(story: float, items: float) -> dict[str, float]:
-        thresholds = dict.fromkeys(KINDS, items) | {STORY: story}
-        runs = [_scores(replace(model, thresholds=thresholds), own, cached) for own in orders]
-        found = {kind: fmean(run[kind] for run in runs) for kind in runs[0]}
-        cells = ", ".join(f"{kind} {f1:.1f}" for kind, f1 in found.items())
-        report(f"Thresholds {story} and {items}: CoNLL F1 on dev {cells}")
-        return found
-
-    story = max(_STORY_THRESHOLDS, key=lambda t: scores(t, model.thresholds[PREDICATE])[PREDICATE])
-    best = {k: max((scores(story, t)[k], t) for t in _ITEM_THRESHOLDS)[1] for k in KINDS}
-    return replace(model, thresholds=best | {STORY: story})
-
-
-def _scores(
-    model: LinkModel, articles: Sequence[GoldArticle], aligner: Aligning
-) -> dict[str, float]:
-    gold: dict[str, dict[Hashable, list[Hashable]]] = {
-        k: defaultdict(list) for k in (*KINDS, STORY)
-    }
-    with closing(Store(None)) as store, store.writing():
-        stories = Stories(store, model, aligner)
-        for doc, each in enumerate(articles):
-            stories.add(Entry(doc, str(doc)), each.document)
-            gold[STORY][each.story].append(doc)
-            for (kind, name), spans in each.document.items.mentions.items():
-                gold[kind][each.clusters[name]] += [(doc, name, *span) for span in spans]
-        found = defaultdict(list)
-        found[STORY] = [[d["doc"] for d in s["documents"]] for s in Listing(store).stories()]
-        for cluster in Listing(store).clusters():
-            mentions = [(m["doc"], m["item"], m["start"], m["end"]) for m in cluster["mentions"]]
-            found[cluster["kind"]].append(mentions)
-    return {kind: conll_scores([*gold[kind].values()], found[kind])["conll"] for kind in gold}

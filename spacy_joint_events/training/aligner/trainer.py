@@ -11,7 +11,7 @@ from tqdm import tqdm
 from ...alignment.analysed_text import AnalysedText
 from ...alignment.documents.article import Article
 from ...alignment.documents.items import GoldLinks, Items
-from ...alignment.documents.mentions import MentionDetector
+from ...alignment.documents.mentions import Annotated, MentionDetector
 from ...alignment.documents.temporal_order import (
     AFTER,
     BEFORE,
@@ -82,9 +82,8 @@ class Trainer:
         resources: Resources,
         *,
         timelines: Sequence[TimeML] = (),
-        fit_detector: bool = False,
     ) -> None:
-        """Fit all but the weights: the edit model and, if asked, the other parts."""
+        """Fit all but the weights: the edit model and, given timelines, the temporal one."""
         if not any(pair.gold and pair.gold.sure for pair in train):
             raise JointEventsError("The training pairs have no sure links to learn from.")
         docs = self.parse(_texts(train))
@@ -99,12 +98,20 @@ class Trainer:
                 for example in ordered_pairs(self.article(each.text), each)
             ]
             resources = replace(resources, temporal=TemporalModel.fit(examples))
-        if fit_detector:
-            records = {each.text: each for pair in train for each in (pair.source, pair.target)}
-            documents = ((self.article(text), given_items(each)) for text, each in records.items())
-            resources = replace(
-                resources, detector=MentionDetector.fit(documents, resources.lexicon)
-            )
+        self.aligner.knowledge = replace(knowledge, resources=resources)
+
+    def fit_detector(
+        self, records: Iterable[DocumentRecord], of_events: Iterable[DocumentRecord] = ()
+    ) -> None:
+        """Only the events are learned of the articles that are `of_events`."""
+        examples = [
+            Annotated(self.article(text), given_items(record), has_arguments)
+            for own, has_arguments in ((records, True), (of_events, False))
+            for text, record in {each.text: each for each in own}.items()
+        ]
+        knowledge = self.aligner.knowledge
+        detector = MentionDetector.fit(examples, knowledge.resources.lexicon)
+        resources = replace(knowledge.resources, detector=detector)
         self.aligner.knowledge = replace(knowledge, resources=resources)
 
     def fit(self, train: Sequence[Labelled], dev: Sequence[Labelled]) -> None:

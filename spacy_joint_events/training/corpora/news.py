@@ -15,7 +15,7 @@ from ...formats.files import numbered_lines
 ECB_DEV_TOPICS = {2, 5, 12, 18, 21, 23, 34, 35}
 ECB_FIRST_TEST_TOPIC = 36
 _LOOK_ALIKES = 4
-# Two of MEANTIME's four subjects train the temporal model, and two test the aligner.
+# Two of MEANTIME's subjects train the temporal model and the detector, and two are for testing.
 MEANTIME_TRAIN, MEANTIME_TEST = ("airbus", "gm"), ("apple", "stock")
 
 # A document, and the cluster of each item by its id.
@@ -134,6 +134,16 @@ def meantime_articles(folder: Path, subject: str) -> Iterator[Clustered]:
             if markable.tag.endswith("_MENTION") and markable.span
         }
         yield _clustered(path.stem, document, kinds, clusters)
+
+
+def meantime_dates(folder: Path, subject: str) -> dict[str, str]:
+    """The day on which each article was written, by its id."""
+    return {
+        path.stem: markable.attributes["value"]
+        for path in _meantime_files(folder, subject)
+        for markable in read_cat(path).markables.values()
+        if markable.attributes.get("functionInDocument") == "CREATION_TIME"
+    }
 
 
 def meantime_pairs(folder: Path) -> Iterator[PairRecord]:
