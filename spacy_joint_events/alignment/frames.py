@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .analysed_text import AnalysedText
+from .documents import names
 from .documents.article import Article
 from .documents.english import SPEECH, word_set
 from .documents.figures import Figure, find_figures
 from .documents.grammar import tense_of
-from .documents.names import PERSON
 from .documents.roles import OBJECT, PLACE, SUBJECT, Role, same_occasion, stated_times
 from .documents.summaries import Summariser, Summary
 from .documents.temporal_order import AFTER, BEFORE
@@ -32,7 +32,7 @@ _LEAST_PROBABILITY = 0.6
 class Frame(NamedTuple):
     """One mention of an event. `place` and the events that come `after` it are items' places.
 
-    A `time` that is not `is_stated` is that of a noun's verb. A trial may outlast "the trial opened".
+    A `time` that is not `is_stated` is that of a noun's verb, as in "the trial opened on Monday".
     """
 
     summary: Summary
@@ -94,17 +94,18 @@ class Reading:
         """Where it is said to be, or else the place that it befalls."""
         document = self._document
         befalls = document.article.lemmas[head] in _BEFALLING
-        named = (place for role, place in roles if role == OBJECT and document.names[place])
-        struck = [place for place in named if befalls and self._is_place(place)]
+        struck = [p for role, p in roles if befalls and role == OBJECT and self._is_place(p)]
         return next(iter([place for role, place in roles if role == PLACE] + struck), None)
 
     def _is_place(self, place: int) -> bool:
         """The recogniser takes many a lone foreign name for a person's or a firm's."""
-        name = self._document.names[place][0]
-        subjects = (p for own in self._document.roles for role, p in own if role == SUBJECT)
-        return name.kind == PLACE or (
-            len(name.words) == 1 and not name.gender and place not in subjects
-        )
+        document, items = self._document, self._document.items
+        if any(name.kind == names.PLACE for name in document.names[place]):
+            return True
+        mentions, article = items.mentions[items.ids[place]], document.article
+        is_lone = all(len(article.tokens_of(mention)) == 1 for mention in mentions)
+        acts = any((SUBJECT, place) in own for own in document.roles)
+        return is_lone and not acts and article.parse.tags[article.head_of(mentions[0])] == "NNP"
 
     def _summariser(self) -> Summariser:
         document, article = self._document, self._document.article
@@ -113,7 +114,7 @@ class Reading:
             heads = [article.head_of(mention) for mention in item.mentions]
             if any(map(article.is_content, heads)):
                 known |= dict.fromkeys(heads, place)
-            for name in (name for name in document.names[place] if name.kind == PERSON):
+            for name in (name for name in document.names[place] if name.kind == names.PERSON):
                 people |= {head: place for head in heads if article.words[head] == name.words[-1]}
         return Summariser(article, people, known)
 

@@ -1,6 +1,6 @@
 """Who takes part in each event, in which role, and when it happens."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from .article import Article
 from .english import SPEECH, word_set
@@ -46,6 +46,7 @@ def _participants(article: Article, token: int) -> Iterator[tuple[str, int]]:
         label, word = parse.labels[child], article.words[child]
         if label in OBJECTS:
             yield from ((OBJECT, each) for each in (child, *article.dependents(child, "conj")))
+            yield from _places_within(article, child, _OF_PLACE)
         elif label in ("compound", "nmod", "npadvmod") and article.names[child] in PLACES:
             yield PLACE, child
         elif label == "npadvmod":
@@ -53,10 +54,23 @@ def _participants(article: Article, token: int) -> Iterator[tuple[str, int]]:
         for noun in article.dependents(child, "pobj") if label in ("prep", "dative") else ():
             is_place = word in _OF_PLACE and article.names[noun] in PLACES
             yield PLACE if is_place else OBJECT if is_noun and word == "of" else word, noun
-            for inner in article.dependents(noun, "prep"):
-                if article.words[inner] in (*_OF_PLACE, "of") and word in _OF_PLACE:
-                    named = article.dependents(inner, "pobj")
-                    yield from ((PLACE, t) for t in named if article.names[t] in PLACES)
+            yield from _places_within(
+                article, noun, (*_OF_PLACE, "of") if word in _OF_PLACE else ()
+            )
+
+
+def _places_within(
+    article: Article, noun: int, prepositions: Container[str]
+) -> Iterator[tuple[str, int]]:
+    """As in "killed 22 people in the province of Aceh"."""
+    for inner in article.dependents(noun, "prep"):
+        for token in (
+            article.dependents(inner, "pobj") if article.words[inner] in prepositions else ()
+        ):
+            if article.names[token] in PLACES:
+                yield PLACE, token
+            else:
+                yield from _places_within(article, token, ("of",))
 
 
 def roles_of(article: Article, token: int, owner: Mapping[int, int]) -> list[Role]:
