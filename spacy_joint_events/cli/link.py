@@ -15,6 +15,7 @@ from ..collection.collection import Collection
 from ..collection.store.contents import FINDINGS, LINKING, STORIES, STORY, Store
 from ..collection.store.database import WAIT
 from ..collection.store.listing import Listing
+from ..collection.stories.run_summary import what_was_added
 from ..collection.updates import FAILED, REMOVED
 from ..data.codec import format_line
 from ..errors import InputError, JointEventsError
@@ -106,7 +107,8 @@ def link(
             for path in _distinct(output, stories, html)
         )
         reader = stack.enter_context(closing(Store(store, wait=wait)))
-        is_new = not len(collection)
+        with reader.reading():
+            is_new, newest = not reader.size(), reader.value("SELECT max(number) FROM documents")
         counts: Counter[str] = Counter()
 
         def change() -> None:
@@ -142,6 +144,9 @@ def link(
                 note("warning: workers are for papers, and news is linked in one process")
             if counts:
                 note(f"Documents: {format_counts(counts)}")
+            if reader.settings().get(LINKING) == STORIES:
+                for line in what_was_added(reader, newest or 0):
+                    note(line)
             note(f"{store} has {_contents(reader)}")
     if counts[FAILED]:
         raise typer.Exit(1)

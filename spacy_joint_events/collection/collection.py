@@ -66,7 +66,10 @@ class Collection:
             raise
 
     def add(self, document: Mapping[str, Any] | Doc | str, **fields: Any) -> str:
-        """Returns "added", "replaced", "unchanged" or "outdated". `fields` are `id` and `date`."""
+        """Returns "added", "replaced", "unchanged" or "outdated".
+
+        `fields` are `id` and `date`, and for news `title`, `url` and `source`.
+        """
         return self._updater.take(from_python(document, fields))
 
     def add_files(

@@ -17,6 +17,7 @@ from .findings.paper_linker import PaperLinker, bundled_pipelines, settings_of
 from .incoming import Incoming, Submission
 from .store.contents import FINDINGS, LINKING, PIPELINE, STORIES, Entry, Insert, Store
 from .store.database import StoreError
+from .stories.headlines import has_headline, set_headline
 from .stories.news_linker import THRESHOLDS, NewsLinker
 from .stories.removal import remove_article
 from .story_search import index_article
@@ -125,9 +126,16 @@ class Updater:
         submission, entry, outcome, linking = self._plan(submission)
         with store.reading():
             has_moved = outcome == UNCHANGED and submission.file and not self._has_file(entry)
+            is_retitled = (
+                outcome == UNCHANGED
+                and linking == STORIES
+                and not has_headline(store, store.number_of(entry.id) or 0, submission.headline)
+            )
         if has_moved:
             with store.writing():
                 self._note_file(submission)
+        if is_retitled:
+            self._retitle(submission)
         if outcome in (UNCHANGED, OUTDATED):
             return outcome
         insert = prepared or self._linker(submission, linking).prepare(submission)
@@ -140,6 +148,14 @@ class Updater:
                 if store.settings()[LINKING] == STORIES:
                     index_article(store, store.number_of(entry.id) or 0)
         return outcome
+
+    def _retitle(self, submission: Submission) -> None:
+        """A headline is no part of the digest, so that older stores still know their articles."""
+        with self._store.writing():
+            upgrade(self._store)
+            if number := self._store.number_of(submission.id):
+                set_headline(self._store, number, submission.headline)
+                index_article(self._store, number)
 
     def _name_of_file(self, submission: Submission, file: Path) -> str:
         """The id that the file had before, or else one with enough folders to be its own."""

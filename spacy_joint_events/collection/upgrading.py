@@ -16,6 +16,9 @@ def upgrade(store: Store) -> None:
     """Within a transaction, so a store that is killed meanwhile stays as it was."""
     if store.is_current:
         return
+    # It brings the aligner along, which no search of a current store should wait for.
+    from .stories.claims import add_claims
+
     store.add_later_tables()
     has_findings = store.settings().get(LINKING) == FINDINGS
     numbers = store.column("SELECT number FROM documents")
@@ -24,6 +27,7 @@ def upgrade(store: Store) -> None:
             document = from_record(store.content(number, "record"))
             add_edges(store, number, document, *edges_and_unused(document))
         else:
+            add_claims(store, number)
             index_article(store, number)
 
 

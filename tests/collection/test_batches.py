@@ -105,7 +105,7 @@ def test_a_store_follows_its_bundled_model_through_an_upgrade(literature, monkey
         papers.add(PAPERS[0] | {"model": {"name": "en_literature", "version": "0.0.1"}})
     set_settings("s.db", fingerprint="earlier")
     with Collection("s.db") as papers:
-        with pytest.warns(UserWarning, match="other weights of en_literature 0.0.1"):
+        with pytest.warns(UserWarning, match="another release of its bundled model"):
             papers.add("MDM2 inhibits p53.", id="new")
         assert papers.search(from_="MDM2")[0]["n_documents"] == 2
     set_settings("s.db", fingerprint="retrained", origin="own")

@@ -298,7 +298,9 @@ def test_a_released_store_of_stories_is_searched_by_words(tmp_path):
         (story,) = news.search("karlovo floods")
         assert (story["n_documents"], "Karlovo" in story["excerpt"]) == (2, True)
         assert news.search('Karlovo OR "x* NEAR(') == [] == news.search("Karlovo", since="2014")
-        assert len(news.search()) == 2
+        assert len(news.search()) == 2 and news.search("?!") == []
+        (entity,) = {each["entity"] for each in news.clusters() if each["label"] == "Karlovo"}
+        assert [each["id"] for each in news.search(entity)] == [story["id"]]
         with pytest.raises(JointEventsError, match="news stories"):
             news.search(to="Karlovo")
         for article in news.get(story["id"])["documents"]:

@@ -10,16 +10,19 @@ from ...biology.abbreviations import other_names
 from ...biology.claims import SIGNED, UNSIGNED, Shape, claim_of, entities_in, renumbered
 from ...biology.edge_parts import Edge
 from ...biology.edges import edges_and_unused
+from ...biology.evidence import excerpt
 from ...biology.identifiers import standard_ids
 from ...biology.identity import Sense, group
+from ...biology.perturbations import Perturbations
 from ...biology.signs import BINDING, BINDS, REGULATIONS, RELATIONS, UNDIRECTED, process_name
 from ...data.document import Document, Entity, Event
 from ...data.nesting import by_sentence
-from ...text.characters import one_line
 from ..store.contents import StoredMention
 
 ASSOCIATION = "association"
 
+# In a long list, the mentions of relations would otherwise each repeat much of it.
+_LONGEST_MENTION = 300
 _SITE = "Entity"
 _OF_SITES = ("Site", "CSite", "ToLoc", "AtLoc", "FromLoc")
 
@@ -60,14 +63,12 @@ class Paper:
             )
             for chain in chains
         ]
-        claims = [
-            (
-                claim_of(document, event, numbers) | {"sentence": one_line(s.text).strip()},
-                _mention(document, event),
-            )
-            for s in sentences
-            for event in s.events
-        ]
+        perturbations, claims = Perturbations(document), []
+        for sentence, event in ((s, event) for s in sentences for event in s.events):
+            spans = [(part.start, part.end) for part in document.parts_of(event)]
+            words = excerpt(document.text, (sentence.start, sentence.end), spans)
+            claim = claim_of(document, event, numbers, perturbations) | {"sentence": words}
+            claims.append((claim, _mention(document, event)))
         places = {(e.start, e.end): n for e, n in numbers.items()}
         claims += _of_relations(document, edges, places)
         return cls(document, entities, claims, [(*s, n) for s, n in places.items()], edges, unused)
@@ -94,6 +95,7 @@ def _of_relations(
             shape = [edge.relation, [["From", subject], ["To", target]]]
         said = {name: getattr(edge, name) for name in (*_UNKNOWN, "sentence") if name != "shape"}
         start, end = min(spans)[0], max(end for _, end in spans)
+        start, end = (start, end) if end - start <= _LONGEST_MENTION else spans[1]
         yield {"shape": shape, **said}, (edge.event, start, end, document.text[start:end])
 
 

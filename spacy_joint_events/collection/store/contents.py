@@ -88,8 +88,8 @@ class Store(Database):
         own = self.settings()
         if is_upgrade := bool(_differing(own, settings) - {ORIGIN}):
             warnings.warn(
-                f"{self.name} was made with other weights of {own[PIPELINE]}. Its documents stay "
-                "as they are, and new ones get this release's",
+                f"{self.name} was made with another release of its bundled model. Its documents "
+                "stay as they are, and new ones get this release's",
                 stacklevel=2,
             )
         changes = [row for row in settings.items() if is_upgrade or row[0] not in own]
