@@ -1,6 +1,6 @@
 """`joint-events train` with its defaults on five corpora, scored by the general rules.
 
-    python benchmarks/other_schemas.py CORPORA [RUN ...] [--no-recogniser]
+    python benchmarks/other_schemas.py CORPORA [RUN ...] [--no-recogniser] [--keep FOLDER]
 
 CORPORA holds bionlp-st-2013-cg, bionlp-st-2011-epi, bionlp-st-2013-ge, materials-syntheses and
 litbank. What is scored is never given to `train`. With no recogniser, raw text is not scored.
@@ -135,9 +135,12 @@ if __name__ == "__main__":
     parser.add_argument("corpora", type=Path)
     parser.add_argument("runs", nargs="*", default=list(RUNS))
     parser.add_argument("--no-recogniser", action="store_true")
+    parser.add_argument("--keep", type=Path, help="a folder for each run's model and answers")
     arguments = parser.parse_args()
     flags = ["--no-recogniser"] * arguments.no_recogniser
     print("| run | entities given: R / P / F1 | attributes | raw text | entities | training |")
     for run in arguments.runs:
         with TemporaryDirectory() as folder:
-            report(arguments.corpora, run, Path(folder), flags)
+            scratch = (arguments.keep or Path(folder)) / run
+            scratch.mkdir(parents=True)
+            report(arguments.corpora, run, scratch, flags)

@@ -47,9 +47,10 @@ class Base:
 
 EXTRACTOR, EPOCHS = "joint_event_extractor", 6
 _HELD_OUT = 8
-# In events and relations. A score on fewer says too little to stop early on, and a neural scorer
-# learns too little from fewer.
-_TELLING, _NEURAL_FROM = 100, 3_000
+# In events and relations. A score on fewer says too little to stop early on.
+_TELLING = 100
+# A neural scorer learns too little from fewer. An event, with its several labels, counts as two.
+_NEURAL_FROM = 3_000
 # Chosen on held-out parts of four training sets, which are smaller than the bundled model's.
 _NEURAL_WEIGHT, _MIN_SCORE = 0.2, 0.25
 _FOR_RELATIONS = {
@@ -80,15 +81,17 @@ class Run:
         """Those that suit the corpus, where the user's `settings` have no say."""
         nlp, schema = self.base.nlp, self.schema
         config: dict[str, Any] = dict(_FOR_RELATIONS) if schema.relations else {}
-        if "neural" not in settings and _size(train) >= _NEURAL_FROM:
+        labels = _size(train) + sum(len(each.events) for each in train)
+        if "neural" not in settings and labels >= _NEURAL_FROM:
             scorer = {
                 "@misc": "spacy_joint_events.NeuralScorer.v1",
                 "epochs": self.epochs or EPOCHS,
             }
             config |= {"neural": {"words": scorer}, "neural_weight": _NEURAL_WEIGHT}
-            # An event that is left out for a doubtful argument would take its relations with it.
-            if not any(kind in schema.slots for pair in schema.related for kind in pair):
-                config["min_score"] = _MIN_SCORE
+        # An event that is left out for a doubtful argument would take its relations with it.
+        relates_events = any(kind in schema.slots for pair in schema.related for kind in pair)
+        if not schema.relations or ("neural" in config and not relates_events):
+            config["min_score"] = _MIN_SCORE
         config |= settings if _size(train) else {**settings, "neural": {}}
         nlp.replace_pipe(EXTRACTOR, EXTRACTOR, config=config)
         for each in find_extractor(nlp).neural.values():
