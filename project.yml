@@ -3,15 +3,18 @@ description: >
   Trains, scores and packages the event extractor. `train` uses the bundled tagger, parsers and
   protein recogniser, and `train-base` trains those anew. `train-accurate` adds a transformer, and
   builds that pipeline's wheel. `train-aligner` trains the news aligner, and `train-literature` the
-  pipeline for today's papers. `train-own` trains on your corpus and schema. docs/reference/ has the
-  details, in training.md, literature.md, own-corpus.md and aligner.md.
+  pipeline for today's papers, to which `train-literature-accurate` adds a transformer. `train-own`
+  trains on your corpus and schema. docs/reference/ has the details, in
+  training.md, literature.md, own-corpus.md and aligner.md.
 
 vars:
   # The pipeline that parses for the extractor. After train-base, use training/base.
   base: spacy_joint_events
   config: configs/events.cfg
-  # For train-accurate: an encoder on the Hugging Face hub, or its folder.
+  # For both accurate pipelines: an encoder on the Hugging Face hub, or its folder.
   encoder: sentence-transformers/all-MiniLM-L6-v2
+  # What train-literature-accurate adds it to. After train-literature, use training/literature.
+  literature: literature
   # For train-own: your folders, and where the model goes. With no dev, part of train is held out.
   train: corpus/own
   dev: ""
@@ -52,6 +55,11 @@ workflows:
     - fit-claims
     - assemble-literature
     - evaluate-literature
+  train-literature-accurate:
+    - fetch-literature
+    - fit-literature-accurate
+    - evaluate-literature-accurate
+    - package-literature-accurate
   train-base:
     - fetch-base
     - convert-base
@@ -165,6 +173,28 @@ commands:
       - >-
         python -m spacy_joint_events.cli.project_literature evaluate training/literature
         metrics/literature.json
+
+  - name: fit-literature-accurate
+    help: Add a transformer to its extractor, or resume. Needs the transformers extra
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_literature fit-accurate
+        configs/literature_accurate.yml ${vars.literature} ${vars.encoder}
+        training/literature_accurate
+
+  - name: evaluate-literature-accurate
+    help: Score that pipeline's events beside those without the transformer
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project_literature evaluate-accurate
+        training/literature_accurate ${vars.literature} metrics/literature_accurate.json
+
+  - name: package-literature-accurate
+    help: Build the wheel en_literature_accurate, in packages/
+    script:
+      - >-
+        python -m spacy_joint_events.cli.project package packages ${vars.version}
+        --only literature_accurate
 
   - name: check-own
     help: List the problems, schema and best recall of the corpus in vars.train

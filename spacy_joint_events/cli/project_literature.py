@@ -1,5 +1,6 @@
-"""The steps of train-literature: `python -m spacy_joint_events.cli.project_literature`."""
+"""The steps of train-literature and train-literature-accurate, in project.yml."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import srsly
 from ..entities.selection import Selection
 from ..entities.span_recogniser import SpanRecogniser
 from ..errors import InputError
+from ..evaluation.counts import Counts
 from ..pipeline.loading import load
 from ..training.claims.claim_corpora import read_claim_corpora
 from ..training.claims.literature_extractor import (
@@ -16,6 +18,7 @@ from ..training.claims.literature_extractor import (
     calibrate_from_raw_text,
     fit_extractor,
 )
+from ..training.claims.transformer_scorer import add_scorers, score_pathways
 from ..training.corpora.entity_corpora import read_entity_corpora
 from ..training.corpora.fetching import MANIFEST, Corpus
 from ..training.entities.bundled_vectors import literature_vectors
@@ -25,7 +28,7 @@ from ..training.entities.literature_vectors import make_tables, read_tables, wri
 from ..training.events.checkpoints import replace_folder
 from .common import make_app, run
 
-app = make_app("The steps of the workflow train-literature.")
+app = make_app("The steps of the workflows train-literature and train-literature-accurate.")
 
 
 def _corpora() -> Path:
@@ -97,12 +100,38 @@ def assemble(config: Path, entities: Path, claims_config: Path, claims: Path, ou
 @app.command()
 def evaluate(model: str, output: Path) -> None:
     """Score each entity type on texts that were neither trained on nor used to choose settings."""
-    scores = evaluate_literature(load(model), _corpora())
+    _report(evaluate_literature(load(model), _corpora()), output)
+
+
+@app.command()
+def fit_accurate(config: Path, base: str, encoder: str, output: Path) -> None:
+    """Add a transformer to BASE's extractor, or resume, and calibrate the scores anew."""
+    settings, report = dict(srsly.read_yaml(_existing(config))), partial(print, flush=True)
+    settings["extractor"]["neural"]["transformer"]["tok2vec"]["name"] = encoder
+    nlp, (train, held_out) = load(base), read_claim_corpora(_corpora())
+    add_scorers(nlp, settings, train, output.parent / "claims", report)
+    calibrate_from_raw_text(nlp, held_out)
+    replace_folder(output, nlp.to_disk)
+    print(f"{output}: written")
+
+
+@app.command()
+def evaluate_accurate(model: str, base: str, output: Path) -> None:
+    """Score its entities, and its events beside those of the BASE that it was made from."""
+    nlp, corpora = load(model), _corpora()
+    events = {
+        "events, Pathway Curation": score_pathways(nlp, corpora),
+        "the same without the transformer": score_pathways(load(base), corpora),
+    }
+    _report(events | evaluate_literature(nlp, corpora), output)
+
+
+def _report(scores: Mapping[str, Counts], output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(output, {name: counts.to_record() for name, counts in scores.items()})
     for name, each in scores.items():
         measures = f"precision {each.precision:.1%}, recall {each.recall:.1%}, F1 {each.f1:.1%}"
-        print(f"{name}: {each.gold:,} entities, {measures}")
+        print(f"{name}: {each.gold:,} in gold, {measures}")
 
 
 if __name__ == "__main__":

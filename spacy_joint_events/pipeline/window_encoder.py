@@ -32,6 +32,7 @@ def is_window_encoder(pipe: Any, config: Mapping[str, Any]) -> bool:
         and set(embed["attrs"]) <= _OF_THE_WORD
         and encode.get("@architectures") == "spacy.MaxoutWindowEncoder.v2"
         and encode["window_size"] == 1
+        and encode["depth"] != 0
         and isinstance(pipe.model.ops, NumpyOps)
     )
 
@@ -52,7 +53,7 @@ def encode(pipe: Any, docs: Sequence[Doc]) -> None:
 def _embed(embed: Any, docs: Sequence[Doc]) -> tuple[Array, Array]:
     """A vector for each distinct word, and each token's row."""
     columns: Any = ["ORTH", "NORM"]
-    words = np.vstack([doc.to_array(columns) for doc in docs])
+    words: Array = np.vstack([doc.to_array(columns) for doc in docs])
     _, firsts, rows = np.unique(mix(*words.T), return_index=True, return_inverse=True)
     distinct = Doc(docs[0].vocab, words=words[firsts, 0].tolist())
     distinct.from_array(["NORM"], words[firsts, 1:])

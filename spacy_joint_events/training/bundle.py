@@ -57,8 +57,8 @@ def evaluate_pipeline(nlp: Language, gold: Sequence[Document]) -> dict[str, Any]
     return metrics
 
 
-# The pipeline with a transformer, which is too large to bundle.
-ACCURATE = "accurate"
+# The pipelines with a transformer, which are too large to bundle.
+ACCURATE, LITERATURE_ACCURATE = "accurate", "literature_accurate"
 
 # Recall, precision and F1 in percent, by the name of the measure.
 Scores = Mapping[str, Mapping[str, float]]
@@ -102,9 +102,11 @@ def trained_pipelines() -> list[Trained]:
         found.append(
             Trained(NEWS_PIPELINE, model, {n: m["all"]["micro"] for n, m in metrics.items()})
         )
-    if (model := Path("training", LITERATURE_PIPELINE)).is_dir():
-        scores = json.loads(read_text(Path("metrics/literature.json")))
-        found.append(Trained(LITERATURE_PIPELINE, model, scores))
+    for name in (LITERATURE_PIPELINE, LITERATURE_ACCURATE):
+        if (model := Path("training", name)).is_dir():
+            found.append(
+                Trained(name, model, json.loads(read_text(Path("metrics", f"{name}.json"))))
+            )
     if not found:
         raise JointEventsError("Nothing is trained yet. Run the workflow train or train-aligner.")
     return found

@@ -10,6 +10,7 @@ from spacy.training import Example
 from thinc.api import fix_random_seed
 from tqdm import tqdm
 
+from ...events.neural.targets import LabelledSentence
 from ...learning.hashing import hash_text
 from ...pipeline.extractor import JointEventExtractor
 
@@ -30,6 +31,29 @@ def fit_scorers(
     """Train these scorers afresh, or from where a run with the same `fingerprint` stopped."""
     sentences = list(extractor.labelled_sentences(examples)) if names else []
     held_out = list(extractor.labelled_sentences(dev)) if names else []
+    fit_on_sentences(
+        extractor,
+        names,
+        sentences,
+        held_out,
+        seed=seed,
+        report=report,
+        checkpoint=checkpoint,
+        fingerprint=fingerprint,
+    )
+
+
+def fit_on_sentences(
+    extractor: JointEventExtractor,
+    names: Collection[str],
+    sentences: Sequence[LabelledSentence],
+    held_out: Sequence[LabelledSentence] = (),
+    *,
+    seed: int,
+    report: Callable[[str], None],
+    checkpoint: Path | None = None,
+    fingerprint: str = "",
+) -> None:
     vocab, schema = extractor.vocab, extractor.knowledge.schema
     run = {"version": _VERSION, "fingerprint": fingerprint}
     for number, (name, scorer) in enumerate(extractor.neural.items()):
