@@ -110,7 +110,7 @@ def main(paths: list[Path]) -> None:
         "Completing two letters": partial(viewed, clients, "/api/complete?q=G1"),
     }
     with closing(Store(paths[1])) as store, store.reading():
-        print(f"The hub: {Search(store, Query()).entities.find('G0')[0]}")
+        print(f"The hub: {Search(store, Query()).entities.find('G0').entity}")
         # The commonest two that no edge joins, even in the larger store.
         pairs = ((f"G{a}", f"G{b}") for b in range(GENES) for a in range(b))
         far = next(p for p in pairs if not Search(store, Query(None, *p)).paths)

@@ -1,12 +1,16 @@
 """What `export` and `search` share: the options and the file for edges."""
 
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Annotated
 
 import typer
 
 from ..biology.edge_parts import Edge
+from ..collection.store.database import is_store
 from ..formats.graphs.edge_files import Format, Nodes, format_of, write_as
 from ..formats.graphs.edge_tables import Columns
 from .common import format_counts, open_destination
@@ -18,12 +22,20 @@ def write_edges(
     edges: Iterable[Edge],
     columns: Columns,
     output: Path | None,
-    inputs: Iterable[Path],
+    inputs: Sequence[Path],
     format: Format | None,
     nodes: Nodes,
 ) -> tuple[int, str]:
     """Returns the number written, and a warning if some were not."""
+    write = partial(write_as, format or format_of(output), edges, columns=columns, nodes=nodes)
     with open_destination(output, inputs) as file:
-        written, left_out = write_as(format or format_of(output), edges, file, columns, nodes)
+        if file.seekable() or not any(map(is_store, inputs)):
+            written, left_out = write(file)
+        else:
+            # Whoever reads a pipe may be slow, and `link` can't commit while a store is read.
+            with TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
+                written, left_out = write(spool)
+                spool.seek(0)
+                shutil.copyfileobj(spool, file)
     warning = f"warning: this format can't state these edges: {format_counts(left_out)}"
     return written, warning if left_out else ""

@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import groupby
+from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import fill
 from typing import Annotated, Any
 
 import typer
 
+from ..biology.edge_parts import Edge
 from ..biology.signs import NEGATED, OPPOSITE, SPECULATED
 from ..collection.graph.queries import MOST_STEPS, Query
 from ..collection.graph.search import Search
@@ -101,39 +103,24 @@ def search(
         min_score,
         disputed,
     )
-    with closing(Store(existing_store(store), wait=wait)) as given:
-        if not given.is_current:
-            note(
-                f"warning: searches are quicker after: joint-events link --store {store} --upgrade"
-            )
-        with indexed(given) as current, current.reading():
-            rows = limit or _ROWS
-            if current.settings().get(LINKING) == STORIES:
-                if output or format:
-                    raise JointEventsError(
-                        "This store has news stories, which give no edges to write."
-                    )
-                found = search_stories(current, query, rows + 1)
-                lines, count, name = list(_stories(found[:rows])), len(found), "stories"
-            elif output or format:
-                edges = _noted(Search(current, query)).merged(limit)
-                written, warning = write_edges(
-                    edges, MERGED_COLUMNS, output, [store], format, nodes
-                )
-                note(f"Wrote {output}: edges {written:,}" if output else f"Edges {written:,}")
-                if warning:
-                    note(warning)
-                return
-            elif steps > 1:
-                answer = _noted(Search(current, query))
-                lines, count, name = (
-                    list(_paths([*answer.records(rows)])),
-                    len(answer.paths),
-                    "paths",
-                )
-            else:
-                found = list(_noted(Search(current, query)).records(rows + 1))
-                lines, count, name = list(_table(found[:rows])), len(found), "edges"
+    if output or format:
+        edges = _merged(store, wait, query, limit)
+        written, warning = write_edges(edges, MERGED_COLUMNS, output, [store], format, nodes)
+        note(f"Wrote {output}: edges {written:,}" if output else f"Edges {written:,}")
+        if warning:
+            note(warning)
+        return
+    rows = limit or _ROWS
+    with _reading(store, wait) as current:
+        if current.settings().get(LINKING) == STORIES:
+            found = search_stories(current, query, rows + 1)
+            lines, count, name = [*_stories(found[:rows])], len(found), "stories"
+        elif steps > 1:
+            answer = _noted(Search(current, query))
+            lines, count, name = [*_paths([*answer.records(rows)])], len(answer.paths), "paths"
+        else:
+            found = list(_noted(Search(current, query)).records(rows + 1))
+            lines, count, name = [*_table(found[:rows])], len(found), "edges"
     # After the transaction, so that a pager doesn't keep `link` waiting.
     sys.stdout.writelines(f"{line}\n" for line in lines)
     sys.stdout.flush()
@@ -142,6 +129,22 @@ def search(
         note(f"No {name} found." + f" --steps {steps + 1} looks for longer paths." * is_pair)
     elif count > rows:
         note(f"There are more {name}. Give a higher --limit" + ", or -o." * (name != "stories"))
+
+
+@contextmanager
+def _reading(path: Path, wait: float) -> Iterator[Store]:
+    with closing(Store(existing_store(path), wait=wait)) as store:
+        if not store.is_current:
+            note(f"warning: searches are quicker after: joint-events link --store {path} --upgrade")
+        with indexed(store) as current, current.reading():
+            yield current
+
+
+def _merged(path: Path, wait: float, query: Query, limit: int | None) -> Iterator[Edge]:
+    with _reading(path, wait) as store:
+        if store.settings().get(LINKING) == STORIES:
+            raise JointEventsError("This store has news stories, which give no edges to write.")
+        yield from _noted(Search(store, query)).merged(limit)
 
 
 def _noted(search: Search) -> Search:

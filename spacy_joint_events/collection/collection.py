@@ -187,6 +187,8 @@ class Collection:
 
         The arguments are the options of `joint-events search`.
         """
+        if limit is not None and limit < 0:
+            raise JointEventsError(f"limit can't be negative, and is {limit}.")
         query = Query(
             term,
             source=from_,

@@ -12,7 +12,9 @@ from ..errors import JointEventsError
 ENDS = "q", "from", "to", "steps", "members"
 # These hold for the evidence too, and so go along to an edge's page.
 OF_EVIDENCE = "direct", "species", "since", "until", "min_score"
-FILTERS = *OF_EVIDENCE, "relation", "type", "min_documents", "disputed"
+# The type of the other entity means something else from each end of an edge.
+OF_ANY_ENTITY = *OF_EVIDENCE, "relation", "min_documents", "disputed"
+FILTERS = *OF_ANY_ENTITY, "type"
 
 Number = TypeVar("Number", int, float)
 

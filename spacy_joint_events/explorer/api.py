@@ -6,7 +6,8 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, send_file
 
-from ..collection.graph.entities import Entities, entity_record
+from ..collection.graph.entities import entity_record
+from ..collection.graph.lookup import Lookup
 from ..collection.graph.merged_edges import merged_edges
 from ..collection.graph.search import Search
 from ..collection.store.contents import LINKING, STORIES, STORY, Store
@@ -62,7 +63,7 @@ def complete() -> dict[str, Any]:
             return {
                 "entities": [{"name": n, "term": n} for n in complete_names(store, start, most)]
             }
-        entities = Entities(store)
+        entities = Lookup(store)
         found = entities.complete(start, most)
         return {"entities": [entity_record(e) | {"term": entities.term_for(e)} for e in found]}
 

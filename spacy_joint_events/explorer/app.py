@@ -11,7 +11,8 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
-from ..collection.graph.entities import Entities, UnknownNameError, entity_record
+from ..collection.graph.entities import entity_record
+from ..collection.graph.lookup import Lookup, UnknownNameError
 from ..collection.graph.marks import NoEvidenceError
 from ..collection.store.database import StoreError
 from ..errors import JointEventsError
@@ -91,6 +92,6 @@ def _explained(source: Source, error: HTTPException | JointEventsError) -> tuple
     term = getattr(error, "term", None)
     field = next((name for name in ENDS if text(name) == term), "q")
     with source.reading() as store:
-        term_for = Entities(store).term_for
+        term_for = Lookup(store).term_for
         links = [(e, address("/", (*ENDS, *FILTERS), **{field: term_for(e)})) for e in suggestions]
         return page("problem", store, message=message, suggestions=links), status

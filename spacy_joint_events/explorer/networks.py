@@ -7,7 +7,7 @@ from ..biology.signs import ASSOCIATES
 from ..collection.graph.search import Search
 from ..collection.graph.selecting import Found
 from ..viewer.network import NARROW, WIDE, Arrow, Key, Network, Shape, Spot, layers, ring
-from .addresses import FILTERS, OF_EVIDENCE, address
+from .addresses import OF_ANY_ENTITY, OF_EVIDENCE, address
 
 _CENTRE = 0
 _MOST_EDGES, _MOST_PATHS, _MOST_CHORDS = 100, 7, 8
@@ -23,7 +23,8 @@ def networks(search: Search) -> list[Network]:
     else:
         # Mechanisms say more than associations, however well supported those are.
         edges = sorted(search.edges(_MOST_EDGES), key=lambda edge: edge.relation == ASSOCIATES)
-        paths = [(edge,) for edge in edges]
+        # What is only ever denied would look like an effect.
+        paths = [(edge,) for edge in edges if edge.weight]
     paths = [p for p in paths if all(isinstance(end, int) for edge in p for end in edge.ends)]
     draw = drawing.of_paths if all(query.ends) else drawing.around
     found = [draw(paths, shape) for shape in (WIDE, NARROW) if paths]
@@ -36,7 +37,7 @@ class _Drawing:
 
     def _make_spot(self, cluster: int) -> Spot:
         entity = self._search.entities.get(cluster)
-        link = address("/", FILTERS, q=self._search.entities.term_for(entity))
+        link = address("/", OF_ANY_ENTITY, q=self._search.entities.term_for(entity))
         return Spot(cluster, entity.name, entity.type, link)
 
     def _arrow(self, edge: Found, start: Key, end: Key) -> Arrow:
@@ -47,13 +48,14 @@ class _Drawing:
 
     def of_paths(self, paths: Sequence[Sequence[Found]], shape: Shape) -> Network:
         columns: list[dict[Key, None]] = [{} for _ in range(len(paths[0]) + 1)]
-        edges: dict[int, Found] = {}
+        steps: dict[tuple[Found, Key, Key], None] = {}
         for path in paths:
             stops = [path[0].ends[0], *(edge.ends[1] for edge in path)]
             grown = [column | {stop: None} for column, stop in zip(columns, stops, strict=True)]
             if max(map(len, grown)) <= _MOST_PATHS:
-                columns, edges = grown, edges | {edge.id: edge for edge in path}
-        arrows = [self._arrow(edge, *edge.ends) for edge in edges.values()]
+                columns = grown
+                steps |= dict.fromkeys(zip(path, stops, stops[1:], strict=False))
+        arrows = [self._arrow(*step) for step in steps]
         return layers([[*map(self._spot, column)] for column in columns], arrows, shape)
 
     def around(self, paths: Sequence[Sequence[Found]], shape: Shape) -> Network:
@@ -69,7 +71,9 @@ class _Drawing:
                     self._arrow(edge, *(e if e in others else _CENTRE for e in edge.ends))
                 )
         among = search.among(neighbours) if shape is WIDE else ()
-        best = sorted((e for e in among if e.relation != ASSOCIATES), key=lambda e: -e.weight)
+        best = sorted(
+            (e for e in among if e.weight and e.relation != ASSOCIATES), key=lambda e: -e.weight
+        )
         chords = [self._arrow(edge, *edge.ends) for edge in best[:_MOST_CHORDS]]
         name = search.named[0].name if search.named else query.term or query.source or query.target
         centre = Spot(_CENTRE, str(name), "", "")

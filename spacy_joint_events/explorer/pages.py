@@ -27,7 +27,16 @@ from ..viewer.evidence import database_link, paper_links, quote
 from ..viewer.markup import fill
 from ..viewer.rendering import Options, events_page
 from . import addresses
-from .addresses import ENDS, FILTERS, OF_EVIDENCE, address, flag, limit, requested_query
+from .addresses import (
+    ENDS,
+    FILTERS,
+    OF_ANY_ENTITY,
+    OF_EVIDENCE,
+    address,
+    flag,
+    limit,
+    requested_query,
+)
 from .api import MOST_EDGES, current_story, has_stories, paper_number
 from .networks import networks
 from .source import source
@@ -47,6 +56,7 @@ def page(template: str, store: Store | None, **values: object) -> str:
     return fill(
         f"explorer/{template}.html",
         arguments=request.args,
+        path=request.path,
         address=address,
         addresses=addresses,
         is_news=is_news,
@@ -70,7 +80,7 @@ class _Views:
         for end in "subject", "object":
             cluster = record[f"{end}_entity"]
             term = cluster and entities.term_for(entities.get(cluster))
-            record[f"{end}_address"] = term and address("/", FILTERS, q=term)
+            record[f"{end}_address"] = term and address("/", OF_ANY_ENTITY, q=term)
         return record | {
             "address": address(f"/edge/{best.id}", OF_EVIDENCE),
             "is_directed": found.is_directed,
@@ -91,7 +101,7 @@ class _Views:
             "day": _day(record["date"]),
             "title": _title(document),
             "paper_address": address("/paper", id=record["document"]),
-            "links": paper_links(*document.paper_ids),
+            "links": paper_links(document),
             "quote": quote(document, ends, marks),
         }
 
@@ -131,7 +141,7 @@ def search() -> str:
             store,
             query=query,
             named=[(e, [(i, database_link(i)) for i in e.db_ids]) for e in answer.named],
-            has_members=len(answer.named) == 1 and bool(entities.members(answer.named[0])),
+            has_members=len(answer.named) == 1 and bool(entities.members(*answer.named[0].db_ids)),
             notes=answer.notes,
             documents=entities.counts(WHOLE_STORE, DOCUMENTS)[""],
             hubs=[(e, address("/", FILTERS, q=entities.term_for(e))) for e in hubs],
@@ -169,7 +179,6 @@ def edge(evidence: str) -> str:
                 for name in order
                 if groups[name]
             ],
-            path=request.path,
             more=min(rows * 4, _MOST_ROWS) * (rows < _MOST_ROWS),
             downloads=_downloads(OF_EVIDENCE, evidence=evidence),
         )
@@ -190,7 +199,7 @@ def paper() -> str:
             name=document.id,
             title=_title(document),
             day=_day(store.entry(number).date),
-            links=paper_links(*document.paper_ids),
+            links=paper_links(document),
             drawing=Markup(events_page([replace(document, id="")], Options(), page=False)),
         )
 

@@ -25,8 +25,10 @@ _DATABASES = {
 }
 
 
-def paper_links(pmid: str, pmcid: str, doi: str) -> list[Link]:
+def paper_links(document: Document) -> list[Link]:
     """An id is the input's text, and can't lead anywhere but to its own site."""
+    pmid, pmcid, doi = document.paper_ids
+    pmid = pmid or re.sub("^PMID[-:_ ]?", "", document.id) * document.id.startswith("PMID")
     forms = (
         ("PubMed", pmid, "[0-9]{1,9}", "https://pubmed.ncbi.nlm.nih.gov/{}/"),
         ("PMC", pmcid, "PMC[0-9]{1,9}", "https://pmc.ncbi.nlm.nih.gov/articles/{}/"),

@@ -35,8 +35,10 @@ def said(edges):
 
 
 @pytest.mark.parametrize(
-    "name", ["TP53", "p53", " P-53 ", "ncbigene:7157", "HGNC:11998", "tumor protein p53"]
+    "name",
+    ["TP53", "p53", " P-53 ", "ncbigene:7157", "HGNC:11998", "7157", "P04637", "tumor protein p53"],
 )
+@pytest.mark.filterwarnings("ignore:No document has the name")
 def test_an_entity_is_any_of_its_names_and_ids(papers, name):
     assert said(papers.search(name)) == [
         "MDM2 decreases TP53",
@@ -76,6 +78,9 @@ def test_an_edge_has_its_counts_and_its_best_sentence(papers):
         ({"species": "NCBITaxon:10090"}, "MDM2 decreases TP53"),
         ({"since": "2020-06"}, "MDM2 increases TP53"),
         ({"to": "p53", "until": 2000}, "ATM increases_phosphorylation TP53"),
+        ({"species": "Mus musculus"}, "MDM2 decreases TP53"),
+        ({"to": "p53", "relation": "inhibits"}, "MDM2 decreases TP53"),
+        ({"to": "p53", "relation": "positive"}, "ATM increases_phosphorylation TP53"),
         ({"min_documents": 2}, "MDM2 decreases TP53"),
         ({"term": "p21", "min_score": 0.65}, "MAPK3/MAPK1 decreases CDKN1A"),
         ({"disputed": True}, "MDM2 decreases TP53"),
@@ -86,6 +91,7 @@ def test_an_edge_has_its_counts_and_its_best_sentence(papers):
         ({"from_": "ERK1"}, "MAPK3/MAPK1 decreases CDKN1A"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:No document has the name")
 def test_directions_filters_and_families(papers, options, wanted):
     assert ", ".join(said(papers.search(**options))) == wanted
 
@@ -99,6 +105,46 @@ def test_a_path_has_the_product_of_its_signs(papers):
         "TP53 increases CDKN1A",
     ]
     assert [(edge["path"], edge["path_sign"]) for edge in edges] == [(1, 1)] * 3 + [(2, 0)] * 3
+
+
+def test_a_path_goes_through_a_list_of_genes_and_has_no_sign_through_ubiquitination(papers):
+    papers.add(claim("a", "ATM activates ERK1/2"))
+    edges = papers.search(from_="ATM", to="ELK1", steps=3)
+    assert said(edges) == ["ATM increases MAPK3/MAPK1", "MAPK1 increases ELK1"]
+    marking = claim("b", "nutlin phosphorylates MAPK1")
+    marking["events"][0]["type"] = "Ubiquitination"
+    papers.add(marking)
+    assert [edge["path_sign"] for edge in papers.search(from_="nutlin", to="ELK1", steps=2)] == [
+        0,
+        0,
+    ]
+
+
+def test_a_name_that_no_paper_has_is_not_taken_for_a_gene_that_seldom_bears_it():
+    genes = {"EPHB2": 2048, "SYT1": 6857, "CA2": 760, "AKT1": 207, "AKT2": 208}
+    with Collection() as collection:
+        for gene, number in genes.items():
+            own = claim(gene, f"{gene} activates ELK1")
+            own["entities"][1] |= {"db_ids": [f"NCBIGene:{number}"], "name": gene}
+            collection.add(own)
+        for name in "ERK", "p65", "Ca2+", "AKT":
+            with pytest.raises(
+                JointEventsError, match="--members finds" if name == "AKT" else "No entity"
+            ):
+                collection.search(name)
+        assert said(collection.search("AKT", members=True)) == [
+            "AKT1 increases ELK1",
+            "AKT2 increases ELK1",
+        ]
+
+
+def test_papers_without_ids_are_found_by_any_name_too():
+    with filled([paper("a", "Interleukin-4", "p53"), paper("b", "IL-4", "TNF-α")]) as collection:
+        assert [len(collection.search(name)) for name in ("NCBIGene:3565", "IL4")] == [2, 2]
+        with pytest.warns(UserWarning, match="'TP53', which is taken for p53"):
+            assert [edge["document"] for edge in collection.search("TP53")] == ["a"]
+        with pytest.warns(UserWarning, match="has a date"):
+            assert collection.search(since="2000") == []
 
 
 def test_unknown_and_ambiguous_names_get_suggestions(papers):
@@ -126,6 +172,8 @@ def test_unknown_and_ambiguous_names_get_suggestions(papers):
         ({"term": "p53", "steps": 2}, "both its ends"),
         ({"from_": "p53", "to": "ATM", "steps": 4}, "from 1 to 3"),
         ({"term": "p53", "from_": "p53", "to": "ATM"}, "at most two"),
+        ({"since": "2020", "until": "2010"}, "is after"),
+        ({"term": 7157}, "is a string"),
         ({"since": "2020-13"}, "takes a date"),
         ({"term": "'; DROP TABLE edges; --\0\ud800%"}, "No entity"),
         ({"term": "#99999999999999999999999"}, "No entity"),
@@ -149,6 +197,8 @@ def test_one_paper_counts_once_however_often_it_comes():
             (0.5, 2),
             (0.5, 2),
         ]
+        collection.mark(collection.search(to="p53")[0]["evidence"], "wrong")
+        assert collection.search(to="p53") == []
 
 
 def test_a_mark_outlives_a_revision_and_can_be_taken_back(papers):

@@ -64,7 +64,7 @@ def findings_page(store: Store, findings: Sequence[int], most_lines: int, total:
                 {
                     "document": row.doc,
                     "day": iso_date(row.date)[:10] or row.date or "",
-                    "links": paper_links(*own.paper_ids),
+                    "links": paper_links(own),
                     "stance": stances[place],
                     "quote": quote(own, [span], [*[(*span, "mark")] * is_event, *named]),
                 }

@@ -11,7 +11,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...biology.edge_parts import Edge, edge_from_row, tidy
+from ...biology.entity_types import ENTITY_TYPES, standard_type
 from ...biology.identifiers import standard_ids
+from ...biology.names.usual_meanings import usual_meaning
 from ...biology.signs import BINDS, UNDIRECTED
 from ...data.dates import date_order
 from ...data.document import Document
@@ -23,6 +25,8 @@ PART = "graph"
 WHOLE_STORE = 0
 # The fields of `counts`.
 NAME, OFFICIAL, TYPE, ID = "name", "official", "type", "id"
+# The id that a name usually has, where its paper gives none at all; and being a list of genes.
+GUESS, LIST = "guess", "list"
 DOCUMENTS, EVIDENCE, RELATION, SPECIES = "documents", "evidence", "relation", "species"
 
 # Two documents with the same text of this length are one paper. Shorter ones may just agree.
@@ -39,11 +43,17 @@ def add_edges(
     listed = {place: json.loads(mentions) for place, mentions in store.execute(query, [number])}
     for place, mentions in listed.items():
         said[place] |= {(NAME, mention[3]) for mention in mentions}
+    has_ids = any(entity.db_ids for entity in document.entities)
     for entity in document.entities:
         if (place := places.get((entity.start, entity.end))) is not None:
             name = "" if listed[place] else document.quote(entity)
             ids = ((ID, tidy(each)) for each in standard_ids(entity))
             said[place] |= {(NAME, name), (OFFICIAL, tidy(entity.name)), (TYPE, entity.type), *ids}
+            if sum(each.startswith("NCBIGene:") for each in standard_ids(entity)) > 1:
+                said[place].add((LIST, LIST))
+            if not has_ids and (kind := standard_type(entity.type)) in ENTITY_TYPES:
+                usual = usual_meaning(tidy(document.quote(entity)), kind)
+                said[place].add((GUESS, usual.db_ids[0] if usual else ""))
     # A relation may take an event, which is in no entity's cluster.
     ends = [
         [
@@ -72,9 +82,14 @@ def relabel(store: Store, number: int) -> None:
 
 
 def evidence_id(edge: Edge) -> str:
-    """It has no offsets or score, so a mark outlives a revision of the paper or the model."""
+    """It has no offsets or score, so a mark outlives a revision of the paper or the model.
+
+    A paper's abstract and its full text share it too.
+    """
     claim = edge.subject.name, edge.relation, edge.object.name, edge.negated
-    return _digest([edge.document, edge.sentence, *claim]).hex()
+    return _digest(
+        [edge.pmid or edge.doi or edge.pmcid or edge.document, edge.sentence, *claim]
+    ).hex()
 
 
 def evidence_where(store: Store, condition: str, *parameters: object) -> list[Evidence]:
@@ -177,7 +192,7 @@ def _count(
 ) -> list[tuple[int, str, str]]:
     """Returns the keys that it has changed. Values are JSON, since a name may be any string."""
     counts = Counter[tuple[int, str, str]]()
-    counts.update((cluster(place), *pair) for place, own in part["entities"] for pair in own)
+    counts.update((cluster(place), f, v) for place, own in part["entities"] for f, v in own)
     counts.update({(cluster(place), DOCUMENTS, "") for place, _ in part["entities"]})
     ends = (end for both in part["ends"] for end in {*both} if isinstance(end, int))
     counts.update((cluster(end), EVIDENCE, "") for end in ends)
@@ -185,7 +200,7 @@ def _count(
     for edge in edges:
         found = [(RELATION, edge.relation), (TYPE, edge.subject.type), (TYPE, edge.object.type)]
         found += [(SPECIES, name) for name in edge.context.species.split("|") if name]
-        counts.update((WHOLE_STORE, *each) for each in found)
+        counts.update((WHOLE_STORE, field, value) for field, value in found)
     rows = [
         (entity, field, json.dumps(value), n * step) for (entity, field, value), n in counts.items()
     ]

@@ -32,6 +32,8 @@ class Query:
 
     def __post_init__(self) -> None:
         names = [name for name in (self.term, self.source, self.target) if name is not None]
+        if not all(isinstance(name, str) for name in names):
+            raise JointEventsError('A name or id is a string, such as "NCBIGene:7157".')
         if not all(name.strip() for name in names):
             raise JointEventsError("A name to search for can't be empty.")
         if any(len(name) > _MOST_CHARACTERS for name in [*names, *self.species]):
@@ -51,6 +53,9 @@ class Query:
                 raise JointEventsError(
                     f"{option} takes a date such as 2020, 2020-06 or 2020-06-30, and not {date!r}."
                 )
+
+        if self.since and self.until and self.since[: len(self.until)] > self.until:
+            raise JointEventsError(f"--since {self.since} is after --until {self.until}.")
 
     @property
     def ends(self) -> tuple[str | None, str | None]:

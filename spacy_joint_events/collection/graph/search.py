@@ -7,10 +7,12 @@ from itertools import islice, permutations, product
 from typing import Any
 
 from ...biology.edge_parts import Edge, Node
+from ...biology.entity_types import CELL, DISEASE, SPECIES, standard_type
 from ...biology.signs import UNDIRECTED, stance
 from ..store.contents import Store
-from .entities import Entities, StoredEntity, UnknownNameError
-from .index import evidence_where
+from .entities import StoredEntity
+from .index import EVIDENCE, evidence_where
+from .lookup import Lookup
 from .marks import NAMES, evidence_with_id
 from .merged_edges import StoredEdges, merged_edges
 from .paths import Path, shortest_paths
@@ -25,7 +27,7 @@ class Search:
     """`named` has the entities of the query's names, and `notes` what the user should know."""
 
     def __init__(self, store: Store, query: Query) -> None:
-        self.store, self.query, self.entities = store, query, Entities(store)
+        self.store, self.query, self.entities = store, query, Lookup(store)
         self.selector, self.stored = Selector(store, self.entities, query), StoredEdges(store)
         self.named: list[StoredEntity] = []
         self.notes = list(self.selector.doubts())
@@ -36,19 +38,16 @@ class Search:
     def _clusters(self, term: str | None) -> Set[int]:
         if term is None:
             return set()
-        try:
-            entity, others = self.entities.find(term)
-        except UnknownNameError:
-            if self.query.members and (members := self.entities.family(term)):
-                return members
-            raise
-        self.named.append(entity)
-        if others:
-            listed = "; ".join(map(str, others[:5]))
-            self.notes.append(f"{term!r} is taken for {entity}. It is also a name of: {listed}.")
-        if self.query.members and not self.entities.members(entity):
-            self.notes.append(f"{entity.name} is no family or complex with known members.")
-        return self.entities.clusters(entity, members=self.query.members)
+        entity, clusters, notes = self.entities.find(term, members=self.query.members)
+        self.named += [entity] if entity else []
+        self.notes += notes
+        has_edges = any(self.entities.counts(cluster, EVIDENCE) for cluster in clusters)
+        if entity and not has_edges and standard_type(entity.type) in (DISEASE, SPECIES, CELL):
+            self.notes.append(
+                f"{entity.name} is a {entity.type}. The bundled models give those no edges, and "
+                "name them only as the context of others."
+            )
+        return clusters
 
     @property
     def anchors(self) -> Set[int]:
@@ -57,8 +56,9 @@ class Search:
 
     @cached_property
     def paths(self) -> list[Path]:
+        ends = self._sources, self._targets
         return shortest_paths(
-            self.store, self.selector, self._sources, self._targets, self.query.steps
+            self.store, self.selector, *ends, self.query.steps, self.entities.lists()
         )
 
     def edges(self, limit: int | None = None) -> Iterator[Found]:

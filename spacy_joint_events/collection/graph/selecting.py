@@ -5,15 +5,31 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...biology.entity_types import standard_type
-from ...biology.signs import NEGATED, OPPOSITE, UNDIRECTED, VERBS, leading_sign
+from ...biology.signs import (
+    DEGRADATION,
+    MODIFICATIONS,
+    NEGATED,
+    OPPOSITE,
+    UNDIRECTED,
+    VERBS,
+    leading_sign,
+)
 from ...text.characters import one_line
 from ..store.contents import Store
-from .entities import Entities
 from .index import RELATION, SPECIES, TYPE, evidence_where
+from .lookup import Lookup
 from .queries import Query
 from .tallies import WRONG, Evidence, Tally
 
 _MOST_NAMED = 30
+_ANY_DATE = "SELECT 1 FROM documents WHERE date != '' LIMIT 1"
+_SIGNS = {"positive": 1, "negative": -1}
+_SYNONYMS = {
+    **dict.fromkeys(["activates", "induces", "upregulates", "raises"], VERBS[1]),
+    **dict.fromkeys(["inhibits", "represses", "suppresses", "downregulates", "lowers"], VERBS[-1]),
+    **{name[:-3] + "es": f"{VERBS[1]}_{name}" for name in MODIFICATIONS},
+    **{f"de{name[:-3]}es": f"{VERBS[-1]}_{name}" for name in MODIFICATIONS},
+}
 
 
 class EdgeRow(NamedTuple):
@@ -68,9 +84,12 @@ class Found(NamedTuple):
 
 
 class Selector:
-    def __init__(self, store: Store, entities: Entities, query: Query) -> None:
+    def __init__(self, store: Store, entities: Lookup, query: Query) -> None:
         self._store, self._entities, self._query = store, entities, query
-        self._relations = [each.strip().casefold().replace(" ", "_") for each in query.relations]
+        # A schema of the user's own may have a relation that is called "inhibits".
+        own = {each.casefold() for each in entities.in_store(RELATION)} if query.relations else ()
+        names = (each.strip().casefold().replace(" ", "_") for each in query.relations)
+        self._relations = [name if name in own else _SYNONYMS.get(name, name) for name in names]
         self._types = {standard_type(each).casefold() for each in query.types}
         self._species = {
             f"|{n}|" for each in query.species for n in entities.names_of_species(each)
@@ -93,6 +112,9 @@ class Selector:
         for name in query.species:
             if self._entities.names_of_species(name).isdisjoint(map(str.casefold, known(SPECIES))):
                 yield _none_has("species", name, known(SPECIES))
+
+        if (query.since or query.until) and not self._store.value(_ANY_DATE):
+            yield "No document of the store has a date, so none is in that period."
 
     def asks_for(self, relation: str) -> bool:
         return any(_is_relation(relation, wanted) for wanted in self._relations)
@@ -157,12 +179,14 @@ def relation_choices(relations: Sequence[str]) -> list[str]:
     parts = [name.partition("_") for name in relations]
     verbs = [v if v in VERBS.values() else v + joint + rest for v, joint, rest in parts]
     processes = [rest for verb, _, rest in parts if rest and verb in VERBS.values()]
-    return list(dict.fromkeys([*verbs, *processes]))
+    return list(dict.fromkeys([*verbs, *_SIGNS, *processes]))
 
 
 def _is_relation(relation: str, wanted: str) -> bool:
     """ "increases" and "phosphorylation" each take in "increases_phosphorylation"."""
     verb, _, process = (name := relation.casefold()).partition("_")
+    if wanted in _SIGNS:
+        return verb == VERBS[_SIGNS[wanted] * (-1 if process == DEGRADATION else 1)]
     return wanted in (name, verb, process) if verb in VERBS.values() else wanted == name
 
 

@@ -92,7 +92,7 @@ class Tally(tuple[int, ...]):
         return self._side(sign).weight
 
     def belief(self, sign: int) -> float:
-        return min(round(-math.expm1(-self.weight(sign) / _SCALE), 3), 0.999)
+        return min(round(1 - math.exp(-self.weight(sign) / _SCALE), 3), 0.999)
 
     def stances(self, sign: int) -> dict[str, int]:
         supporting, opposite = (self._side(each).plain for each in (sign, -sign or -1))

@@ -27,5 +27,7 @@ CREATE TABLE counts (
     entity INTEGER, field TEXT, value TEXT, count INTEGER, PRIMARY KEY (entity, field, value)
 ) WITHOUT ROWID;
 CREATE INDEX entities_by_id ON counts (value) WHERE field = 'id';
+CREATE INDEX entities_by_guess ON counts (value) WHERE field = 'guess';
+CREATE INDEX entities_that_are_lists ON counts (value) WHERE field = 'list';
 CREATE INDEX entities_by_evidence ON counts (count DESC) WHERE field = 'evidence';
 CREATE TABLE marks (evidence TEXT PRIMARY KEY, verdict INTEGER);
