@@ -14,8 +14,9 @@ from spacy_joint_events.pipeline.storage import get_parse
 IDLE = "The samples were then kept in the dark for several hours, and read again on the next day. "
 TEXTS = [
     "Rapamycin inhibited the phosphorylation of S6K1 by mTOR, but not that of AKT.",
-    # Its first word is two events at once, and is the first of the table only if it comes first.
+    # These two start with a word that is two events, and that starts a table if the text is alone.
     "Overexpression of STAT3 induced IL-6 and IL-10 in T cells.",
+    "Overexpression of Bcl-2 inhibited the expression of IL-2.",
     IDLE
     + "CD40 binds TRAF2. "
     + IDLE * 2
@@ -81,5 +82,5 @@ def test_extract_parses_only_around_the_entities_and_finds_the_same(literature):
         assert (found.events, found.relations) == (whole.events, whole.relations)
         assert found.sentences == whole.sentences
     for run, unparsed in [(extractor, 4), (Extractor(literature, Job("", keeps_docs=True)), 0)]:
-        parse, _ = get_parse(literature(run._doc(sources[2])), "genia")
+        parse, _ = get_parse(literature(run._doc(sources[3])), "genia")
         assert sum(parse.tags[each.start] == "X" for each in parse.sentences) == unparsed
