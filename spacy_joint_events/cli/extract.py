@@ -5,22 +5,21 @@ import stat
 import sys
 import time
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..batch.dask_workers import Cluster
 from ..batch.executors import Executor, InProcess
 from ..batch.extracting import Extractor, Job
 from ..batch.inputs import STDIN, Input, find_inputs
 from ..batch.layout import Format
 from ..batch.output_folder import Folder
-from ..batch.processes import Processes
+from ..batch.progress import Progress
 from ..batch.run import Output, run
 from ..batch.shards import BATCH_SIZE, SHARD_SIZE
 from ..batch.state import State
+from ..batch.workers import start_workers, wants_workers
 from ..biology.entity_types import standard_type
 from ..errors import InputError, JointEventsError
 from ..formats.files import FULL_DISK
@@ -28,9 +27,9 @@ from ..formats.kinds import Kind
 from ..formats.lexicon_table import read_lexicon
 from ..formats.reading_options import ReadingOptions
 from ..formats.records.parquet import import_arrow
-from ..pipeline.loading import DEFAULT_PIPELINE, PRETRAINED, import_code, load
+from ..pipeline.loading import DEFAULT_PIPELINE, import_code, load
 from .common import Code, Encoding, IdColumn, Lines, TextColumns, note
-from .report import Printer, Progress, left_out, summary
+from .report import Printer, hint_at_literature, left_out, summary
 
 _STANDOFF = Format.a2, Format.brat
 _WHOLE_DESPITE_DEATHS = 3
@@ -81,8 +80,7 @@ def extract(
     paths = inputs or ([STDIN] if text is None and _is_stdin_given() else [])
     if (text is None) == (not paths):
         raise JointEventsError('Give either files and folders, or --text "...".')
-    if scheduler and n_process > 1:
-        raise JointEventsError("Give either --n-process or --scheduler.")
+    has_workers = wants_workers(n_process, scheduler)
     _check_output(output, format)
     options = ReadingOptions(encoding, tuple(text_column or ()), id_column, lines)
     found = (
@@ -105,7 +103,10 @@ def extract(
     )
 
     with ExitStack() as stack:
-        executor = stack.enter_context(closing(_executor(job, n_process, scheduler)))
+        executor = (
+            start_workers(job, n_process, scheduler, note) if has_workers else _in_process(job)
+        )
+        stack.enter_context(closing(executor))
         schema = executor.model.schema
         for kind in sorted(own_types.difference(map(standard_type, schema.entity_types))):
             note(f"warning: the lexicon has the type {kind}, and the model finds no such entities")
@@ -138,6 +139,8 @@ def extract(
 
     for warning in left_out(tally, schema, format):
         note(f"warning: {warning}")
+    if text is not None and not tally.counts["events"]:
+        hint_at_literature(model)
     if not is_text or (output and tally.counts["documents"]):
         lead = f"Wrote {output}" if output else "Done"
         note(f"{lead}: {summary(tally, time.monotonic() - started)}")
@@ -175,15 +178,6 @@ def type_pairs(mappings: list[str]) -> tuple[tuple[str, str], ...]:
     return tuple(sorted(pairs.items()))
 
 
-def _executor(job: Job, n_process: int, scheduler: str | None) -> Executor:
-    if scheduler:
-        # Its workers are in folders of their own.
-        is_path = Path(job.model).is_dir() and not (PRETRAINED / job.model).is_dir()
-        model = str(Path(job.model).resolve()) if is_path else job.model
-        return Cluster(
-            replace(job, model=model, code=job.code and job.code.resolve()), scheduler, note
-        )
-    if n_process > 1:
-        return Processes(job, n_process)
+def _in_process(job: Job) -> Executor:
     import_code(job.code)
     return InProcess(Extractor(load(job.model), job))

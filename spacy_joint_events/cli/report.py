@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from tqdm import tqdm
 
 from ..batch.layout import Format
-from ..batch.progress import Progress as Progress
 from ..batch.shards import Group, Shard
 from ..batch.state import Receipt
 from ..batch.tally import Tally, count, error_lines
@@ -19,7 +18,8 @@ from ..formats.literature.pubannotation import to_pubannotation
 from ..formats.records.outline import format_entity_list, format_outline
 from ..formats.standoff.file_sets import standoff_of
 from ..formats.standoff.writing import format_standoff
-from .common import format_counts, format_some
+from ..pipeline.loading import DEFAULT_PIPELINE, LITERATURE_PIPELINE
+from .common import format_counts, format_some, note
 
 
 def left_out(tally: Tally, schema: Schema, format: Format | None) -> Iterator[str]:
@@ -43,6 +43,15 @@ def left_out(tally: Tally, schema: Schema, format: Format | None) -> Iterator[st
         yield f"no entities in {format_some(files)}. --raw finds them"
     if files := list(topics["passed_over"]):
         yield f"an .a1 is read in place of {format_some(files)}"
+
+
+def hint_at_literature(model: str) -> None:
+    """For a text in which the model has found nothing."""
+    if model == DEFAULT_PIPELINE:
+        note(
+            f"hint: {model} knows only nine types of event over proteins. For drugs, enzymes and "
+            f"today's papers, try --model {LITERATURE_PIPELINE}"
+        )
 
 
 def summary(tally: Tally, seconds: float) -> str:

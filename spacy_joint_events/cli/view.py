@@ -22,6 +22,7 @@ from ..pipeline.adapter import from_doc
 from ..pipeline.loading import DEFAULT_PIPELINE, load
 from ..viewer.rendering import WIDTH, Options, events_page
 from .common import Code, Output, format_some, import_code, note, open_destination
+from .report import hint_at_literature
 
 
 def view(
@@ -57,6 +58,8 @@ def view(
     if text is not None:
         import_code(code)
         documents = [from_doc(load(model)(encodable(text)))]
+        if not documents[0].events:
+            hint_at_literature(model)
     else:
         documents = list(islice(_documents(inputs or [], ids), limit + 1))
     if len(documents) > limit:

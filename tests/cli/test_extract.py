@@ -273,3 +273,9 @@ def test_answers_on_devel_are_valid(command, devel_folder):
     assert len(answers) == 30
     for answer in answers:
         assert_valid_answer(read(devel_folder / f"{answer.stem}.a1"), read(answer))
+
+
+def test_the_default_model_points_to_literature_where_it_finds_nothing(command):
+    missed = command("extract", "--text", "Imatinib inhibits BCR-ABL.")
+    assert (missed.out, "--model literature" in missed.err) == ("No events.\n", True)
+    assert command("extract", "--text", "CD40 binds TRAF2.").err == ""
