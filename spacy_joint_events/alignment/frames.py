@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .analysed_text import AnalysedText
 from .documents import names
 from .documents.article import Article
-from .documents.english import SPEECH, word_set
+from .documents.english import SPEECH, VAGUE, word_set
 from .documents.figures import Figure, find_figures
 from .documents.grammar import tense_of
 from .documents.roles import OBJECT, PLACE, SUBJECT, Role, same_occasion, stated_times
@@ -17,10 +17,6 @@ from .documents.times import Period, find_times
 
 PAST, FUTURE = "past", "future"
 _TENSES = {"past": PAST, "pluperfect": PAST, "perfect": PAST, "future": FUTURE}
-_VAGUE = word_set(
-    "have get make do go come take give know want see seem appear include begin start try "
-    "continue remain become need look mean use follow involve like feel put keep let happen"
-)
 _BEFALLING = word_set("strike hit shake rock jolt batter devastate flood invade bomb visit reach")
 _CLAUSES = {"conj": 0.8, "advcl": 0.7, "xcomp": 0.6, "relcl": 0.4, "acl": 0.35}
 # With one of these, a clause is no fact, or can't be understood by itself.
@@ -78,9 +74,11 @@ class Reading:
         for n, (head, roles) in enumerate(zip(self._heads, document.roles, strict=True)):
             occasion = [head, *same_occasion(article, head)]
             is_named = any(document.names[p] for role, p in roles if role in (SUBJECT, OBJECT))
+            summary, is_fluent = summarise(head)
+            weight = _weight(article, head, roles) * (1.3 if is_named else 1)
             yield Frame(
-                summarise(head),
-                round(_weight(article, head, roles) * (1.3 if is_named else 1), 3),
+                summary,
+                round(weight * (1 if is_fluent else 0.4), 3),
                 roles,
                 time := next((stated[t] for t in occasion if t in stated), None),
                 head in stated or (time is not None and article.parse.tags[head][0] == "V"),
@@ -144,9 +142,10 @@ def _weight(article: Article, head: int, roles: Sequence[Role]) -> float:
     is_subject = label in ("nsubj", "nsubjpass")
     has_subject = article.dependents(head, "nsubj", "nsubjpass")
     weight *= 1 if own & {SUBJECT, OBJECT} or has_subject or is_subject else 0.4
-    weight *= 0.6 if article.lemmas[head] in _VAGUE else 1
+    weight *= 0.6 if article.lemmas[head] in VAGUE else 1
     near = article.dependents(head, "aux", "mark", "nsubj", "nsubjpass", "dobj")
     weight *= 1 if _UNTELLING.isdisjoint(article.words[t] for t in near) else 0.45
+    weight *= 0.5 if article.quoted[head] else 1
     if head in article.headline:
         # In capitals, it is too often misparsed to be quoted.
         return weight * 0.2

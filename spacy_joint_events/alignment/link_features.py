@@ -5,13 +5,17 @@ import numpy as np
 from ..learning.hashing import Indices
 from .analysed_text import AnalysedText
 from .documents.article import Matrix
-from .documents.english import SPEECH
+from .documents.english import SPEECH, VAGUE
 from .documents.names import PERSON
 from .documents.roles import OBJECT, PLACE, SUBJECT, TIME
+from .factors.local_scores import LocalFeatures
 from .factors.sides import Sets
 from .factors.similarities import clash, overlap
 
 _Observed = tuple[list[Sets], Matrix]
+
+# They were chosen by reading the links in BASIL's articles of 2010 and 2012.
+_OF_DEPTH, _OF_VAGUENESS, _OF_OTHER_SUBJECTS = 0.6, 0.5, 1.5
 
 
 def _observe(document: AnalysedText, kind: int) -> _Observed:
@@ -58,3 +62,23 @@ def link_features(
     compared = [f(*sets)[links] for sets in zip(left, right, strict=True) for f in (overlap, clash)]
     ones, others = ones[links[0]], others[links[1]]
     return np.column_stack([*compared, np.minimum(ones, others), np.maximum(ones, others)])
+
+
+def caution(source: AnalysedText, target: AnalysedText, local: LocalFeatures) -> Matrix:
+    """What to take from the log-odds of links between detected events.
+
+    The networks learn from the sentences that tell a story's main event, where one word is mostly
+    one event. Further into an article, and with vague words, it takes a like context to show that.
+    """
+    doubts, subjects = [], []
+    for document in (source, target):
+        side = document.sides[0]
+        depths = np.array([document.article.sentence_of[head] for head in side.first])
+        is_vague = np.array([lemma in VAGUE or lemma in SPEECH for lemma in side.first_lemmas])
+        doubts.append(_OF_DEPTH * np.clip((depths - 2) / 8, 0, 1) + _OF_VAGUENESS * is_vague)
+        subjects.append(side.observed[_observe, 0][0][0])
+    words, participants = (
+        local.values[local.names.index(name)] for name in ("sentence words", "participant words")
+    )
+    support = np.clip((np.maximum(words, participants) - 0.15) / 0.3, 0, 1)
+    return (1 - support) * np.add.outer(*doubts) + _OF_OTHER_SUBJECTS * clash(*subjects)

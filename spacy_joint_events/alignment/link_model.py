@@ -14,7 +14,7 @@ from ..learning.svm import Array
 from .analysed_text import AnalysedText
 from .documents.article import Matrix
 from .documents.items import ARGUMENT, KINDS
-from .link_features import link_features
+from .link_features import caution, link_features
 from .objective import Problem
 from .profiles import Profile, story_features
 from .timing import story_odds
@@ -46,6 +46,7 @@ class Candidates(NamedTuple):
     features: Matrix
     of_pair: int
     networks: tuple[str, ...]
+    caution: Matrix | float = 0
 
     def inputs(self, same_story: float | None) -> Matrix:
         """None is an article with itself."""
@@ -77,9 +78,14 @@ class Aligned(NamedTuple):
             parts.append(link_features(source, target, kind, (rows, columns)))
             is_chained = KINDS[kind] == ARGUMENT and _have_given_chains(source, target)
             best = [CHAINS] * is_chained if are_given else [DETECTED[kind]]
+            less = 0 if kind or are_given else caution(source, target, local)[rows, columns]
             ends = rows + block[0].start, columns + block[1].start
             found[kind] = Candidates(
-                ends, np.hstack(parts, dtype=np.float32), len(local.names) + 1, (*best, KINDS[kind])
+                ends,
+                np.hstack(parts, dtype=np.float32),
+                len(local.names) + 1,
+                (*best, KINDS[kind]),
+                less,
             )
         return cls(problem.shape, found)
 
@@ -109,7 +115,7 @@ class LinkModel:
         probabilities = np.zeros(aligned.shape)
         for kind, own in aligned.candidates.items():
             network = next(self.networks[name] for name in own.networks if name in self.networks)
-            odds = network.log_odds(own.inputs(same_story)[:, : len(network.hidden)])
+            odds = network.log_odds(own.inputs(same_story)[:, : len(network.hidden)]) - own.caution
             probabilities[own.ends] = logistic(odds if kind else odds + by_time[own.ends])
         return probabilities
 

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..text.characters import plain_marks
 from ..text.parses import Parse
 from .documents.article import LEAD, Article
 from .documents.english import MONTHS, WEEKDAYS, in_digits
-from .documents.lexical_resources import unit
+from .documents.lexical_resources import WordVectors, unit
 from .factors.similarities import dot
 
 Weights = Mapping[str, float]
@@ -28,7 +29,8 @@ _ADDRESS = re.compile(r"://|^www\.|\w@\w")
 _YEAR = re.compile(r"(19|20)\d\d")
 _MONTHS = {month[:length]: month for month in MONTHS for length in (3, 4, None)}
 _NAMED = {"PERSON": "people", "ORG": "bodies", "GPE": "places", "LOC": "places", "FAC": "places"}
-_RARE = 0.8
+_OF_A_HEADLINE = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]{2,}")
+_COMMON, _RARE = 0.45, 0.8
 # A word's weight halves this far into the text, since news says the main things first.
 _HALF_WAY = 100
 _MOST_WORDS = 400
@@ -43,10 +45,7 @@ class Profile:
     meaning: list[float]
 
     @classmethod
-    def of(cls, article: Article, headline: Article | None = None) -> "Profile":
-        """A `headline` that is not in the text counts as its start."""
-        if headline:
-            article = _headed(article, headline)
+    def of(cls, article: Article) -> "Profile":
         tokens = [
             token
             for token, word in enumerate(article.words)
@@ -59,23 +58,33 @@ class Profile:
         )
 
 
-def _headed(article: Article, headline: Article) -> Article:
-    """Only for counting words. Capitals mislead a tagger, so the text's reading of each counts."""
+def headed(article: Article, headline: str, vectors: WordVectors) -> Article:
+    """With a headline before it, and good only for a profile.
+
+    Capitals mislead a tagger, so each word is read as the text has it, or else as a plain noun.
+    """
+    found = list(_OF_A_HEADLINE.finditer(plain_marks(headline)))
+    words, parse = [each[0].lower() for each in found], article.parse
     uses = dict(zip(article.words, article.first_use, strict=True))
 
-    def joined(own: Sequence[str], others: Sequence[str]) -> list[str]:
-        pairs = zip(headline.words, own, strict=True)
+    def joined(own: Iterable[str], others: Sequence[str]) -> list[str]:
+        pairs = zip(words, own, strict=True)
         return [*(others[uses[word]] if word in uses else value for word, value in pairs), *others]
 
-    start, parse = len(headline.text), article.parse
-    tokens = [*headline.parse.tokens, *((a + start, b + start) for a, b in parse.tokens)]
+    lemmas, start = joined(words, article.lemmas), len(headline)
+    directions, rarity = vectors.look_up(words, lemmas[: len(words)])
+    tags = (
+        "CD" if w[0].isdigit() else "NN" if r > _COMMON else ""
+        for w, r in zip(words, rarity, strict=True)
+    )
+    tokens = [*(each.span() for each in found), *((a + start, b + start) for a, b in parse.tokens)]
     return Article(
-        headline.text + article.text,
-        Parse(tokens, joined(headline.parse.tags, parse.tags), (), ()),
-        joined(headline.lemmas, article.lemmas),
-        joined([""] * len(headline.names), article.names),
-        np.vstack([headline.vectors, article.vectors]),
-        np.concatenate([headline.rarity, article.rarity]),
+        headline + article.text,
+        Parse(tokens, joined(tags, parse.tags), (), ()),
+        lemmas,
+        joined([""] * len(words), article.names),
+        np.vstack([directions, article.vectors]),
+        np.concatenate([rarity, article.rarity]),
     )
 
 

@@ -140,7 +140,7 @@ def train(
         )
         timelines = list(meantime_timelines(_folder("meantime")))
         trainer.prepare(train_pairs, known, timelines=timelines)
-        _fit_detector(trainer, train_pairs)
+        _fit_detector(trainer, [*train_pairs, *dev_pairs])
     elif resources in ("bundled", "none"):
         trainer.prepare(train_pairs, _bundled() if resources == "bundled" else Resources(Lexicon()))
     else:

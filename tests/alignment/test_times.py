@@ -21,6 +21,8 @@ TODAY = "2013-07-03"
         ("It burned three days ago.", TODAY, ["2013-06-30"]),
         ("It burned last night.", "Wed, 03 Jul 2013 23:00:00 -0500", ["2013-07-02"]),
         ("She was elected in November.", TODAY, ["2012-11"]),
+        ("They had a chance of losing in December.", TODAY, []),
+        ("He is heading to Rome on Friday.", TODAY, ["2013-07-05"]),
         ("She will retire in March.", TODAY, ["2014-03"]),
         ("She was arrested on Dec. 30.", "2014-01-02", ["2013-12-30"]),
         ("It began on Monday, July 13, 2009.", TODAY, ["2009-07-13"]),

@@ -147,11 +147,12 @@ def test_an_event_says_who_did_what_when_and_where(quake):
     ("text", "word", "summary"),
     [
         ("Paul Grant did not resign on Monday.", "resign", "Paul Grant did not resign"),
+        ("Ann Lee said Paul Grant stole money.", "stole", "Ann Lee said Paul Grant stole money"),
         ("Paul Grant refused to resign.", "resign", "Paul Grant refused to resign"),
         (
             "Paul Grant denied that he took bribes.",
             "took",
-            "Paul Grant denied Paul Grant took bribes",
+            "Paul Grant denied that he took bribes",
         ),
         (
             "Police said that Ann Lee was arrested in Oslo.",

@@ -1,5 +1,6 @@
 """A parsed text as plain arrays."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ Value = TypeVar("Value")
 # So many tokens say what a text is about.
 LEAD = 60
 _LONGEST_HEADLINE = 200
+_QUOTATION = re.compile(r'“[^“”\n]{25,}|(?<![^\s(])"(?=\S)[^"\n]{25,}')
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,14 @@ class Article:
         if is_one and 4 * sum(not word.islower() for word in words) > 3 * len(words):
             return self._index.overlapping(0, len(line))
         return range(0)
+
+    @cached_property
+    def quoted(self) -> list[bool]:
+        """Whether each token is between quotation marks. A paragraph's end closes them."""
+        inside = bytearray(len(self.text))
+        for found in _QUOTATION.finditer(self.text):
+            inside[found.start() : found.end()] = b"\1" * len(found[0])
+        return [bool(inside[start]) for start, _ in self.parse.tokens]
 
     @cached_property
     def first_use(self) -> list[int]:

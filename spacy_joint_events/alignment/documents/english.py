@@ -27,6 +27,11 @@ SPEECH = REPORTING | word_set(
     "ask reply respond comment suggest describe quote cite continue recall assert contend "
     "maintain mention remark tweet speak talk accord indicate observe conclude stress think believe"
 )
+# Verbs that say little by themselves.
+VAGUE = word_set(
+    "have get make do go come take give know want see seem appear include begin start try "
+    "continue remain become need look mean use follow involve like feel put keep let happen"
+)
 # Forms of "be", and the words that hang on another with an apostrophe.
 AUXILIARIES = word_set("be is are was were been being am 's 're 'm 've 'd 'll s re n't")
 OTHER_OCCASION = word_set(

@@ -13,6 +13,7 @@ _MODIFIERS = ("compound", "nn", "nmod", "npadvmod", "tmod", "amod", "nummod", "h
 _SHARES_SUBJECT = ("xcomp", "conj", "advcl", "pcomp")
 _PLANS = word_set("schedule expect plan set due slate intend likely hope postpone")
 _PREFIXES = word_set("re co de un pre mis dis over under counter")
+_TIMETABLED = word_set("begin start open resume expire end face meet go head")
 _MOST_STEPS = 8
 _MODIFIES_HEAD = ("relcl", "rcmod", "acl", "vmod", "amod")
 
@@ -49,25 +50,33 @@ def tense_of(article: Article, token: int) -> str:
     return "infinitive" if "to" in auxiliaries else tag
 
 
-def is_to_come(article: Article, token: int) -> bool:
-    """Whether the clause that a token is in tells of the future, as "is due to open" does."""
+def is_to_come(article: Article, token: int) -> bool | None:
+    """Whether the clause that a token is in tells of the future, as "is due to open" does.
+
+    None if that is open, as in "had a chance of losing in November".
+    """
     heads, tags = article.parse.heads, article.parse.tags
-    is_planned = False
+    is_planned = is_open = False
     for _ in range(_MOST_STEPS):
         if tags[token].startswith("V"):
-            tense = tense_of(article, token)
-            if tense != "infinitive":
-                is_plan = is_planned and article.lemmas[token] in _PLANS
-                is_present = tags[token] in ("VBZ", "VBP") and article.lemmas[token] not in SPEECH
-                return tense == "future" or is_plan or (is_present and is_planned)
-            is_planned = True
+            tense, lemma = tense_of(article, token), article.lemmas[token]
+            helpers = {tags[t] for t in article.dependents(token, "aux")}
+            if tense == "future" or (is_planned and lemma in _PLANS):
+                return True
+            if tense in ("VBZ", "VBP") or (tense == "VBG" and helpers & {"VBZ", "VBP"}):
+                is_ahead = is_planned or tense == "VBG" or lemma in _TIMETABLED
+                return True if is_ahead and lemma not in SPEECH else None
+            if tense != "infinitive" and tense != "VBG":
+                return None if is_open or "MD" in helpers else False
+            is_open = True
+            is_planned |= tense == "infinitive"
         elif article.lemmas[token] in _PLANS and is_planned:
             return True
         is_planned |= article.words[token] in ("for", "until", "by") and tags[token] == "IN"
         if heads[token] == token:
             break
         token = heads[token]
-    return False
+    return None
 
 
 def subjects(article: Article, token: int) -> list[int]:

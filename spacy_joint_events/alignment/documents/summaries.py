@@ -34,18 +34,24 @@ class Summariser:
             if article.words[token] in _RESOLVED and article.parse.labels[token] != "poss"
         }
 
-    def __call__(self, token: int) -> Summary:
+    def __call__(self, token: int) -> tuple[Summary, bool]:
+        """Also whether it is likely to read well: it has a subject, and the text's order."""
         article, self._path = self._article, {token}
         while (above := self._governor(token)) is not None:
             self._path |= {self._parse.heads[token], above}
             token = above
         is_verb = self._parse.tags[token].startswith("V")
         tokens = self._clause(token, _WORDS, 0) if is_verb else self._phrase(token, _WORDS, 0)
+        own = [t for t in tokens if t != _COMMA]
+        is_fluent = own == sorted(own) or article.lemmas[token] in SPEECH
         if is_verb and not article.dependents(token, "nsubj", "nsubjpass", "csubj", "expl"):
-            tokens = self._understood(token) + tokens
+            tokens = (subject := self._understood(token)) + tokens
+            is_fluent &= bool(subject) and self._parse.tags[token] not in ("VB", "VBG")
         marks = article.dependents(token, "mark")
         tokens = [t for t in marks if article.words[t] in ("if", "unless", "until")] + tokens
-        return self._written(tokens[1:] if self._is_article(tokens) else tokens)
+        summary = self._written(tokens[1:] if self._is_article(tokens) else tokens)
+        # What someone says in an article is not what the article says.
+        return [*summary, " (in a quotation)"] if article.quoted[token] else summary, is_fluent
 
     def _is_article(self, tokens: Sequence[int]) -> bool:
         return len(tokens) > 1 and self._article.words[tokens[0]] in _ARTICLES
@@ -59,12 +65,15 @@ class Summariser:
             is_deed = parse.tags[head][0] == "V" and article.lemmas[head] not in (*SPEECH, "be")
             return head if is_deed and len(self._path) == 1 else None
         if label == "ccomp":
+            speakers = article.dependents(head, "nsubj")
+            is_speech = article.lemmas[head] in SPEECH
+            is_opinion = is_speech and any(t in self._labelled for t in speakers)
             is_told = article.lemmas[head] in (*_PLAIN_SPEECH, "be") or token < head
-            return None if is_told or len(self._path) > 3 else head
+            return None if (is_told and not is_opinion) or len(self._path) > 3 else head
         if label == "pcomp" and parse.heads[head] != head:
             return parse.heads[head]
         has_subject = article.dependents(token, "nsubj", "nsubjpass", "mark")
-        is_adjunct = label == "advcl" and tag in ("VBG", "VB") and not has_subject and token > head
+        is_adjunct = label == "advcl" and tag in ("VBG", "VB") and not has_subject
         return head if label == "xcomp" or is_adjunct else None
 
     def _understood(self, token: int) -> list[int]:
@@ -90,9 +99,12 @@ class Summariser:
     def _clause(self, verb: int, room: int, depth: int) -> list[int]:
         article, labels = self._article, self._parse.labels
         children = article.children[verb]
-        start = [
-            t for t in article.dependents(verb, "mark") if depth and article.words[t] != "that"
+        start = article.dependents(verb, "mark") if depth else []
+        # As in "what aides called a warning".
+        fronted = [
+            t for t in children if labels[t] in _COMPLEMENTS and self._parse.tags[t][0] == "W"
         ]
+        start += fronted if labels[verb] != "relcl" else []
         for subject in article.dependents(verb, "nsubj", "nsubjpass", "csubj")[-1:]:
             is_relative = labels[verb] == "relcl" and self._parse.tags[subject].startswith("W")
             start += self._part(self._parse.heads[verb] if is_relative else subject, 0, depth)
@@ -105,7 +117,11 @@ class Summariser:
         parts = {}
         for child in children:
             is_quoted_before = labels[child] == "ccomp" and article.lemmas[verb] not in SPEECH
-            if labels[child] in _COMPLEMENTS and not (is_quoted_before and child < verb):
+            if (
+                labels[child] in _COMPLEMENTS
+                and child not in fronted
+                and not (is_quoted_before and child < verb)
+            ):
                 used = len(start) + sum(map(len, parts.values()))
                 parts[child] = self._part(child, room - used, depth)
         return start + self._with_adjuncts(verb, parts, room - len(start), depth)
@@ -141,11 +157,14 @@ class Summariser:
             fits = len(words) <= room or (is_bare and not parts) or child in self._path
             if child not in parts and fits:
                 parts[child], room = words, room - len(words)
-        return [token for _, words in sorted(parts.items()) for token in words]
+        order = sorted(parts, key=lambda child: (child < head, child))
+        return [token for child in order for token in parts[child]]
 
     def _adjuncts(self, head: int, room: int, depth: int) -> Iterator[tuple[int, list[int]]]:
         article, parse = self._article, self._parse
-        for child in (child for child in article.children[head] if child > head):
+        for child in (
+            child for child in article.children[head] if child > head or child in self._path
+        ):
             below = article.children[child]
             if parse.labels[child] == "prep" and below and article.names[below[-1]] not in TIMES:
                 yield child, self._part(child, room, depth)
@@ -161,6 +180,7 @@ class Summariser:
         article, spans = self._article, self._parse.tokens
         pieces: Summary = [""]
         seen: set[int] = set()
+        named: set[int] = set()
         for before, token in zip([None, *tokens], tokens, strict=False):
             if token == _COMMA:
                 pieces[-1] = f"{pieces[-1]},"
@@ -168,8 +188,10 @@ class Summariser:
                 seen.add(token)
                 is_close = before == token - 1 and spans[token - 1][1] == spans[token][0]
                 space = "" if before is None or is_close or article.words[token] == "'s" else " "
-                if token in self._labelled:
-                    pieces[-1:] = f"{pieces[-1]}{space}", self._labelled[token], ""
+                place = self._labelled.get(token)
+                if place is not None and not (place in named and not article.is_content(token)):
+                    named.add(place)
+                    pieces[-1:] = f"{pieces[-1]}{space}", place, ""
                 else:
                     pieces[-1] = f"{pieces[-1]}{space}{article.text[slice(*spans[token])]}"
         return [piece for piece in pieces if piece != ""]

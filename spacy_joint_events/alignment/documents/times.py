@@ -18,6 +18,8 @@ _DAYS = {"today": 0, "tonight": 0, "yesterday": -1, "tomorrow": 1}
 _STEPS = {"last": -1, "this": 0, "next": 1}
 _UNITS = ("day", "week", "month", "year")
 _PARTS_OF_A_DAY = ("morning", "afternoon", "evening", "night")
+# Where the tense leaves a month's year open, only one that is so near is resolved.
+_SURELY_NEAR = 3
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 _DAY = re.compile(r"([0-3]?\d)(?:st|nd|rd|th)?")
 
@@ -165,6 +167,11 @@ def _with_month(
             taken.add(after[1])
         elif previous == "next" or (previous != "last" and is_to_come(article, token)):
             year = today.year + (ahead < 0 and month != today.month)
+        elif previous != "last" and is_to_come(article, token) is None:
+            away = (month - today.month + 6) % 12 - 6
+            if abs(away) > _SURELY_NEAR:
+                return None
+            year = (12 * today.year + today.month - 1 + away) // 12
         else:
             # "The vote on 6 November" may be days ahead, in whatever tense it is spoken of.
             is_soon = previous != "last" and 0 <= month - today.month <= 1

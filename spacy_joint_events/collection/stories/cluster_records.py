@@ -19,6 +19,7 @@ from .entities import Entities
 
 # What an article adds to an event's centrality by mentioning it at all, and by doing so again.
 _PER_ARTICLE, _PER_REPEAT = 0.03, 0.15
+_LEAST_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +49,13 @@ class Event:
 
     @property
     def time(self) -> Period | None:
-        """The one that is stated most often, and of equals the narrowest."""
-        votes: Counter[Period] = Counter()
+        """The one that the weightiest mentions give, and of equals the narrowest. A passing
+        mention alone doesn't date an event that the others leave undated."""
+        votes: dict[Period, float] = defaultdict(float)
+        least = _LEAST_SHARE * max(frame.weight for _, frame in self.mentions)
         for _, frame in self.mentions:
-            if frame.time:
-                votes[frame.time] += 1 + frame.is_stated
+            if frame.time and frame.weight >= least:
+                votes[frame.time] += frame.weight * (1 + frame.is_stated)
         return max(votes, key=lambda period: (votes[period], -period.days), default=None)
 
 

@@ -7,6 +7,7 @@ from spacy.language import Language
 from ...alignment.document_pair import check_length
 from ...alignment.documents.items import ARGUMENT, PREDICATE
 from ...alignment.link_model import LinkModel
+from ...alignment.profiles import headed
 from ...errors import PipelineError
 from ...pipeline.aligner import LINKING_FILE
 from ...pipeline.aligner_input import with_paragraphs
@@ -65,7 +66,8 @@ class NewsLinker:
         )
         title = headline.get("title", "")[:_LONGEST_TITLE]
         is_apart = " ".join(title.split()) not in " ".join(text[: 3 * _LONGEST_TITLE].split())
-        apart = self._aligner.article(self._nlp(title)) if is_apart else None
+        vectors = self._aligner.knowledge.resources.vectors
+        apart = headed(document.article, title, vectors) if is_apart else None
 
         def insert(entry: Entry, replaced: int | None) -> None:
             def add() -> int:

@@ -58,14 +58,14 @@ class Stories:
         self._recent: dict[str, _Known] = {}
         self._profiles = lru_cache(_PROFILES)(self._read_profile)
 
-    def add(self, entry: Entry, whole: AnalysedText, headline: Article | None = None) -> int:
-        """Returns its number. A `headline` is one that the text doesn't have."""
+    def add(self, entry: Entry, whole: AnalysedText, headed: Article | None = None) -> int:
+        """Returns its number. `headed` is the article with a headline that its text lacks."""
         store = self._store
         document, rest = within_limit(whole)
         if len(rest):
             message = f"{entry.id}: only the first {MAX_ITEMS:,} items are linked"
             warnings.warn(message, stacklevel=2)
-        text, profile = document.article.text, Profile.of(document.article, headline)
+        text, profile = document.article.text, Profile.of(headed or document.article)
         claims, own = claims_of(document, entry.date)
         new = _Known(document, _frames(document, claims), period_of(entry.date))
         number = store.add_document(
