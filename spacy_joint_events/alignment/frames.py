@@ -20,8 +20,9 @@ _TENSES = {"past": PAST, "pluperfect": PAST, "perfect": PAST, "future": FUTURE}
 _BEFALLING = word_set("strike hit shake rock jolt batter devastate flood invade bomb visit reach")
 _CLAUSES = {"conj": 0.8, "advcl": 0.7, "xcomp": 0.6, "relcl": 0.4, "acl": 0.35}
 # With one of these, a clause is no fact, or can't be understood by itself.
-_UNTELLING = word_set("would could might should if i we you it they that this what which them")
+_UNTELLING = word_set("would could might should i we you it they that this what which them")
 _LONGEST_HEADLINE = 200
+_UNITS, _ALIKE = word_set("% percent points"), 0.6
 _LEAST_PROBABILITY = 0.6
 
 
@@ -29,6 +30,7 @@ class Frame(NamedTuple):
     """One mention of an event. `place` and the events that come `after` it are items' places.
 
     A `time` that is not `is_stated` is that of a noun's verb, as in "the trial opened on Monday".
+    `day` is the one that it is likely to be on, if it is the day's news and may well recur.
     """
 
     summary: Summary
@@ -40,6 +42,7 @@ class Frame(NamedTuple):
     place: int | None = None
     is_speech: bool = False
     after: Sequence[int] = ()
+    day: int | None = None
 
     def to_record(self) -> dict[str, Any]:
         defaults = self._field_defaults
@@ -56,7 +59,7 @@ class Reading:
 
     def __init__(self, document: AnalysedText, published: Period | None) -> None:
         self._document, article = document, document.article
-        self.times = find_times(article, published)
+        self.times, self._published = find_times(article, published), published
         self._heads = [article.head_of(item.mentions[0]) for item in document.items.predicates]
 
     def figures(self) -> list[Figure]:
@@ -70,7 +73,7 @@ class Reading:
             head: self._place(head, own)
             for head, own in zip(self._heads, document.roles, strict=True)
         }
-        summarise, later = self._summariser(), self._later()
+        summarise, later, days = self._summariser(), self._later(), self._days(stated)
         for n, (head, roles) in enumerate(zip(self._heads, document.roles, strict=True)):
             occasion = [head, *same_occasion(article, head)]
             is_named = any(document.names[p] for role, p in roles if role in (SUBJECT, OBJECT))
@@ -86,7 +89,40 @@ class Reading:
                 next((places[t] for t in occasion if places.get(t) is not None), None),
                 article.lemmas[head] in SPEECH,
                 later[n],
+                days.get(head),
             )
+
+    def _days(self, stated: Mapping[int, Period]) -> dict[int, int]:
+        """Shares fall every day, and a report says once which day it means. That day holds for
+        like verbs, and for those that give a change in percent or points."""
+        article, published = self._document.article, self._published
+        if published is None or published.days > 1:
+            return {}
+        tags = article.parse.tags
+        fresh = {
+            head: time.first
+            for head, time in sorted(stated.items())
+            if time.days == 1 and 0 <= published.first - time.first <= 1 and tags[head][0] == "V"
+        }
+        measured = {
+            article.sentence_of[t] for t, word in enumerate(article.words) if word in _UNITS
+        }
+        days = {}
+        for head in self._heads:
+            is_retold = tense_of(article, head) == "pluperfect" or article.lemmas[head] in SPEECH
+            if head in stated or is_retold:
+                days |= {head: fresh[head]} if head in fresh and not is_retold else {}
+            elif article.sentence_of[head] in measured:
+                days[head] = next(iter(fresh.values()), published.first)
+            elif tags[head][0] == "V":
+                like = (
+                    day
+                    for t, day in fresh.items()
+                    if article.vectors[t] @ article.vectors[head] > _ALIKE
+                )
+                if (day := next(like, None)) is not None:
+                    days[head] = day
+        return days
 
     def _place(self, head: int, roles: Sequence[Role]) -> int | None:
         """Where it is said to be, or else the place that it befalls."""
@@ -107,7 +143,8 @@ class Reading:
 
     def _summariser(self) -> Summariser:
         document, article = self._document, self._document.article
-        people, known = {}, {}
+        people: dict[int, int] = {}
+        known: dict[int, int] = {}
         for place, item in enumerate(document.items.arguments, len(self._heads)):
             heads = [article.head_of(mention) for mention in item.mentions]
             if any(map(article.is_content, heads)):
@@ -145,6 +182,7 @@ def _weight(article: Article, head: int, roles: Sequence[Role]) -> float:
     weight *= 0.6 if article.lemmas[head] in VAGUE else 1
     near = article.dependents(head, "aux", "mark", "nsubj", "nsubjpass", "dobj")
     weight *= 1 if _UNTELLING.isdisjoint(article.words[t] for t in near) else 0.45
+    weight *= 0.4 if any(article.words[t] in ("if", "unless", "whether") for t in near) else 1
     weight *= 0.5 if article.quoted[head] else 1
     if head in article.headline:
         # In capitals, it is too often misparsed to be quoted.

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..learning.hashing import Indices
 from .analysed_text import AnalysedText
-from .documents.article import Matrix
+from .documents.article import Article, Matrix
 from .documents.english import SPEECH, VAGUE
 from .documents.names import PERSON
 from .documents.roles import OBJECT, PLACE, SUBJECT, TIME
@@ -15,7 +15,7 @@ from .factors.similarities import clash, overlap
 _Observed = tuple[list[Sets], Matrix]
 
 # They were chosen by reading the links in BASIL's articles of 2010 and 2012.
-_OF_DEPTH, _OF_VAGUENESS, _OF_OTHER_SUBJECTS = 0.6, 0.5, 1.5
+_OF_DEPTH, _OF_VAGUENESS, _OF_DIFFERENCES = 1.0, 0.7, 1.5
 
 
 def _observe(document: AnalysedText, kind: int) -> _Observed:
@@ -64,6 +64,11 @@ def link_features(
     return np.column_stack([*compared, np.minimum(ones, others), np.maximum(ones, others)])
 
 
+def _is_bare(article: Article, head: int) -> bool:
+    """A noun with no article, such as "marriage", is more often a topic than an event."""
+    return article.parse.tags[head] == "NN" and not article.dependents(head, "det", "poss")
+
+
 def caution(source: AnalysedText, target: AnalysedText, local: LocalFeatures) -> Matrix:
     """What to take from the log-odds of links between detected events.
 
@@ -75,10 +80,15 @@ def caution(source: AnalysedText, target: AnalysedText, local: LocalFeatures) ->
         side = document.sides[0]
         depths = np.array([document.article.sentence_of[head] for head in side.first])
         is_vague = np.array([lemma in VAGUE or lemma in SPEECH for lemma in side.first_lemmas])
-        doubts.append(_OF_DEPTH * np.clip((depths - 2) / 8, 0, 1) + _OF_VAGUENESS * is_vague)
+        is_bare = np.array([_is_bare(document.article, head) for head in side.first])
+        depth = np.clip((depths - 2) / 8, 0, 1) * (1 + is_bare)
+        doubts.append(_OF_DEPTH * depth + _OF_VAGUENESS * is_vague)
         subjects.append(side.observed[_observe, 0][0][0])
-    words, participants = (
-        local.values[local.names.index(name)] for name in ("sentence words", "participant words")
+    words, participants, other_number = (
+        local.values[local.names.index(name)]
+        for name in ("sentence words", "participant words", "other number")
     )
-    support = np.clip((np.maximum(words, participants) - 0.15) / 0.3, 0, 1)
-    return (1 - support) * np.add.outer(*doubts) + _OF_OTHER_SUBJECTS * clash(*subjects)
+    support = np.clip((np.maximum(words, 0.6 * participants) - 0.15) / 0.3, 0, 1)
+    # "The vote" is none of "the votes".
+    differences = _OF_DIFFERENCES * (clash(*subjects) + other_number)
+    return (1 - support) * np.add.outer(*doubts) + differences

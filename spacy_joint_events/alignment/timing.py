@@ -13,15 +13,17 @@ from .frames import FUTURE, PAST, Frame
 # What so many days between two articles add to the log-odds that they tell one story, and that
 # two of their events which have no time in common are the same.
 _DAYS = np.log1p([2, 7, 14, 30, 90, 365, 3_650])
-_FOR_STORIES = (1.5, 0, -1, -2, -3.5, -6, -11)
+_FOR_STORIES = (1.5, -0.7, -1.3, -2, -3.5, -6, -11)
 _FOR_EVENTS = (0, -0.3, -0.6, -1, -1.2, -1.5, -2)
 # An article that opens with another's day or month counts as being so many days from it, and
 # one that opens with its year as so many.
-_BY_MONTH, _BY_YEAR = 7, 45
+_BY_MONTH, _BY_YEAR = 5, 45
 _OPENING = 2 * LEAD
 _WEEK = 7
 # Time zones can put one event on two days.
 _NEXT_DAY = -2.0
+# For events that are the news of two different days.
+_OTHER_DAY = -6.0
 
 
 class Dating(NamedTuple):
@@ -90,6 +92,8 @@ def event_odds(
         apart = np.interp(np.log1p(dates[0].gap(dates[1])), _DAYS, _FOR_EVENTS)
         # An event that the later article dates is one that it looks back on.
         later = a[:, None] if dates[0] > dates[1] else b[None]
+        days = (np.array([f.day or np.nan for f in own], float) for own in (left, right))
+        odds += _OTHER_DAY * (np.abs(np.subtract.outer(*days)) > 0) * (dates[0] != dates[1])
         odds += apart * ~np.isfinite(later).all(axis=-1)
     return odds
 

@@ -23,6 +23,8 @@ TODAY = "2013-07-03"
         ("She was elected in November.", TODAY, ["2012-11"]),
         ("They had a chance of losing in December.", TODAY, []),
         ("He is heading to Rome on Friday.", TODAY, ["2013-07-05"]),
+        ("They met in June and July of 2009.", TODAY, ["2009-06", "2009-07"]),
+        ("They met in August.", TODAY, ["2012-08"]),
         ("She will retire in March.", TODAY, ["2014-03"]),
         ("She was arrested on Dec. 30.", "2014-01-02", ["2013-12-30"]),
         ("It began on Monday, July 13, 2009.", TODAY, ["2009-07-13"]),

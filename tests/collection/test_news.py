@@ -1,6 +1,8 @@
 """Raw, dated articles, as a reader would give them."""
 
 import json
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import lxml.html
@@ -215,3 +217,40 @@ def test_headlines_take_part_in_linking(collection, title, expected):
     for name, text in enumerate(["The deal is worth $4 billion.", "Shares rose sharply in Oslo."]):
         collection.add(text, id=name, date="2024-03-04", title=title)
     assert sizes(collection) == expected
+
+
+RELEASED = Path(__file__).parents[1] / "release" / "stored"
+
+
+def test_a_released_store_gains_the_new_fields_before_and_after_it_is_written(news, tmp_path):
+    with Collection(shutil.copy(RELEASED / "stories.db", tmp_path), news) as old:
+        before = old.stories()[0]
+        assert before["events"][0]["summary"].startswith("flood struck Karlovo")
+        assert before["timeline"][0]["time"] == "2013-07-02"
+        text = "The flood that struck Karlovo on Tuesday killed 19 people in central Bulgaria."
+        with pytest.warns(UserWarning, match="other weights"):
+            old.add(text, id="flood3", date="2013-07-04")
+        *earlier, new = old.stories()[0]["documents"]
+        assert [each["doc"] for each in earlier] == ["flood1", "flood2"]
+        assert new["figures"] == [{"what": "dead", "before": "14", "now": "19", "doc": "flood1"}]
+
+
+def test_an_aligner_of_the_first_format_still_links(news, monkeypatch):
+    """Its detector has no networks, and its linker's read only the aligner's own features."""
+    aligner = news.get_pipe("cross_doc_aligner")
+    knowledge, linking = aligner.knowledge, aligner.linking
+    detector = replace(knowledge.resources.detector, networks=())
+    monkeypatch.setattr(
+        aligner,
+        "knowledge",
+        replace(knowledge, resources=replace(knowledge.resources, detector=detector)),
+    )
+    narrow = {
+        name: replace(network, hidden=network.hidden[:121])
+        for name, network in linking.networks.items()
+        if not name.startswith("detected")
+    }
+    monkeypatch.setattr(aligner, "linking", replace(linking, networks=narrow))
+    with Collection(model=news) as collection:
+        add(collection, QUAKE.items())
+        assert len(cluster_with(collection.clusters(), "2013-07-02", "Sumatra")["mentions"]) == 2

@@ -122,7 +122,8 @@ class _Sieves:
         for head, name in self._names.items():
             # "The coach" may be "coach Jim Lee", and "the committee" one that has a name.
             nouns = article.dependents(head, "compound", "nmod") if name.kind == PERSON else [head]
-            for noun in nouns:
+            before = article.words[max(min(nouns, default=head) - 1, 0)]
+            for noun in nouns if before != "former" else ():
                 if self._is_person(noun) if name.kind == PERSON else len(name.words) > 1:
                     seen[article.lemmas[noun], False].append((head, set(), {*name.words}))
         for head, mention in self._mentions.items():

@@ -114,7 +114,7 @@ class Summariser:
             t for t in children if labels[t] in _BEFORE_A_VERB or article.words[t] in _HEDGES
         ]
         start += sorted([*helpers, *article.hyphenated(verb)])
-        parts = {}
+        parts: dict[int, list[int]] = {}
         for child in children:
             is_quoted_before = labels[child] == "ccomp" and article.lemmas[verb] not in SPEECH
             if (

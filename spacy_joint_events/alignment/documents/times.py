@@ -149,6 +149,8 @@ def _with_month(
         if not day and beside and (number := _DAY.fullmatch(words[beside[0]])):
             day = int(number[1])
             taken.add(beside.pop(0))
+    if len(after) > 2 and words[after[0]] in ("and", "or", "to") and words[after[1]] in _MONTHS:
+        after = after[2:]
     after = after[1:] if after and words[after[0]] == "of" else after
     if after and _YEAR.fullmatch(words[after[0]]):
         year = int(words[after[0]])
@@ -174,6 +176,6 @@ def _with_month(
             year = (12 * today.year + today.month - 1 + away) // 12
         else:
             # "The vote on 6 November" may be days ahead, in whatever tense it is spoken of.
-            is_soon = previous != "last" and 0 <= month - today.month <= 1
+            is_soon = previous != "last" and 0 <= month - today.month <= bool(day)
             year = today.year - ((ahead > 0 or (previous == "last" and not ahead)) and not is_soon)
     return Period.of(date(year, month, day or 1), "day" if day else "month")

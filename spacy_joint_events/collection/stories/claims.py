@@ -3,7 +3,6 @@ item that stands for the article, its figures and the earlier times that it refe
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import zip_longest
 from typing import Any
 
 from ...alignment.analysed_text import AnalysedText, from_analysis
@@ -37,7 +36,7 @@ def stored_claims(store: Store, number: int) -> list[Claim]:
     text, analysis = (store.content(number, part) for part in ("text", "analysis"))
     document = from_analysis(text, analysis, WordVectors(), Lexicon())
     claims, own = json.loads(to_json(claims_of(document, store.entry(number).date)))
-    return [claim for claim, _ in zip_longest(claims, stored[:-1], fillvalue={})] + [own]
+    return [*claims, *[{}] * (len(stored) - len(claims) - 1), own]
 
 
 def add_claims(store: Store, number: int) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import log
 
 from ...alignment.documents.english import PRONOUNS
@@ -37,7 +37,7 @@ class Event:
     def documents(self) -> int:
         return len({row.number for row, _ in self.mentions})
 
-    @property
+    @cached_property
     def rank(self) -> tuple[bool, float, int]:
         """The most central come first, and those that only report speech last."""
         weights = defaultdict(list)
@@ -47,7 +47,7 @@ class Event:
         is_speech = 2 * sum(frame.is_speech for _, frame in self.mentions) > len(self.mentions)
         return is_speech, -sum(own), self.id
 
-    @property
+    @cached_property
     def time(self) -> Period | None:
         """The one that the weightiest mentions give, and of equals the narrowest. A passing
         mention alone doesn't date an event that the others leave undated."""

@@ -1,7 +1,7 @@
 """A story as a record: its articles with what each adds, its main events, and their order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ...alignment.documents.figures import Figure
@@ -73,7 +73,7 @@ class Story:
                 words = {word.strip(",") for word in own["summary"].lower().split()}
                 if not any(len(words & earlier) >= _REPEATED * len(words) for earlier in said):
                     said.append(words)
-                    more = {"documents": event.documents, "doc": event.first.doc}
+                    more: Record = {"documents": event.documents, "doc": event.first.doc}
                     more["date"] = event.first.date
                     yield event, {"id": event.id, **own, **more}
 
@@ -107,11 +107,11 @@ class Story:
                     earlier.append((figure.value, row))
         return changes
 
-    def _figures(self, row: Row) -> dict[object, Sequence[Figure]]:
+    def _figures(self, row: Row) -> dict[object, list[Figure]]:
         """By what they count."""
         start, labels = period_of(self.articles[0].date), self._records.labels(row.number)
-        found = defaultdict(list)
+        found: dict[object, list[Figure]] = defaultdict(list)
         for figure in map(Figure._make, self._records.claims(row.number)[-1]["figures"]):
             if figure.time is None or (start and figure.time >= start.first - _BACKGROUND):
                 found[figure.key, figure.event is not None and labels[figure.event]].append(figure)
-        return dict(found)
+        return found

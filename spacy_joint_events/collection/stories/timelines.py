@@ -29,11 +29,12 @@ def in_order(events: Sequence[Event], labels: Callable[[int], Sequence[int]]) ->
         if later in by_id
     )
     pairs = [(a, b) for a, b in votes if votes[a, b] > votes[b, a]]
-    days, undated = {event: _day(event) for event in events}, {e for e in events if not e.time}
+    days, anchored = {event: _day(event) for event in events}, {e for e in events if e.time}
     for _ in events:
         for a, b in pairs:
-            if a in undated and days[a] > days[b]:
+            if not a.time and b in anchored and days[a] > days[b]:
                 days[a] = days[b]
+                anchored.add(a)
     pairs = [(a, b) for a, b in pairs if days[a] == days[b]]
     waiting = Counter(b for _, b in pairs)
     left = sorted(events, key=lambda event: (event.first.number, event.first.place))

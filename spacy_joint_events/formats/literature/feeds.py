@@ -56,7 +56,7 @@ def _plain(content: Mapping[str, str] | None) -> str:
 
 def _date(entry: Mapping[str, Any], key: str) -> str | None:
     """As it is written where we can read that, since its time zone says which day is "today"."""
-    written, parsed = dict.get(entry, key), dict.get(entry, f"{key}_parsed")  # type: ignore[arg-type]
+    written, parsed = entry.get(key), entry.get(f"{key}_parsed")
     if parsed and len(iso_date(written)) < len("YYYY-MM-DD"):
         return time.strftime("%Y-%m-%dT%H:%M:%SZ", parsed)
     return encodable(written) if written else None
