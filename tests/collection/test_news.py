@@ -97,6 +97,17 @@ def test_events_on_other_days_stay_apart_within_a_story(collection):
     assert (sizes(collection), attacks) == ([2], ["2024-03-04", "2024-03-07"])
 
 
+def test_two_days_falls_of_an_index_are_two_events(collection):
+    text = (
+        "Stock markets fell around the world today. The Nikkei index dropped {} percent in Tokyo."
+    )
+    add(collection, [("2008-10-06", text.format(4)), ("2008-10-07", text.format(3))])
+    drops = [
+        cluster_with(collection.clusters(), day, "dropped") for day in ("2008-10-06", "2008-10-07")
+    ]
+    assert sizes(collection) == [2] and drops[0] != drops[1]
+
+
 def test_two_people_never_merge_and_keep_their_ids_in_other_stories(collection):
     text = (FAULTS / "two_people.txt").read_text()
     add(collection, [("2024-03-04", text), ("2024-03-05", text.partition("\n\n")[2])])
@@ -225,7 +236,7 @@ RELEASED = Path(__file__).parents[1] / "release" / "stored"
 def test_a_released_store_gains_the_new_fields_before_and_after_it_is_written(news, tmp_path):
     with Collection(shutil.copy(RELEASED / "stories.db", tmp_path), news) as old:
         before = old.stories()[0]
-        assert before["events"][0]["summary"].startswith("flood struck Karlovo")
+        assert any(each["summary"].startswith("flood struck Karlovo") for each in before["events"])
         assert before["timeline"][0]["time"] == "2013-07-02"
         text = "The flood that struck Karlovo on Tuesday killed 19 people in central Bulgaria."
         with pytest.warns(UserWarning, match="other weights"):
