@@ -28,8 +28,11 @@ extractor:
 weight_step: 0.00390625
 
 events:
+  # Of each of the two runs, whose weights are averaged. The second learns to a margin.
   epochs: 5
-  # Made-up sentences for each training sentence that has an enzyme.
+  margin_alpha: 2.0
+  max_step: 0.01
+  # Made-up sentences for each training sentence or clause that they are made from.
   copies: 4
   seed: 0
   # How often an epoch has a corpus's sentences.
@@ -42,7 +45,7 @@ events:
     bionlp-st-2011-epi: 0.5
     elife: 2.0
     made-up: 0.5
-    plain: 0.5
+    plain: 0.6
 
 relations:
   epochs: 2

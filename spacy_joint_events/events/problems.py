@@ -1,6 +1,7 @@
 """A sentence's candidates with their features: what is scored, decoded and learned from."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
+from copy import copy
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -116,11 +117,22 @@ class LinkInstance:
         alpha: float,
         margin: bool = False,
     ) -> None:
-        self._margin = margin
+        self._margin, self._events_too, self._max_step = margin, False, np.inf
         self._problem, self._decoder, self._alpha = problem, decoder, alpha
         # Aim at what can be had of gold: no weights could reach the rest.
         self._gold = decoder.most_of(gold, problem.candidates)
         self._gold_places = [problem.candidates.place(atom) for atom in self._gold]
+
+    def to_a_margin(self, alpha: float, max_step: float) -> "LinkInstance":
+        """One in which every atom has to be right by its loss, and the steps are bounded."""
+        other = copy(self)
+        other._margin, other._events_too, other._alpha, other._max_step = (
+            True,
+            True,
+            alpha,
+            max_step,
+        )
+        return other
 
     def mistake(self, weights: Weights) -> Mistake | None:
         problem, candidates = self._problem, self._problem.candidates
@@ -128,7 +140,10 @@ class LinkInstance:
         if self._margin:
             costs = np.ones(candidates.size)
             costs[self._gold_places] = -self._alpha
-            candidates.tables(scores)[-1][:] += candidates.tables(costs)[-1]
+            if self._events_too:
+                scores += costs
+            else:
+                candidates.tables(scores)[-1][:] += candidates.tables(costs)[-1]
         decoded = problem.solve(self._decoder, weights, scores).atoms
         if decoded == self._gold:
             return None
@@ -140,4 +155,4 @@ class LinkInstance:
         direction = problem.gradients(difference, len(weights))
         direction.append(SparseVector(np.arange(len(penalties)), penalties))
         loss = len(decoded - self._gold) + self._alpha * len(self._gold - decoded)
-        return Mistake(loss, SparseVector.total(direction))
+        return Mistake(loss, SparseVector.total(direction), self._max_step)

@@ -212,7 +212,7 @@ def test_unlabelled_events_cost_nothing_and_a_resumed_run_ends_alike(tmp_path, r
     whole, _ = fit(2, "whole")
     fit(1, "broken")
     resumed, lines = fit(2, "broken")
-    assert [line[:15] for line in lines if "epoch" in line] == ["Events, epoch 2"]
+    assert [line.split("epoch ")[1][0] for line in lines if "epoch" in line] == ["2", "2"]
     assert np.array_equal(weights_of(whole.model), weights_of(resumed.model))
 
     last = texts[-1].document

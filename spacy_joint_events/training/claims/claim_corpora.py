@@ -94,10 +94,9 @@ class ClaimText:
         """Whether the corpus would have marked this relation between these types of entity."""
         if self.corpus == DRUGPROT:
             is_its_pair = (subject, target) == (CHEMICAL, PROTEIN)
-            return relation in _DRUGPROT.values() and (
-                is_its_pair or (relation == BINDS and subject != target)
-            )
-        return self.corpus != EPI and (relation == ASSOCIATES) == (self.corpus == BIORED)
+            is_symmetric = relation in SCHEMA.symmetric_types
+            return relation != REGULATES and (is_its_pair or (is_symmetric and subject != target))
+        return relation == ASSOCIATES if self.corpus == BIORED else self.corpus != EPI
 
 
 def read_claim_corpora(folder: Path) -> tuple[list[ClaimText], list[ClaimText]]:
@@ -199,9 +198,8 @@ def _drugprot(folder: Path) -> Iterator[ClaimText]:
     claims = defaultdict(list)
     for line in read_text(folder / "relations.tsv").splitlines():
         pmid, label, *ends = line.split("\t")
-        if label in _DRUGPROT:
-            subjects, objects = (frozenset([each.partition(":")[2]]) for each in ends[:2])
-            claims[pmid].append(Claim(_DRUGPROT[label], subjects, objects))
+        subjects, objects = (frozenset([each.partition(":")[2]]) for each in ends[:2])
+        claims[pmid].append(Claim(_DRUGPROT.get(label, ASSOCIATES), subjects, objects))
     for document in read_drugprot(folder):
         yield ClaimText(DRUGPROT, _molecules(document), claims[document.id])
 

@@ -2,9 +2,9 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from ...events.features.dictionaries import Lexicon
 from ...events.joint_model import ParsedDocument, make_instances
 from ...events.links import GoldSentence
 from ...events.placement import OneWordMentions, Placement, count_one_word_mentions
+from ...events.problems import LinkInstance
 from ...events.settings import Settings
 from ...learning.adagrad import Adagrad
 from ...learning.logistic import logistic
@@ -21,21 +22,28 @@ from ...learning.mira import Instance, Mira
 from ...learning.weights import Weights, score_rows
 from ...text.parses import Parse
 from ..events.checkpoints import Checkpoint
-from .claim_corpora import PLAIN, ClaimText
-from .partial_events import PartialEventModel
+from .claim_corpora import ELIFE, PLAIN, ClaimText
+from .partial_events import PartialEventModel, UnsureLink, unmarked_settings
 from .partial_relations import LabelledPairs, label_pairs
 from .swapped_clues import VERBS, swapped_copies
 from .wide_schema import SCHEMA
 
-_MADE_UP = "made-up"
+_MADE_UP, _MARGIN = "made-up", "margin"
+_RUNS = "one-best", _MARGIN
 
 
 @dataclass(frozen=True)
 class EventRecipe:
-    """`rates` says how often an epoch has each corpus's sentences, and the made-up ones."""
+    """`rates` says how often an epoch has each corpus's sentences, and the made-up ones.
+
+    The weights are the mean of two runs. The second learns to a margin, with its own alpha and
+    with steps of at most `max_step`.
+    """
 
     rates: Mapping[str, float]
     epochs: int
+    margin_alpha: float
+    max_step: float
     copies: int
     seed: int
 
@@ -56,6 +64,7 @@ class _Passage:
     corpus: str
     labelled: frozenset[str]
     gold: Sequence[GoldSentence]
+    unsure: Set[UnsureLink] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -86,43 +95,49 @@ class ClaimTrainer:
                 gold = Placement(text.document, sentences, usual, twins=twins).gold()
                 count = self.recipe.copies * (text.corpus != PLAIN)
                 copies = [copy for each in gold for copy in swapped_copies(each, count, rng)]
-                passages.append(_Passage(text.corpus, text.event_types, gold))
+                is_marked = text.corpus in (ELIFE, PLAIN)
+                unsure = unmarked_settings(text.document, () if is_marked else gold)
+                passages.append(_Passage(text.corpus, text.event_types, gold, unsure))
                 passages.append(_Passage(_MADE_UP, text.event_types.union(VERBS.values()), copies))
         return passages
 
-    def fit_events(self, size: int, checkpoint: Path) -> Weights:
-        """It takes up after the last whole epoch in the `checkpoint`."""
+    def fit_events(self, size: int, folder: Path) -> Weights:
+        """It takes up after the last whole epoch of the checkpoints in the `folder`."""
         documents = [text.document for text in self.texts if text.event_types]
-        settings = replace(self.settings, min_score=0.0)
-        given = settings, self.recipe.rates, self.recipe.seed, self.recipe.copies, size
+        given = replace(self.settings, min_score=0.0), replace(self.recipe, epochs=0), size
         fingerprint = hashlib.sha256(repr((given, documents)).encode()).hexdigest()
-        state = Checkpoint.resume(checkpoint, fingerprint, Mira(np.zeros(size, np.float32)))
-        instances = list(self._instances()) if state.epoch < self.recipe.epochs else []
-        while state.epoch < self.recipe.epochs:
-            state.epoch += 1
-            order = tqdm(self._drawn(instances, state.epoch), leave=False, disable=None)
-            loss = sum(map(state.learner.learn, order))
-            state.save(checkpoint)
-            self.report(f"Events, epoch {state.epoch}: loss {loss:.0f}")
-        return state.learner.averaged()
+        instances, total = cache(lambda: list(self._instances())), np.zeros(size, np.float32)
+        for run in _RUNS:
+            checkpoint = folder / f"events-{run}.npz"
+            state = Checkpoint.resume(checkpoint, fingerprint, Mira(np.zeros(size, np.float32)))
+            while state.epoch < self.recipe.epochs:
+                state.epoch += 1
+                order = tqdm(self._drawn(instances(), run, state.epoch), leave=False, disable=None)
+                loss = sum(map(state.learner.learn, order))
+                state.save(checkpoint)
+                self.report(f"Events, {run} run, epoch {state.epoch}: loss {loss:.0f}")
+            total += state.learner.averaged()
+        return total / np.float32(len(_RUNS))
 
     def _instances(self) -> Iterator[tuple[str, Instance]]:
-        models: dict[frozenset[str], PartialEventModel] = {}
+        model_of = cache(partial(PartialEventModel, self.lexicon, self.settings))
         for passage in tqdm(self._passages, "Features", leave=False, disable=None):
-            if passage.labelled not in models:
-                model = PartialEventModel(self.lexicon, self.settings, passage.labelled)
-                models[passage.labelled] = model
+            model = model_of(passage.labelled).unsure_of(passage.unsure)
             lexicon = self.lexicon.without(passage.gold if passage.corpus != PLAIN else ())
-            for instance in make_instances(models[passage.labelled], passage.gold, lexicon):
+            for instance in make_instances(model, passage.gold, lexicon):
                 yield passage.corpus, instance
 
-    def _drawn(self, instances: Sequence[tuple[str, Instance]], epoch: int) -> list[Instance]:
+    def _drawn(
+        self, instances: Sequence[tuple[str, Instance]], run: str, epoch: int
+    ) -> list[Instance]:
         """Seeded by epoch, so that a resumed run draws as an unbroken one does."""
-        rng = random.Random(f"{self.recipe.seed} {epoch}")
+        recipe, rng = self.recipe, random.Random(f"{self.recipe.seed} {run} {epoch}")
         drawn = [
-            instance
-            for corpus, instance in instances
-            for _ in range(int(self.recipe.rates[corpus] + rng.random()))
+            each.to_a_margin(recipe.margin_alpha, recipe.max_step)
+            if run == _MARGIN and isinstance(each, LinkInstance)
+            else each
+            for corpus, each in instances
+            for _ in range(int(recipe.rates[corpus] + rng.random()))
         ]
         return rng.sample(drawn, len(drawn))
 

@@ -1,14 +1,14 @@
 """Fitting scores so that an edge's is the probability that it is right, from raw text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
 from ...biology import signs
 from ...biology.edge_parts import Edge, Node
 from ...biology.edges import find_edges
-from ...biology.entity_types import CHEMICAL, PROTEIN
+from ...biology.entity_types import CHEMICAL, PROCESS, PROTEIN
 from ...data.document import Document, Entity, Event
 from ...events.decoding.confidence import Calibration, Decoded
 from ...events.decoding.offset_events import Results
@@ -42,23 +42,28 @@ class Judge:
         here = (each for each in gold.entities if _overlap(each, node))
         return {name.casefold() for name in [node.name, *map(gold.quote, here)]}
 
+    def _is_pathway(self, node: Node) -> bool:
+        """Claims end at entities, so an edge to "Wnt signalling" is judged by its events."""
+        pathways = (each for each in self._text.document.events if each.type == "Pathway")
+        return node.type == PROCESS and any(_overlap(each, node) for each in pathways)
+
     def verdict(self, edge: Edge) -> bool | None:
         """None where the corpus doesn't say."""
         claims = self._mentioned if edge.negated else self._stated
         pairs = product(self._names(edge.subject), self._names(edge.object))
         stated = {kind for pair in pairs for kind in claims.get(pair, ())}
+        if any(self._is_pathway(node) for node in (edge.subject, edge.object)):
+            return None
         if self._text.corpus == BIORED or edge.relation == signs.ASSOCIATES:
             is_known = self._text.corpus == BIORED and edge.relation == signs.ASSOCIATES
             return ASSOCIATES in stated if is_known else None
         if self._text.corpus == DRUGPROT:
             is_its_kind = (edge.subject.type, edge.object.type) == (CHEMICAL, PROTEIN)
-            if not is_its_kind or edge.negated or not edge.sign or stated == {BINDS}:
+            if not is_its_kind or edge.negated or not edge.sign or stated - {ASSOCIATES} == {BINDS}:
                 return None
         if edge.relation == signs.BINDS:
             return BINDS in stated
-        # The corpora don't reverse the sign for every loss of function.
-        has_sign = not edge.perturbation and not edge.negated
-        return bool(stated & {*_FITTING[edge.sign * has_sign], REGULATES})
+        return bool(stated & {*_FITTING[0 if edge.negated else edge.sign], REGULATES})
 
     def has(self, event: Event, answer: Document) -> bool:
         """Whether the annotation has an event of that type there, about the same things."""
@@ -106,13 +111,25 @@ def calibrate_edges(
     ]
     calibration = replace(calibration, weights=fit_cases(events))
     relations = [
-        (evidence[relation.id], is_right)
-        for judge, (answer, evidence) in zip(judges, answers(calibration), strict=True)
-        for relation in answer.relations
-        for edge in find_edges(replace(answer, events=(), relations=[relation]))
-        if (is_right := judge.verdict(edge)) is not None
+        case
+        for judge, found in zip(judges, answers(calibration), strict=True)
+        for case in _judge_relations(judge, *found)
     ]
     return replace(calibration, relation_weights=fit_cases(relations))
+
+
+def _judge_relations(
+    judge: Judge, answer: Document, evidence: Mapping[str, list[float]]
+) -> list[tuple[list[float], bool]]:
+    """A claim counts once, by its best mention. The often repeated ones are the easy ones."""
+    cases = {}
+    for relation in sorted(answer.relations, key=lambda each: each.score):
+        for edge in find_edges(replace(answer, events=(), relations=[relation])):
+            names = [node.name.casefold() for node in (edge.subject, edge.object)]
+            ends = sorted(names) if edge.relation in signs.UNDIRECTED else names
+            if not edge.negated and (is_right := judge.verdict(edge)) is not None:
+                cases[(edge.relation, *ends)] = evidence[relation.id], is_right
+    return list(cases.values())
 
 
 def _judge_events(judge: Judge, answer: Document, has_events: bool) -> dict[str, bool]:

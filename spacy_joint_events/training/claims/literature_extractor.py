@@ -53,7 +53,7 @@ def fit_extractor(
 
     settings, size = extractor.settings, extractor.model.get_dim("size")
     trainer = ClaimTrainer(texts, parses, settings, recipe, report)
-    weights = trainer.fit_events(size, scratch / "events.npz")
+    weights = trainer.fit_events(size, scratch)
     report("Relations")
     weights += fit_relations(trainer.labelled_pairs(), RelationRecipe(**config["relations"]), size)
     step = np.float32(config["weight_step"])

@@ -15,7 +15,7 @@ from ...events.sentences import Sentence
 from ...learning.hashing import FeatureRows, Indices
 from ...learning.weights import Scores
 from .claim_corpora import ClaimText, loss_test
-from .wide_schema import DECREASES, INCREASES, SCHEMA
+from .wide_schema import ASSOCIATES, DECREASES, INCREASES, SCHEMA
 
 _TYPES = SCHEMA.relation_types
 _OPPOSITE = {INCREASES: DECREASES, DECREASES: INCREASES}
@@ -60,7 +60,15 @@ def label_pairs(
     if not pairs:
         return None
     false, bags, is_lost = np.array(labelled), [], loss_test(text.document)
-    for claim in text.claims:
+    # Names that are related anywhere in the text may be associated wherever they meet.
+    names = {each.id: text.document.quote(each).casefold() for each in text.document.entities}
+    claimed = (ends for claim in text.claims for ends in product(claim.subjects, claim.objects))
+    related = {frozenset(map(names.get, ends)) for ends in claimed}
+    false[
+        [frozenset(map(names.get, ends)) in related for ends in pairs], _TYPES.index(ASSOCIATES)
+    ] = 0
+    implied = (claim._replace(type=ASSOCIATES) for claim in text.claims)
+    for claim in dict.fromkeys([*text.claims, *implied]):
         # A relation has the sign of the words, and `export` allows for a loss of function.
         is_reversed = claim.type in _OPPOSITE and is_lost(min(claim.subjects))
         kind = _OPPOSITE[claim.type] if is_reversed else claim.type

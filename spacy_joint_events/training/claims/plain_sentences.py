@@ -39,9 +39,14 @@ _SUBJECTS = {
 _CARRIERS = {
     PROTEIN: (
         "@-deficient mice, @-/- mice, @−/− cells, @-null embryos, @ KO cells, @ knockout mice, "
-        "@-depleted cells, cells lacking @, mice deficient in @, @-overexpressing cells"
+        "@-depleted cells, cells lacking @, mice deficient in @, @-overexpressing cells, "
+        "cells overexpressing @, mice lacking @, @-deficient cells, @-/- macrophages"
     ),
     CHEMICAL: "@-treated cells, mice treated with @, cells exposed to @",
+}
+_COMPARATIVES = {
+    "Positive_regulation": "increased elevated enhanced upregulated higher",
+    "Negative_regulation": "reduced decreased impaired diminished downregulated lower",
 }
 _TRIGGERS = {
     **dict.fromkeys("knockdown depletion silencing knockout deletion".split(), "Inactivation"),
@@ -60,7 +65,7 @@ class _Clause(NamedTuple):
 
 
 def plain_sentences(documents: Sequence[Document], copies: int, seed: int) -> Iterator[Document]:
-    """A passive clause gets `copies`, an active one half as many, and the rare enzymes more."""
+    """So many `copies` of each clause, and three times as many of the few that have an enzyme."""
     rng = random.Random(seed)
     clauses = [clause for each in documents for clause in _clauses(each)]
     uses = Counter((e.type, each.quote(e)) for each, _ in clauses for e in [each.by_id[_VERB]])
@@ -72,16 +77,18 @@ def plain_sentences(documents: Sequence[Document], copies: int, seed: int) -> It
             if entity.type in _SUBJECTS and _NAME.fullmatch(name := document.quote(entity)):
                 names[entity.type].add(name)
     by_type = {kind: sorted(own) for kind, own in names.items()}
-    for clause, is_active in clauses:
+    for clause, was_active in clauses:
         is_enzyme = bool(verb_root(clause.quote(clause.by_id[_VERB])))
-        for _ in range(copies * 3 if is_enzyme else copies // 2 if is_active else copies):
+        for _ in range(copies * 3 if is_enzyme else copies):
+            is_active = was_active and rng.random() < 0.65
             made = _with_another_verb(clause, is_active, verbs, rng)
+            made = _in_the_passive(made) if was_active and not is_active else made
             if not is_enzyme and rng.random() < 0.3:
                 made = _with_type(made, CHEMICAL)
             for entity in made.entities:
                 if entity.type in by_type:
                     made = _respelled(made, made.by_id[entity.id], rng.choice(by_type[entity.type]))
-            if not is_enzyme and rng.random() < (0.5 if is_active else 0.8):
+            if not is_enzyme and rng.random() < (0.6 if is_active else 0.85):
                 made = _as_experiment(made, is_active, rng)
             genes = (made.quote(each) for each in made.entities if each.type == PROTEIN)
             opens_with_name = made.text.startswith(("siRNA", "shRNA", *genes))
@@ -169,20 +176,50 @@ def _with_another_verb(
     return _respelled(clause, verb, rng.choice(fitting or [clause.quote(verb)]))
 
 
+def _in_the_passive(clause: Document) -> Document:
+    cause, verb = clause.by_id[_CAUSE], clause.by_id[_VERB]
+    name, word, made = clause.quote(cause), clause.quote(verb), _edited(clause, 0, verb.end + 1, "")
+    text, start = f"{made.text} was {word} by {name}", len(f"{made.text} was ")
+    first, *others = clause.events[0], *made.events[1:]
+    first = replace(first, trigger=replace(first.trigger, start=start, end=start + len(word)))
+    return _with_cause_at(
+        replace(made, text=text, events=[first, *others]), len(text) - len(name), name
+    )
+
+
+def _with_cause_at(clause: Document, start: int, name: str) -> Document:
+    end = start + len(name)
+    entities = [replace(e, start=start, end=end) if e.id == _CAUSE else e for e in clause.entities]
+    return replace(clause, entities=entities)
+
+
 def _as_experiment(clause: Document, is_active: bool, rng: random.Random) -> Document:
     cause, verb = clause.by_id[_CAUSE], clause.by_id[_VERB]
     subject, carrier = (rng.choice(each[cause.type].split(", ")) for each in (_SUBJECTS, _CARRIERS))
-    if is_active:
-        can_show = verb.type in REGULATIONS and clause.quote(verb).endswith("ed")
-        shows = rng.choice(["showed", "exhibited", "displayed", "had"])
-        form = f"{carrier} {shows}" if can_show and rng.random() < 0.5 else subject
-    else:
-        clause = _edited(clause, cause.start - len("by "), cause.start, "")
+    is_measured = verb.type in _COMPARATIVES and clause.quote(verb).endswith("ed")
+    if rng.random() < 0.4 or (is_active and not is_measured):
         is_act = "*" in subject or "treatment" in subject
         preposition = rng.choice(["by", "upon", "after", "following"]) if is_act else "by"
-        setting = "in the absence of @" if "absence" in subject else f"{preposition} {subject}"
-        form = rng.choice([setting, f"in {carrier}"])
+        preposition = "in" if "absence" in subject else preposition
+        form = subject if is_active else f"{preposition} {subject}"
+    else:
+        shows = rng.choice(["showed", "exhibited", "displayed", "had"])
+        form = f"{carrier} {shows}" if is_active else f"in {carrier}"
+        if is_measured:
+            clause = _respelled(clause, verb, rng.choice(_COMPARATIVES[verb.type].split()))
+    if not is_active:
+        start = clause.by_id[_CAUSE].start
+        clause = _edited(clause, start - len("by "), start, "")
+        if not form.startswith("by") and rng.random() < 0.25:
+            clause = _with_cause_first(clause)
     return _with_cause_as(clause, form)
+
+
+def _with_cause_first(clause: Document) -> Document:
+    """ "B was reduced A" becomes "A, B was reduced"."""
+    cause = clause.by_id[_CAUSE]
+    name, rest = clause.quote(cause), replace(clause, text=clause.text[: cause.start - 1])
+    return _with_cause_at(_edited(rest, 0, 0, f"{name}, "), 0, name)
 
 
 def _with_cause_as(clause: Document, form: str) -> Document:
