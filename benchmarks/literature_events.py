@@ -3,15 +3,17 @@
     python benchmarks/literature_events.py CORPORA [--model literature]
 
 Entities are given, and the texts are the devel sets. 2009 is scored by the official rules of task
-1, and Pathway Curation by the general rules, with all arguments.
+1, and Pathway Curation by the general rules, with all arguments. That corpus has processes as
+events. So the recogniser finds them, and those of the kinds that it marks become Pathways.
 """
 
 import argparse
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import spacy_joint_events
-from spacy_joint_events.biology.entity_types import standard_type
+from spacy_joint_events.biology.entity_types import PROCESS, standard_type
 from spacy_joint_events.data.document import Argument, Document, Entity, Event
 from spacy_joint_events.data.nesting import children_first
 from spacy_joint_events.evaluation.counts import score_events
@@ -28,6 +30,17 @@ AS_IN_2009 = {
     "Transport": "Localization",
 }
 NOT_IN_PATHWAYS = {"DNA_methylation", "DNA_demethylation", "Glycosylation", "Deglycosylation"}
+# The processes that the training set of Pathway Curation marks.
+PATHWAY = re.compile(r"cell[ -]cycle|apoptosis|cell death", re.I)
+
+
+def recognised_processes(nlp, gold: Document) -> list[Entity]:
+    found = next(annotate(nlp, [Document(gold.text, is_raw=True)]))
+    return [
+        Entity(f"T{9000 + n}", PROCESS, *words.span())
+        for n, each in enumerate(found.entities)
+        if each.type == PROCESS and (words := PATHWAY.search(gold.text, each.start, each.end))
+    ]
 
 
 def retyped(event: Event, kind: str, arguments: list[Argument]) -> Event:
@@ -63,7 +76,11 @@ def for_pathways(event: Event, found: Document, gold: Document) -> list[Event]:
 
 
 def cut_down(found: Document, gold: Document, rewrite) -> Document:
-    kept, events = {each.id for each in gold.entities}, []
+    processes = [each for each in found.entities if each.type == PROCESS]
+    events = [
+        Event(e.id, "Pathway", replace(e, id=f"{e.id}P", type="Pathway"), ()) for e in processes
+    ]
+    kept = {each.id for each in [*gold.entities, *events]}
     for event in children_first(found.events):
         for each in rewrite(event, found, gold):
             if all(argument.target in kept for argument in each.arguments):
@@ -80,10 +97,11 @@ def main(corpora: Path, model: str) -> None:
         ("bionlp-st-2013-pc", for_pathways, 2),
     ):
         golds = list(map(read_gold, sorted((corpora / name).glob("original-data/devel/*.txt"))))
-        given = (
-            Document(gold.text, [replace(e, type=standard_type(e.type)) for e in gold.entities])
-            for gold in golds
-        )
+        given = []
+        for gold in golds:
+            entities = [replace(e, type=standard_type(e.type)) for e in gold.entities]
+            entities += recognised_processes(nlp, gold) if rewrite is for_pathways else []
+            given.append(Document(gold.text, entities))
         pairs = [
             (gold, cut_down(found, gold, rewrite))
             for gold, found in zip(golds, annotate(nlp, given), strict=True)

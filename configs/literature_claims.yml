@@ -22,14 +22,14 @@ extractor:
   modification_alpha: 2.0
   whole_spans: true
   # Chosen with benchmarks/literature_edges.py --held-out.
-  min_score: 0.42
+  min_score: 0.37
 
 # Weights are rounded to multiples of this, so that their file is small.
 weight_step: 0.00390625
 
 events:
   # Of each of the two runs, whose weights are averaged. The second learns to a margin.
-  epochs: 5
+  epochs: 8
   margin_alpha: 2.0
   max_step: 0.01
   # Made-up sentences for each training sentence or clause that they are made from.

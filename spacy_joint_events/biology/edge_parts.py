@@ -80,5 +80,10 @@ def node_at(document: Document, path: Path) -> Node:
     return Node(name, kind, ids, site, entity.start, entity.end, tidy(entity.name))
 
 
+def identity(node: Node) -> object:
+    """The same for the mentions of one thing in a paper."""
+    return tuple(node.ids) or node.name.casefold()
+
+
 def tidy(text: str) -> str:
     return one_line(text).strip()

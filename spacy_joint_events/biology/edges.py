@@ -9,6 +9,7 @@ from typing import cast
 
 from ..data.document import Document, Entity, Event
 from ..data.nesting import Sentence, by_sentence
+from .associations import is_stated, without_repeats
 from .context import Contexts
 from .edge_parts import Edge, Path, node_at, tidy
 from .entity_types import PROCESS, PROTEIN, broad_type
@@ -43,8 +44,6 @@ _WITH_ITSELF = re.compile(
 )
 _ON_ITSELF = re.compile(r"\bauto(?!phag|imm)|\bself|itself|\bown\b|feed-?back", re.I)
 _CITED = re.compile(r" et al\b|(?: and [A-Z]\w+)?, (?:19|20)\d\d[a-z]?[;)]")
-# The parts of one name, as in "53BP1-GFP", are not claimed to go together.
-_FUSED = re.compile(r"[-\u2010\u2011]?")
 
 
 # An edge with the events that it is made of.
@@ -86,7 +85,7 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
             edge = relation_edge(document, relation, (first, other), (start, end), perturbations)
             if relation.type not in RELATIONS or _is_sound(edge, document.text):
                 related.append(edge._replace(context=contexts.of(start, end, first.start)))
-    edges = joined(list(best.values()), related)
+    edges = without_repeats(joined(list(best.values()), related))
     pmid, pmcid, doi = map(tidy, document.paper_ids)
     edges = [edge._replace(pmid=pmid, pmcid=pmcid, doi=doi) for edge in edges]
     return edges, len(document.events) - len(used)
@@ -97,7 +96,7 @@ def _is_sound(edge: Edge, text: str) -> bool:
     one, other = nodes = sorted((edge.subject, edge.object), key=lambda node: node.start)
     if any(_CITED.match(text, node.end) and node.name.istitle() for node in nodes):
         return False
-    if edge.relation == ASSOCIATES and _FUSED.fullmatch(text, one.end, other.start):
+    if edge.relation == ASSOCIATES and not edge.sign and not is_stated(edge, text):
         return False
     if any(is_residue(n.name) and broad_type(n.type) == PROTEIN and not n.ids for n in nodes):
         return False
@@ -114,7 +113,8 @@ def _edges(event: Event, sentence: Sentence, perturbations: Perturbations) -> It
 
     def edge(subject: Path, relation: str, target: Path, sign: int, process: str) -> _Derived:
         events = [*subject.events, *target.events]
-        spans = [(each.start, each.end) for each in (subject.entity, target.entity, *events)]
+        mentions = [subject.entity, target.entity, *(each.trigger for each in events)]
+        spans = [(each.start, each.end) for each in mentions]
         return Edge(
             subject=node_at(document, subject),
             relation=relation,

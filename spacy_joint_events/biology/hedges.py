@@ -29,12 +29,16 @@ _QUESTION = re.compile(
     r"(?:effects?|role|impact|influence|ability|relationship|association)))\b",
     re.I,
 )
+# "The mTOR inhibitor rapamycin" holds whatever is asked or denied of rapamycin.
+_DESCRIBES = re.compile(r"[\w -]{0,20}(?:inhibitor|agonist|activator|blocker)s?[ ,(]+")
 _REACH = 200
 
 
 def hedges(text: str, sentence: Offsets, one: Offsets, other: Offsets) -> tuple[bool, bool]:
     """Whether it is negated, and whether it is speculated."""
     (start, end), (first, second) = sentence, sorted([one, other])
+    if _DESCRIBES.fullmatch(text, first[1], second[0]):
+        return False, False
     before = _CLAUSE_END.split(text[max(first[0] - _REACH, start) : first[0]])[-1]
     *earlier, last = _CLAUSE_END.split(text[max(first[1], second[0] - _REACH) : second[0]])
     after = _CLAUSE_END.split(text[second[1] : min(second[1] + _REACH, end)])[0]

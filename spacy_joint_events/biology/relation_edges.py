@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from ..data.document import Document, Entity, Event, Relation
 from ..text.offsets import Offsets
-from .edge_parts import Edge, Path, node_at, tidy
+from .edge_parts import Edge, Path, identity, node_at, tidy
 from .evidence import excerpt
 from .hedges import hedges
 from .perturbations import LOSS, Perturbations
-from .signs import ASSOCIATES, BINDS, RELATIONS, UNDIRECTED, VERBS
+from .signs import ASSOCIATES, BINDS, PRODUCTION, RELATIONS, UNDIRECTED, VERBS
 
 _RELATION_NAMES = {name for name, _, _ in RELATIONS.values()}
 
@@ -21,22 +21,38 @@ def joined(of_events: list[Edge], of_relations: Sequence[Edge]) -> list[Edge]:
     def ends(edge: Edge) -> frozenset[tuple[int, int]]:
         return frozenset((node.start, node.end) for node in (edge.subject, edge.object))
 
-    edges = list(of_events)
+    edges, of_relations = list(of_events), _uncontradicted(of_relations, of_events)
     by_ends = defaultdict(list)
     for place, edge in enumerate(of_events if of_relations else ()):
         by_ends[ends(edge)].append(place)
-    telling = {
-        ends(each) for each in of_relations if each.relation in _RELATION_NAMES - {ASSOCIATES}
-    }
     for other in of_relations:
         places = [place for place in by_ends[ends(other)] if _covers(edges[place], other)]
         for place in places:
             if _agree(edges[place], other):
                 edges[place] = edges[place]._replace(score=max(edges[place].score, other.score))
-        is_vague = other.relation == ASSOCIATES and not other.sign and ends(other) in telling
-        if not places and not is_vague:
+        if not places:
             edges.append(other)
     return edges
+
+
+def _uncontradicted(of_relations: Sequence[Edge], of_events: Sequence[Edge]) -> list[Edge]:
+    """A relation has no trigger for its sign, so it yields to surer edges of the same paper."""
+
+    def claim(edge: Edge, sign: int) -> tuple[object, object, int]:
+        return identity(edge.subject), identity(edge.object), sign
+
+    best: dict[object, float] = defaultdict(float)
+    for edge in [*of_events, *of_relations]:
+        is_plain = not edge.negated and not edge.speculated
+        if is_plain and edge.sign and (not edge.process or edge.process in PRODUCTION):
+            best[claim(edge, edge.sign)] = max(best[claim(edge, edge.sign)], edge.score)
+    return [
+        edge
+        for edge in of_relations
+        if edge.negated
+        or edge.relation in UNDIRECTED
+        or best[claim(edge, -edge.sign)] <= max(edge.score, best[claim(edge, edge.sign)])
+    ]
 
 
 def _covers(edge: Edge, other: Edge) -> bool:

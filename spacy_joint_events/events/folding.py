@@ -51,8 +51,8 @@ def fold_lists(sentence: Sentence, least: int) -> Sentence:
             Alike(number, [_mentions(sentence, each) for each in own]) for own in by_shape.values()
         ]
     remaining = [token for token in range(sentence.length) if token not in dropped]
-    columns = sentence.tokens, sentence.words, sentence.tags
-    tokens, words, tags = ([column[token] for token in remaining] for column in columns)
+    tokens = [sentence.tokens[token] for token in remaining]
+    words, tags = ([own[token] for token in remaining] for own in (sentence.words, sentence.tags))
     folded = Sentence(tokens, words, tags, [tree.over(remaining) for tree in trees], alike=alike)
     index = TokenIndex(tokens)
     placed = [
@@ -67,14 +67,11 @@ def _extent(conjuncts: Sequence[Conjunct]) -> range:
 
 def _mentions(sentence: Sentence, conjunct: Conjunct) -> list[Mention]:
     """Its words and entities, which are in the same order in all conjuncts of a shape."""
-    return [
-        mention
-        for unit in conjunct
-        for mention in [
-            (sentence.tokens[unit.tokens[0]][0], sentence.tokens[unit.tokens[-1]][1]),
-            *unit.entities,
-        ]
-    ]
+    mentions: list[Mention] = []
+    for unit in conjunct:
+        first, last = sentence.tokens[unit.tokens[0]], sentence.tokens[unit.tokens[-1]]
+        mentions += [(first[0], last[1]), *unit.entities]
+    return mentions
 
 
 def _without_strays(sentence: Sentence, conjuncts: list[Conjunct]) -> list[Conjunct]:
@@ -103,7 +100,7 @@ class _Mender:
         whole, known = _extent(conjuncts), dict[int, _Arc]()
         for token in whole:
             way = [token]
-            while way[-1] not in known and (head := self._arcs[way[-1]][0]) in whole:
+            while way[-1] not in known and (head := self._head_in(whole, way[-1])) is not None:
                 way.append(head)
             known |= dict.fromkeys(way, known.get(way[-1], self._arcs[way[-1]]))
         arcs = [known[self._top(each)] for each in conjuncts]
@@ -112,12 +109,16 @@ class _Mender:
         is_cut_off = not CONJUNCTIONS.isdisjoint(after[:1])
         return [arcs[0] if is_cut_off and each[1] in _SUBJECTS else each for each in arcs]
 
+    def _head_in(self, tokens: range, token: int) -> int | None:
+        head = self._arcs[token][0]
+        return head if head is not None and head in tokens else None
+
     def _top(self, conjunct: Conjunct) -> int:
         """Of its words that have their head outside it, the one that most others hang on."""
         own, words = conjunct.tokens, self._sentence.words
 
         def top_of(token: int) -> int:
-            while (head := self._arcs[token][0]) in own:
+            while (head := self._head_in(own, token)) is not None:
                 token = head
             return token
 

@@ -1,5 +1,6 @@
 """Edges as a biologist reads them: enzymes, losses of function, signs and context."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from support.records import down, event, record, regulation, up
 from spacy_joint_events.biology.claims import claim_of
 from spacy_joint_events.biology.edges import find_edges
 from spacy_joint_events.data.codec import from_record
-from spacy_joint_events.data.document import Argument, Entity, Relation, Section
+from spacy_joint_events.data.document import Argument, Document, Entity, Relation, Section
 from spacy_joint_events.formats.graphs.indra import to_statement
 
 
@@ -140,7 +141,7 @@ def test_an_event_and_a_relation_that_agree_are_one_edge(kind, expected):
 
 def test_a_pair_that_has_a_directed_relation_is_not_also_associated():
     ends = Argument("Arg1", "X0"), Argument("Arg2", "X1")
-    document = document_of("A and B", proteins="AB")
+    document = document_of("A goes with B", proteins="AB")
     loose, directed = Relation("R1", "Associates", ends), Relation("R2", "Increases", ends)
     for relations, expected in ([loose], "associates"), ([loose, directed], "increases"):
         [edge] = find_edges(replace(document, relations=relations))
@@ -240,3 +241,41 @@ def test_stabilising_has_a_sign(verb, sign):
 @pytest.mark.parametrize(("words", "count"), [("the", 0), ("its own", 1)])
 def test_nothing_regulates_itself_for_being_named_twice(words, count):
     assert len(edges(f"MYC represses {words} Myc.", down("represses", "Myc", "MYC"))) == count
+
+
+def of_relations(text, *relations):
+    """Each is a type, the numbers of two words in capitals, and a score."""
+    spans = [found.span() for found in re.finditer(r"[A-Z][A-Z\d]+", text)]
+    entities = [Entity(f"T{n}", "Protein", *span) for n, span in enumerate(spans)]
+    made = [
+        Relation(f"R{n}", kind, (Argument("Arg1", f"T{a}"), Argument("Arg2", f"T{b}")), score)
+        for n, (kind, a, b, score) in enumerate(relations)
+    ]
+    return [(e.relation, e.score) for e in find_edges(Document(text, entities, relations=made))]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("AKT1 levels follow those of MYC.", 1),
+        ("AKT1 and MYC interact.", 1),
+        ("AKT1 and MYC were sequenced.", 0),
+        ("We stained for AKT1, Ki67 or MYC.", 0),
+        ("AKT1 (PKB) signals.", 0),
+        ("AKT1 is long, whereas MYC is short.", 0),
+    ],
+)
+def test_standing_side_by_side_is_no_association(text, count):
+    assert len(of_relations(text, ("Associates", 0, 1, 0.5))) == count
+
+
+def test_a_sentence_associates_two_things_once_and_only_for_want_of_better():
+    text, twice = "AKT1 goes with MYC, and so with MYC.", [("Associates", 0, 1, 0.5)]
+    assert of_relations(text, *twice, ("Associates", 0, 2, 0.6)) == [("associates", 0.6)]
+    assert of_relations(text, *twice, ("Binds", 0, 2, 0.4)) == [("binds", 0.4)]
+
+
+def test_a_relation_yields_to_a_surer_one_of_the_opposite_sign():
+    text = "AKT1 raised MYC. So AKT1 acts on MYC."
+    found = of_relations(text, ("Increases", 0, 1, 0.9), ("Decreases", 2, 3, 0.4))
+    assert found == [("increases", 0.9)]

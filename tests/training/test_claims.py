@@ -1,6 +1,8 @@
 """Learning one wide extractor from corpora that label different things."""
 
+import json
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +11,7 @@ import srsly
 
 from spacy_joint_events.biology.edges import find_edges
 from spacy_joint_events.biology.residues import names_site
+from spacy_joint_events.data.codec import from_record
 from spacy_joint_events.data.document import Argument, Document, Entity, Event, Relation
 from spacy_joint_events.events.features.dictionaries import Lexicon
 from spacy_joint_events.events.joint_model import ParsedDocument
@@ -20,6 +23,7 @@ from spacy_joint_events.training.claims.claim_corpora import (
     BIORED,
     DRUGPROT,
     EPI,
+    MODEL_LABELLED,
     PATHWAYS,
     Claim,
     ClaimText,
@@ -29,7 +33,9 @@ from spacy_joint_events.training.claims.edge_calibration import Judge
 from spacy_joint_events.training.claims.event_mapping import widen
 from spacy_joint_events.training.claims.genia_names import over_names
 from spacy_joint_events.training.claims.literature_extractor import fit_extractor
+from spacy_joint_events.training.claims.partial_events import unmarked_settings
 from spacy_joint_events.training.claims.partial_relations import label_pairs
+from spacy_joint_events.training.claims.plain_sentences import plain_sentences
 from spacy_joint_events.training.claims.swapped_clues import swapped_copies
 from spacy_joint_events.training.claims.wide_schema import SCHEMA
 
@@ -120,6 +126,42 @@ def test_a_made_up_sentence_changes_its_verb_and_its_type_together():
     assert all(each.events[0].arguments == gold.events[0].arguments for each in copies)
 
 
+def test_a_clause_is_restated_plainly_and_as_an_experiment_with_its_claim_intact():
+    found = document(
+        "In these cells, SRC strongly reduced expression of MYC within hours.",
+        {"SRC": "Protein", "MYC": "Protein", "cells": "Chemical"},
+        ("E1", "Gene_expression", "expression", {"Theme": "MYC"}),
+        ("E2", "Negative_regulation", "reduced", {"Theme": "E1", "Cause": "SRC"}),
+    )
+    made = list(plain_sentences([found], 200, 0))
+    for each in (each for each in made if len(set(map(each.quote, each.entities))) == 2):
+        assert {each.quote(e) for e in each.entities} <= {"SRC", "MYC", "cells", "Cells"}
+        assert all(each.quote(e).isalpha() for e in each.events) and "hours" not in each.text
+        [edge] = find_edges(each)
+        assert edge.relation == f"{'in' if edge.perturbation == 'loss' else 'de'}creases_expression"
+        is_loss = re.search(r"knock|defici|-/-|null|lacking|siRNA|loss|absence", each.text.lower())
+        assert not is_loss or edge.perturbation == "loss"
+    for form in (r"^\w+ strongly reduced", r"was \w+ in \w+-deficient", "^In .*, expr", " showed "):
+        assert any(re.search(form, each.text) for each in made)
+
+
+def test_a_setting_that_a_corpus_leaves_unmarked_is_unknown():
+    found = document(
+        "MYC rose in SRC knockout and ABL1 positive mice",
+        dict.fromkeys(["MYC", "SRC", "ABL1"], "Protein"),
+        ("E1", "Positive_regulation", "rose", {"Theme": "MYC"}),
+    )
+    gold = Placement(found, sentences(found), {}, twins=True).gold()
+    assert unmarked_settings(found, gold) == {((4, 8), (12, 15))}
+
+
+def test_the_model_labelled_sentences_fit_the_schema(request):
+    lines = (request.config.rootpath / MODEL_LABELLED).read_text("utf-8").splitlines()
+    for found in map(from_record, map(json.loads, lines)):
+        assert len(widen(found).events) == len(found.events), found.text
+    assert len(lines) == 220
+
+
 def test_claims_follow_the_chain_of_signs_and_are_not_negated():
     found = document(
         "Loss of AKT blocks dephosphorylation of BAD",
@@ -143,8 +185,9 @@ def test_a_relation_that_a_corpus_does_not_label_is_unknown():
     pairs = label_pairs(text, sentences(DRUG), Lexicon({}), [])
     true, known = pairs.targets(np.zeros(pairs.false.shape))
     by_type = dict(zip(SCHEMA.relation_types, known.sum(axis=0).tolist(), strict=True))
-    assert by_type == {"Associates": 0, "Binds": 4, "Decreases": 2, "Increases": 2, "Regulates": 0}
-    assert true.sum() == 1
+    assert by_type == {"Associates": 4, "Binds": 4, "Decreases": 2, "Increases": 2, "Regulates": 0}
+    # Whatever has a relation is associated too, in both orders.
+    assert true.sum() == 3
 
 
 def test_of_the_mentions_of_two_related_ids_the_likeliest_pair_states_it():
@@ -166,7 +209,9 @@ def test_of_the_mentions_of_two_related_ids_the_likeliest_pair_states_it():
         (DRUGPROT, "Increases", "imatinib ABL1", False),
         (DRUGPROT, "Decreases", "imatinib KIT", False),
         (DRUGPROT, "Decreases", "ABL1 KIT", None),
-        (DRUGPROT, "Associates", "imatinib KIT", None),
+        (DRUGPROT, "Associates", "imatinib KIT", False),
+        (DRUGPROT, "Associates", "ABL1 imatinib", True),
+        (PATHWAYS, "Associates", "imatinib KIT", None),
         (PATHWAYS, "Regulates", "imatinib ABL1", True),
         (PATHWAYS, "Decreases", "ABL1 imatinib", False),
     ],
@@ -197,6 +242,7 @@ def test_a_residue_is_left_free_to_be_a_site(text, name, kind, expected):
 def test_unlabelled_events_cost_nothing_and_a_resumed_run_ends_alike(tmp_path, request):
     config = srsly.read_yaml(request.config.rootpath / "configs/literature_claims.yml")
     config["extractor"]["model"]["size"] = 2**18
+    config["events"]["copies"] = 0
     texts = []
     # EPI has the same sentences three times as often, and marks no regulation in them.
     for n, corpus in enumerate([PATHWAYS] * 4 + [EPI] * 12):

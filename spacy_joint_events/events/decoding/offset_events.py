@@ -52,15 +52,15 @@ class Results:
         wholes: list[Event | Relation] = [*self._events, *self._relations]
         used = {argument.target for each in wholes for argument in each.arguments}
         sites = [each for each in self._mentions.values() if each.id in used]
-        found = Document(
+        answer = Document(
             text, self._entities, sites, self._events, relations=self._relations, inexact=inexact
         )
         folded = [each.candidates.sentence for each in sentences if each.candidates.sentence.alike]
         if folded:
-            sharing = Sharing(found, folded)
-            found = sharing.shared()
+            sharing = Sharing(answer, folded)
+            answer = sharing.shared()
             self.evidence |= {name: self.evidence[of] for name, of in sharing.originals.items()}
-        return found
+        return answer
 
     def _mention(self, decoded: Decoded, token: int, kind: str) -> Entity:
         tokens, span = decoded.candidates.sentence.tokens, decoded.spans.get(token, [token])

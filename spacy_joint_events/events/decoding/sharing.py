@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from ...data.document import Argument, Document, Entity, Event, Relation, fresh_ids
 from ...text.offsets import Offsets
@@ -107,10 +107,10 @@ class Sharing:
             return found
         name = next(self._ids["E" if isinstance(found, Event) else "R"])
         self.originals[name] = found.id
-        copy = replace(found, id=name, arguments=tuple(arguments))
-        if isinstance(copy, Event):
-            return replace(copy, trigger=self._moved(copy.trigger, choice))
-        return copy
+        changes: dict[str, Any] = {"id": name, "arguments": tuple(arguments)}
+        if isinstance(found, Event):
+            changes["trigger"] = self._moved(found.trigger, choice)
+        return replace(found, **changes)
 
     def _moved(self, mention: Entity, choice: _Choice) -> Entity:
         if mention.id in self._entities:

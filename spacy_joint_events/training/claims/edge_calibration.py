@@ -47,6 +47,14 @@ class Judge:
         pathways = (each for each in self._text.document.events if each.type == "Pathway")
         return node.type == PROCESS and any(_overlap(each, node) for each in pathways)
 
+    def _are_related(self, edge: Edge) -> bool | None:
+        """Only these two corpora mark relations of every kind."""
+        is_labelled = self._text.labels(ASSOCIATES, edge.subject.type, edge.object.type)
+        if self._text.corpus not in (BIORED, DRUGPROT) or not is_labelled:
+            return None
+        pairs = product(self._names(edge.subject), self._names(edge.object))
+        return any(pair in self._stated or pair[::-1] in self._stated for pair in pairs)
+
     def verdict(self, edge: Edge) -> bool | None:
         """None where the corpus doesn't say."""
         claims = self._mentioned if edge.negated else self._stated
@@ -54,9 +62,10 @@ class Judge:
         stated = {kind for pair in pairs for kind in claims.get(pair, ())}
         if any(self._is_pathway(node) for node in (edge.subject, edge.object)):
             return None
-        if self._text.corpus == BIORED or edge.relation == signs.ASSOCIATES:
-            is_known = self._text.corpus == BIORED and edge.relation == signs.ASSOCIATES
-            return ASSOCIATES in stated if is_known else None
+        if edge.relation == signs.ASSOCIATES:
+            return self._are_related(edge)
+        if self._text.corpus == BIORED:
+            return None
         if self._text.corpus == DRUGPROT:
             is_its_kind = (edge.subject.type, edge.object.type) == (CHEMICAL, PROTEIN)
             if not is_its_kind or edge.negated or not edge.sign or stated - {ASSOCIATES} == {BINDS}:

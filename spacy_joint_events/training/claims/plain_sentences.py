@@ -99,16 +99,18 @@ def plain_sentences(documents: Sequence[Document], copies: int, seed: int) -> It
 def _clauses(document: Document) -> Iterator[_Clause]:
     for event in document.events:
         cause = dict(document.arguments_of(event)).get("Cause")
-        if not cause or cause.type not in _SUBJECTS:
+        if not isinstance(cause, Entity) or cause.type not in _SUBJECTS:
             continue
         parts = document.parts_of(event)
         start, end = min(each.start for each in parts), max(each.end for each in parts)
         words = document.text[start:end]
-        for name, part in sorted([("CAUSE", cause), ("VERB", event)], key=lambda p: -p[1].start):
+        for name, part in sorted(
+            [("CAUSE", cause), ("VERB", event.trigger)], key=lambda p: -p[1].start
+        ):
             words = words[: part.start - start] + name + words[part.end - start :]
         is_active = bool(_ACTIVE.fullmatch(words))
         own = [each.start for each in parts]
-        others = (e for e in [*document.entities, *document.events] if e.start not in own)
+        others = (e for e in [*document.entities, *document.triggers] if e.start not in own)
         if (
             (is_active or _PASSIVE.fullmatch(words))
             and re.fullmatch(r"[a-z-]+(?:ed|s)", document.quote(event))
