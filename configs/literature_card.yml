@@ -32,7 +32,7 @@ meta:
       url: https://github.com/openbiocorpora/genia-event
       license: CC BY 3.0
       author: GENIA Project, and those tasks' organisers
-    - name: Papers from eLife, for word vectors
+    - name: Papers from eLife, for word vectors and model-labelled sentences
       url: https://github.com/elifesciences/elife-articles
       license: CC BY
       author: The papers' authors
@@ -82,6 +82,7 @@ text: |
   | | MGI, RGD, the Gene Ontology, ChEBI and Mondo | CC BY 4.0 |
   | | MeSH, miRBase, the Disease Ontology, the Human Phenotype Ontology and HMS LINCS | Free, with credit; MeSH courtesy of the U.S. National Library of Medicine. docs/reference/grounding.md has each one's terms. |
   | `joint_event_extractor` | The events of Pathway Curation, Cancer Genetics, EPI, BioNLP'09, GE 2013 and the GENIA event corpus, and the relations of DrugProt and BioRED | As above |
+  | | 220 sentences from those 859 papers of eLife | The papers' authors, CC BY |
   | the parser and the aligner | Those of `genia`, unchanged | See its card; CC BY 3.0 |
 
   The weights are under CC BY-SA 4.0, as some of the annotation asks.
@@ -92,8 +93,9 @@ text: |
   as CAT took the places of genes, and of other words. A name that FamPlex has is a `Family`, even
   where the corpus calls it a gene, as NLM-Gene does with ERK. That lowers those two rows above.
 
-  The extractor also learned from 684 made-up sentences, each a training sentence with the word for
-  one modification swapped for another's.
+  The extractor also learned from about 3,000 sentences that were made up from training sentences,
+  with other verbs, other names, or a cause such as "in A-deficient mice". The events of its 220
+  sentences from eLife are model-labelled.
 
   ## Limits
 

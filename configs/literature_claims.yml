@@ -29,7 +29,7 @@ weight_step: 0.00390625
 
 events:
   # Of each of the two runs, whose weights are averaged. The second learns to a margin.
-  epochs: 8
+  epochs: 5
   margin_alpha: 2.0
   max_step: 0.01
   # Made-up sentences for each training sentence or clause that they are made from.

@@ -18,11 +18,14 @@ _TOGETHER = re.compile(
     re.I,
 )
 _OTHER_CLAUSE = re.compile(r"; |\b(?:whereas|while)\b")
+_MOST_APART = 200
 
 
 def is_stated(edge: Edge, text: str) -> bool:
-    """Two names are not associated for standing in one list, or in clauses of their own."""
+    """Two names are not associated for standing in one list, far apart, or in two clauses."""
     one, other = sorted((edge.subject, edge.object), key=lambda node: node.start)
+    if other.start - one.end > _MOST_APART:
+        return False
     between = text[one.end : other.start]
     if _ONE_NAME.fullmatch(between) or _OTHER_CLAUSE.search(between):
         return False

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product
@@ -43,11 +44,14 @@ _WITH_ITSELF = re.compile(
     r"homo|mer(?:s|ic|i[sz]\w+)?\b|\bself|itself|each other|one another", re.I
 )
 _ON_ITSELF = re.compile(r"\bauto(?!phag|imm)|\bself|itself|\bown\b|feed-?back", re.I)
+_NO_NAME = re.compile(r"[CN][- ]termin|(?:kinase|phosphatase)[- ](?:dead|inactive)", re.I)
 _CITED = re.compile(r" et al\b|(?: and [A-Z]\w+)?, (?:19|20)\d\d[a-z]?[;)]")
 
 
 # An edge with the events that it is made of.
 _Derived = tuple[Edge, Sequence[Event]]
+# A direction, a process and a site.
+_Effect = tuple[int, str, str]
 
 
 def find_edges(document: Document) -> list[Edge]:
@@ -75,6 +79,7 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
                 claim = edge._replace(score=0, event="", subject_event="", direct=False)
                 if claim not in best or best[claim].score < edge.score:
                     best[claim] = edge
+    effects = _effects_without_cause(document) if document.relations else {}
     related, starts = [], [sentence.start for sentence in sentences]
     for relation in document.relations:
         first, *others = targets = [target for _, target in document.arguments_of(relation)]
@@ -83,6 +88,13 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
         start, end = min(each.start for each in own), max(each.end for each in own)
         for other in others:
             edge = relation_edge(document, relation, (first, other), (start, end), perturbations)
+            if (
+                relation.type in RELATIONS
+                and edge.sign
+                and not edge.process
+                and other.id in effects
+            ):
+                edge = _with_effect(edge, *effects[other.id])
             if relation.type not in RELATIONS or _is_sound(edge, document.text):
                 related.append(edge._replace(context=contexts.of(start, end, first.start)))
     edges = without_repeats(joined(list(best.values()), related))
@@ -91,10 +103,41 @@ def edges_and_unused(document: Document) -> tuple[list[Edge], int]:
     return edges, len(document.events) - len(used)
 
 
+def _effects_without_cause(document: Document) -> dict[str, _Effect]:
+    """By entity, what one plain regulation says of it, as in "B's phosphorylation fell"."""
+    nested = {argument.target for event in document.events for argument in event.arguments}
+    found = defaultdict(set)
+    for event in document.events:
+        if event.id not in nested and process_name(event.type) in REGULATIONS:
+            for path in _paths(document, event, "Theme"):
+                is_plain = not any(
+                    is_negated(document, each)
+                    or any(argument.role == "Cause" for argument in each.arguments)
+                    or (each is not event and process_name(each.type) in REGULATIONS)
+                    for each in path.events
+                )
+                direction, process = _effect(document, path.events)
+                found[path.entity.id].add((direction * is_plain, process, path.site))
+    return {name: min(own) for name, own in found.items() if len(own) == 1 and min(own)[0]}
+
+
+def _with_effect(edge: Edge, direction: int, process: str, site: str) -> Edge:
+    """The relation has the cause that the event lacks. Of an experiment, the event has the sign."""
+    direction *= -1 if edge.perturbation == LOSS else 1
+    sign = -direction if process == DEGRADATION else direction
+    if sign != edge.sign and edge.perturbation != LOSS:
+        return edge
+    relation = "_".join(filter(None, [VERBS[direction], process]))
+    target = edge.object._replace(site=tidy(site))
+    return edge._replace(relation=relation, object=target, sign=sign, process=process)
+
+
 def _is_sound(edge: Edge, text: str) -> bool:
     """No residue or author is a protein, and nothing acts on itself for being named twice."""
     one, other = nodes = sorted((edge.subject, edge.object), key=lambda node: node.start)
     if any(_CITED.match(text, node.end) and node.name.istitle() for node in nodes):
+        return False
+    if any(_NO_NAME.match(text, node.start) for node in nodes):
         return False
     if edge.relation == ASSOCIATES and not edge.sign and not is_stated(edge, text):
         return False

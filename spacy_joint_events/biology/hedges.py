@@ -30,7 +30,9 @@ _QUESTION = re.compile(
     re.I,
 )
 # "The mTOR inhibitor rapamycin" holds whatever is asked or denied of rapamycin.
-_DESCRIBES = re.compile(r"[\w -]{0,20}(?:inhibitor|agonist|activator|blocker)s?[ ,(]+")
+_DESCRIBES = re.compile(
+    r"[\w -]{0,20}(?:inhibitor|agonist|activator|blocker)s?[ ,(]+(?:[\w-]+ \()?"
+)
 _REACH = 200
 
 
@@ -48,6 +50,7 @@ def hedges(text: str, sentence: Offsets, one: Offsets, other: Offsets) -> tuple[
     negated = (
         _DENIAL.search(between)
         or _DENIED_SUBJECT.search(before)
+        or after.startswith("-independent")
         or (is_coordinated and _DENIED_AFTER.match(after))
     )
     speculated = _MODAL.search(between) or (_QUESTION.search(before + between) and not earlier)

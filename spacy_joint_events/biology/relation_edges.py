@@ -57,7 +57,7 @@ def _uncontradicted(of_relations: Sequence[Edge], of_events: Sequence[Edge]) -> 
 
 def _covers(edge: Edge, other: Edge) -> bool:
     """Events know negation, direction and experiments, so theirs wins where the two differ."""
-    if other.relation not in _RELATION_NAMES:
+    if other.relation not in _RELATION_NAMES and not other.sign:
         return False
     if other.relation == ASSOCIATES or edge.negated:
         return True

@@ -195,6 +195,7 @@ def related(text, kind="Increases"):
         ("MYC was raised by SRC but not by AKT1.", "not increases"),
         ("SRC, but not AKT1, raised MYC.", "not increases"),
         ("Neither AKT1 nor SRC raised MYC.", "not increases"),
+        ("The rise of MYC was AKT1-independent.", "not increases"),
         ("AKT1, but not SRC, raised MYC.", "increases"),
         ("AKT1 not only raised MYC but also bound it.", "increases"),
         ("AKT1 did not bind DNA, but raised MYC.", "increases"),
@@ -262,6 +263,7 @@ def of_relations(text, *relations):
         ("AKT1 and MYC were sequenced.", 0),
         ("We stained for AKT1, Ki67 or MYC.", 0),
         ("AKT1 (PKB) signals.", 0),
+        (f"AKT1 is {'very ' * 50}far from MYC.", 0),
         ("AKT1 is long, whereas MYC is short.", 0),
     ],
 )
@@ -279,3 +281,24 @@ def test_a_relation_yields_to_a_surer_one_of_the_opposite_sign():
     text = "AKT1 raised MYC. So AKT1 acts on MYC."
     found = of_relations(text, ("Increases", 0, 1, 0.9), ("Decreases", 2, 3, 0.4))
     assert found == [("increases", 0.9)]
+
+
+@pytest.mark.parametrize(
+    ("subject", "kind", "expected"),
+    [
+        ("AKT1", "Decreases", "decreases_phosphorylation"),
+        ("AKT1", "Increases", "increases"),
+        ("an inhibitor of AKT1", "Decreases", "increases_phosphorylation"),
+        ("an inhibitor of AKT1", "Increases", "increases_phosphorylation"),
+    ],
+)
+def test_a_relation_gives_its_cause_to_an_event_that_has_none(subject, kind, expected):
+    fell = down("fell", event("Phosphorylation", "phosphorylation", ("Theme", "MYC")))
+    document = document_of(f"With {subject}, MYC phosphorylation fell.", fell, proteins=["AKT1"])
+    relation = Relation("R1", kind, (Argument("Arg1", "X0"), Argument("Arg2", "T1")))
+    [edge] = find_edges(replace(document, relations=[relation]))
+    assert edge.relation == expected
+
+
+def test_a_terminus_is_no_entity():
+    assert not edges("AKT1 binds the C-terminus.", up("binds", "C", "AKT1"))

@@ -32,6 +32,13 @@ def claims(nlp, text):
             "STAT5 increases_expression CD25",
         ),
         ("Knockdown of YAP reduced cell proliferation.", "YAP increases cell proliferation"),
+        ("IL6 expression was reduced in Myd88-/- mice.", "Myd88 increases_expression IL6"),
+        (
+            "An inhibitor of PI3K abolished AKT phosphorylation.",
+            "PI3K increases_phosphorylation AKT",
+        ),
+        ("Kinase-dead AKT blocked FOXO1 phosphorylation.", "AKT increases_phosphorylation FOXO1"),
+        ("VHL degrades HIF1A.", "VHL increases_degradation HIF1A"),
         ("We used the mTOR inhibitor rapamycin.", "rapamycin decreases mTOR"),
         (
             "Trametinib did not affect the expression of EGFR.",
