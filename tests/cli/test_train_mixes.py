@@ -4,14 +4,17 @@ import json
 import random
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import spacy
 from support.brat import write_corpus, write_document
 
+from spacy_joint_events.data.schema import RelationType, Schema
 from spacy_joint_events.formats.standoff.corpus import read_corpus
 from spacy_joint_events.pipeline.adapter import annotate
 from spacy_joint_events.pipeline.loading import find_extractor
+from spacy_joint_events.training.events.own_model import Base, Run
 
 RELATED = [
     ("[Person P] owns the [Ship S] .", ["R1 Owns Owner:T1 Thing:T2"]),
@@ -174,3 +177,23 @@ def test_check_tells_what_a_recogniser_would_learn(command):
     result = command("check", ".")
     assert result.status == 0 and "State\tArg:Stuff, Value:Liquid" in result.out
     assert "Best recall of the recogniser: 50.0% (1 of 2 entities)" in result.out
+
+
+@pytest.mark.parametrize(
+    "events, relations, expected",
+    [
+        (1_499, 0, (None, 0.25)),
+        (1_500, 0, (0.2, 0.25)),
+        (0, 2_999, (None, 0)),
+        (0, 3_000, (0.2, 0.25)),
+    ],
+)
+def test_the_settings_suit_the_size_of_the_corpus(events, relations, expected):
+    kinds = {"Owns": RelationType(("Owner", "Thing"), [("Person", "Ship")])} if relations else {}
+    base = Base(spacy.blank("en"))
+    base.nlp.add_pipe("joint_event_extractor")
+    run = Run(base, Schema(["Person", "Ship"], {}, [], relations=kinds), None, 0, print)
+    run.choose_settings([SimpleNamespace(events=[0] * events, relations=[0] * relations)], {})
+    extractor = find_extractor(base.nlp)
+    weight = extractor.settings.neural_weight if extractor.neural else None
+    assert (weight, extractor.settings.min_score) == expected
