@@ -58,7 +58,7 @@ def main(corpora, tuning, seed, sample):
     events = (each["mentions"] for each in clusters if each["kind"] == "predicate")
     links = [(a, b) for own in events for a, b in combinations(own, 2) if a["doc"] != b["doc"]]
     print(f"{len(links):,} links between events of different articles")
-    for number, ends in enumerate(random.Random(0).sample(links, sample), 1):
+    for number, ends in enumerate(random.Random(1).sample(links, sample), 1):
         for end in ends:
             print(number, quoted(texts[end["doc"]], (end["start"], end["end"])))
 

@@ -239,7 +239,7 @@ def test_a_released_store_gains_the_new_fields_before_and_after_it_is_written(ne
         assert any(each["summary"].startswith("flood struck Karlovo") for each in before["events"])
         assert before["timeline"][0]["time"] == "2013-07-02"
         text = "The flood that struck Karlovo on Tuesday killed 19 people in central Bulgaria."
-        with pytest.warns(UserWarning, match="other weights"):
+        with pytest.warns(UserWarning, match="stay as they are"):
             old.add(text, id="flood3", date="2013-07-04")
         *earlier, new = old.stories()[0]["documents"]
         assert [each["doc"] for each in earlier] == ["flood1", "flood2"]
