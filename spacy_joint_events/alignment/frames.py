@@ -107,7 +107,7 @@ class Reading:
         measured = {
             article.sentence_of[t] for t, word in enumerate(article.words) if word in _UNITS
         }
-        days = {}
+        days: dict[int, int] = {}
         for head in self._heads:
             is_retold = tense_of(article, head) == "pluperfect" or article.lemmas[head] in SPEECH
             if head in stated or is_retold:
