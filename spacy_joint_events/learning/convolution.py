@@ -7,6 +7,7 @@ import numpy as np
 
 from .hashing import Indices, expand
 from .layers import Array
+from .panels import Panels, even_parts
 
 # Winograd's F(4, 3), as in Lavin and Gray (2016): four outputs of a window of three from six
 # products, y = A ((G w) * (B x)). The points are 0, 1, -1, 2, -2 and infinity.
@@ -18,6 +19,8 @@ _B = np.linalg.inv(np.vstack([np.vander(_POINTS, 6, True), np.eye(6)[-1]])).T
 # Scaled so that B has small whole numbers, which round nothing.
 _SCALES = np.array([4.0, 6, 6, 24, 24, 1])[:, None]
 _A, _B, _G = _A.astype(np.float32), (_B * _SCALES).round().astype(np.float32), _G / _SCALES
+# Their products stay in the processor's cache.
+_TILES_AT_ONCE = 96
 
 
 class MaxoutWindow(NamedTuple):
@@ -26,7 +29,7 @@ class MaxoutWindow(NamedTuple):
     `weights` is G W, (6, width, pieces * width), and `bias` is (pieces * width).
     """
 
-    weights: Array
+    weights: Panels
     bias: Array
     gain: Array
     shift: Array
@@ -36,7 +39,24 @@ class MaxoutWindow(NamedTuple):
         """From Thinc's shapes: W is (width, pieces, 3 * width), and b is (width, pieces)."""
         taps = W.transpose(2, 1, 0).reshape(3, -1)
         weights = (_G @ taps).astype(np.float32).reshape(6, len(W), -1)
-        return cls(weights, b.T.ravel(), gain, shift)
+        return cls(Panels(weights), b.T.ravel(), gain, shift)
+
+    def outputs(self, spread: Array) -> Array:
+        """From B x, (6, tiles, width), to what is added to x, (4, tiles, width)."""
+        width, products = spread.shape[2], self.weights.times(spread)
+        # All four outputs have the product at the point 1 just once.
+        products[1] += self.bias
+        pieces = (_A @ products.reshape(len(spread), -1)).reshape(
+            -1, len(self.bias) // width, width
+        )
+        best = np.maximum(pieces[:, 0], pieces[:, -1])
+        for piece in range(1, pieces.shape[1] - 1):
+            np.maximum(best, pieces[:, piece], out=best)
+        best -= np.einsum("ij->i", best)[:, None] / width
+        best *= ((np.einsum("ij,ij->i", best, best) / width + 1e-8) ** -0.5)[:, None]
+        best *= self.gain
+        best += self.shift
+        return best.reshape(_TILE, -1, width)
 
 
 def convolve(layers: Sequence[MaxoutWindow], vectors: Array, lengths: Indices) -> Array:
@@ -54,16 +74,7 @@ def convolve(layers: Sequence[MaxoutWindow], vectors: Array, lengths: Indices) -
     for layer in layers:
         rows[0, 1:], rows[-1, :-1] = rows[-2, :-1], rows[1, 1:]
         rows[0, firsts] = rows[-1, firsts - 1] = 0
-        products = (_B @ rows.reshape(len(rows), -1)).reshape(rows.shape) @ layer.weights
-        # All four outputs have the product at the point 1 just once.
-        products[1] += layer.bias
-        pieces = (_A @ products.reshape(len(rows), -1)).reshape(_TILE * tiles, -1, width)
-        best = np.maximum(pieces[:, 0], pieces[:, -1])
-        for piece in range(1, pieces.shape[1] - 1):
-            np.maximum(best, pieces[:, piece], out=best)
-        best -= np.einsum("ij->i", best)[:, None] / width
-        best *= ((np.einsum("ij,ij->i", best, best) / width + 1e-8) ** -0.5)[:, None]
-        best *= layer.gain
-        best += layer.shift
-        rows[1:-1] += best.reshape(_TILE, tiles, width)
+        spread = (_B @ rows.reshape(len(rows), -1)).reshape(rows.shape)
+        for part in even_parts(tiles, _TILES_AT_ONCE):
+            rows[1:-1, part] += layer.outputs(spread[:, part])
     return rows[phase + 1, tile]

@@ -13,7 +13,7 @@ Array = Any
 Backprop = Callable[[Any], Any]
 
 # OpenBLAS leaves a product of no more multiplications to kernels that add in another order.
-_SMALL_PRODUCT = 10**6
+SMALL_PRODUCT = 10**6
 
 
 class SteadyOps(NumpyOps):
@@ -30,7 +30,7 @@ class SteadyOps(NumpyOps):
             return np.matmul(x, y, out=out)
         if y.shape[1] == 1:
             return np.einsum("ij,jk->ik", x, y, out=out)
-        least = max(_SMALL_PRODUCT // y.size + 1, 2)
+        least = max(SMALL_PRODUCT // y.size + 1, 2)
         if len(x) >= least:
             return np.matmul(x, y, out=out)
         padded = np.zeros((least, x.shape[1]), x.dtype)

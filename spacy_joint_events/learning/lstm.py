@@ -7,6 +7,7 @@ from thinc.api import Model
 
 from .hashing import Indices, expand
 from .layers import Array, Backprop
+from .panels import Panels
 
 Sequences = tuple[Array, Indices]
 _DIRECTIONS = np.array([[0], [1]])
@@ -50,6 +51,7 @@ def _predict(W: Array, U: Array, b: Array, inputs: Array, rows: Indices, sizes: 
     # (direction, gate, [x; h; 1], n). With σ(x) = (1 + tanh(x / 2)) / 2, one call serves all gates.
     weights = np.hstack([W, U, b]).reshape(2, -1, 4, n).transpose(0, 2, 1, 3).copy()
     weights[:, :3] /= 2
+    panels = Panels(weights)
     output = np.empty((len(inputs), 2, n), weights.dtype)
     # One row alone would go to a kernel that rounds in another way.
     joined = np.zeros((2, 1, max(sizes[0], 2), width + n + 1), weights.dtype)
@@ -58,7 +60,7 @@ def _predict(W: Array, U: Array, b: Array, inputs: Array, rows: Indices, sizes: 
     for size in sizes:
         now, cells, done = rows[:, done : done + size], cells[:, :size], done + size
         joined[:, 0, :size, :width] = inputs[now]
-        gates = (joined[:, :, : max(size, 2)] @ weights)[:, :, :size]
+        gates = panels.times(joined[:, :, : max(size, 2)])[:, :, :size]
         np.tanh(gates, out=gates)
         gates[:, :3] += 1
         i, f, o, g = gates.transpose(1, 0, 2, 3)
