@@ -163,6 +163,21 @@ class Schema:
                 table[t, :, self.roles.index(role)] = *entities, *others
         return table
 
+    @cached_property
+    def _open_roles(self) -> dict[frozenset[str], list[list[int]]]:
+        return {}
+
+    def open_roles(self, event_types: frozenset[str]) -> list[list[int]]:
+        """By filler, the numbers of the roles in which one of these types takes it.
+
+        Fillers are the entity types, then an event, a site, one that may be either, and none.
+        """
+        if event_types not in self._open_roles:
+            takes = self.fillers[list(map(self.event_types.index, event_types))].any(axis=0)
+            rows = [*takes, takes[-2] | takes[-1], ()]
+            self._open_roles[event_types] = [np.flatnonzero(row).tolist() for row in rows]
+        return self._open_roles[event_types]
+
     def slot(self, event_type: str, role: str) -> Slot:
         """Nothing fills a role that the type doesn't have."""
         return self.slots[event_type].get(role, _NO_SLOT)

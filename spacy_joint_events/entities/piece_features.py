@@ -173,15 +173,22 @@ def _mark_matches(
     """Each piece's places in matches, and the widths and keys of those it starts. Longest first."""
     within, keys = np.zeros((2, count, _MATCH_KEYS), np.uint64)
     widths = np.zeros((count, _MATCH_KEYS), np.int16)
-    places: dict[int, dict[str, None]] = defaultdict(dict)
+    places: dict[int, dict[int, None]] = defaultdict(dict)
     started: dict[int, int] = defaultdict(int)
     for run in sorted(labels, key=len, reverse=True):
         for label in labels[run]:
             for i in run:
-                places[i][f"{label} {i == run.start} {i == run[-1]}"] = None
+                places[i][_place_key(label, i == run.start, i == run[-1])] = None
             if (slot := started[run.start]) < _MATCH_KEYS:
                 widths[run.start, slot], keys[run.start, slot] = len(run), key_of(label)
                 started[run.start] += 1
-    for i, names in places.items():
-        within[i, : len(names)] = [key_of(name) for name in names][:_MATCH_KEYS]
+    if places:
+        padding = (0,) * _MATCH_KEYS
+        rows = [(*own, *padding)[:_MATCH_KEYS] for own in places.values()]
+        within[list(places)] = np.array(rows, np.uint64)
     return within, widths, keys
+
+
+@lru_cache(maxsize=2**10)
+def _place_key(label: str, is_first: bool, is_last: bool) -> int:
+    return key_of(f"{label} {is_first} {is_last}")

@@ -1,9 +1,9 @@
 """The ground atoms that may hold in a sentence, and where each has its score."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, compress, product
+from itertools import accumulate, compress, pairwise, product, starmap
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from ..data.schema import Schema, Slot
 from ..inference.clauses import Atom
-from ..learning.hashing import Indices
 from ..learning.weights import Scores
 from .features.dictionaries import Entry
 from .features.observed import TokenTable
@@ -63,62 +62,54 @@ class Candidates:
                 possible[row, kinds.index(t)] = True
         return possible
 
+    def types_of(self, clue: int) -> frozenset[str]:
+        return frozenset(self.schema.event_types if self.types is None else self.types[clue])
+
+    @cached_property
+    def link_roles(self) -> list[list[int]]:
+        """By link, the roles in which a type of the clue takes what the far end could be."""
+        kinds = self.schema.entity_types
+        ends = dict.fromkeys(self.arguments, len(kinds))
+        ends |= {j: len(kinds) + 1 + (j in ends) for j in self.sites}
+        ends |= {j: kinds.index(entity.type) for j, entity in self.sentence.entities.items()}
+        found = []
+        for i, arguments in self.arguments.items():
+            by_end = self.schema.open_roles(self.types_of(i))
+            found += [by_end[ends.get(j, -1)] for j in arguments]
+        return found
+
     @cached_property
     def possible_roles(self) -> NDArray[np.bool_]:
-        """By link and role: whether a type of the clue takes there what the far end could be."""
-        schema, fillers = self.schema, self.schema.fillers
-        takes = (self.possible_types @ fillers.reshape(len(fillers), fillers[:1].size)).reshape(
-            len(self.arguments), *fillers.shape[1:]
-        )
-        # After the entity types come a clue, a site, both and neither.
-        either = takes[:, -2:-1] | takes[:, -1:]
-        takes, clue = np.hstack([takes, either, either & False]), len(schema.entity_types)
-        ends = dict.fromkeys(self.arguments, clue)
-        ends |= {j: clue + 1 + (j in ends) for j in self.sites}
-        ends |= {j: schema.entity_types.index(e.type) for j, e in self.sentence.entities.items()}
-        rows = [row for row, own in enumerate(self.arguments.values()) for _ in own]
-        return takes[rows, [ends.get(j, -1) for _, j in self.links]]
+        """By link and role."""
+        return _marked(self.link_roles, len(self.schema.roles))
 
     @cached_property
     def possible_relations(self) -> NDArray[np.bool_]:
         """By pair and relation."""
-        possible = np.zeros((len(self.pairs), width := len(self.schema.relations)), bool)
-        places = [row * width + r for row, own in enumerate(self.pairs.values()) for r in own]
-        possible.put(places, True)
-        return possible
+        return _marked(self.pairs.values(), len(self.schema.relations))
 
     def by_type(self, table: Scores) -> dict[int, dict[str, float]]:
         """From a row for each clue, to each clue's scores for its possible types."""
-        clues, names = list(self.arguments), self.schema.event_types
-        found: dict[int, dict[str, float]] = {i: {} for i in clues}
-        rows, types = self.possible_types.nonzero()
-        for row, t, score in zip(
-            *(a.tolist() for a in (rows, types, table[rows, types])), strict=True
-        ):
-            found[clues[row]][names[t]] = score
+        names, found = self.schema.event_types, {}
+        for i, row in zip(self.arguments, table.tolist(), strict=True):
+            possible = map(self.types_of(i).__contains__, names)
+            found[i] = dict(compress(zip(names, row, strict=True), possible))
         return found
 
     @cached_property
-    def _open_roles(self) -> tuple[dict[int, tuple[int, list[tuple[int, str]]]], Indices]:
-        """Their places in the links' table. By clue: where its own start among those, and which."""
-        links, names, places = self.links, self.schema.roles, np.flatnonzero(self.possible_roles)
-        keys: dict[int, list[tuple[int, str]]] = {i: [] for i in self.arguments}
-        for place in places.tolist():
-            i, j = links[place // len(names)]
-            keys[i].append((j, names[place % len(names)]))
-        firsts = accumulate(map(len, keys.values()), initial=0)
-        return dict(zip(keys, zip(firsts, keys.values(), strict=False), strict=True)), places
+    def _link_rows(self) -> dict[int, slice]:
+        bounds = accumulate(map(len, self.arguments.values()), initial=0)
+        return dict(zip(self.arguments, starmap(slice, pairwise(bounds)), strict=True))
 
     def by_role(
         self, table: Scores, clues: Iterable[int]
     ) -> dict[int, dict[tuple[int, str], float]]:
         """From a row for each link, to these clues' scores by possible argument and role."""
-        found: dict[int, dict[tuple[int, str], float]] = {i: {} for i in clues}
-        keys, places = self._open_roles
-        scores = table.take(places).tolist()
-        for i in found:
-            first, own = keys[i]
-            found[i].update(zip(own, scores[first : first + len(own)], strict=True))
+        names, found = self.schema.roles, {}
+        for i in clues:
+            rows = self._link_rows[i]
+            links = zip(self.arguments[i], self.link_roles[rows], table[rows].tolist(), strict=True)
+            found[i] = {(j, names[r]): scores[r] for j, roles, scores in links for r in roles}
         return found
 
     @cached_property
@@ -194,6 +185,13 @@ class Candidates:
         return row + (1 + self.schema.event_types.index(rest[0]) if rest else 0)
 
 
+def _marked(columns: Collection[Sequence[int]], width: int) -> NDArray[np.bool_]:
+    """A table that is true in these columns of each row."""
+    table = np.zeros((len(columns), width), bool)
+    table.put([row * width + column for row, own in enumerate(columns) for column in own], True)
+    return table
+
+
 def find_candidates(table: TokenTable, schema: Schema, settings: Settings) -> Iterator[Candidates]:
     """Words seen as clues or sites, linked where some parse has a short path."""
     for start, sentence in zip(table.starts.tolist(), table.sentences, strict=False):
@@ -208,7 +206,7 @@ def with_pairs(found: Candidates) -> Candidates:
     joined = frozenset(kind for pair in schema.related for kind in pair)
     types = {j: joined & {kind} for j, kind in found.usual_site_types.items()}
     for i in found.arguments:
-        own = joined.intersection(schema.slots if found.types is None else found.types[i])
+        own = joined & found.types_of(i)
         types[i] = own.union(types.get(i, ()))
     types |= {j: joined & {entity.type} for j, entity in sentence.entities.items()}
     ends = sorted((j for j in types if types[j]), key=lambda j: (sentence.host(j), j))
@@ -252,7 +250,7 @@ def _candidates(
     if not settings.seen_types:
         return found
     found = replace(found, types={i: entries[i].types.intersection(schema.slots) for i in clues})
-    usable = list(compress(found.links, map(any, found.possible_roles.tolist())))
+    usable = list(compress(found.links, found.link_roles))
     return replace(found, arguments=_by_clue(clues, usable))
 
 

@@ -60,7 +60,7 @@ class Sentence:
         """The fewest edges to each target in any parse."""
         hosts = list(map(self.host, targets)) if self.hosts else list(targets)
         by_parse = [graph.distances(self.host(source), hosts) for graph in self.graphs]
-        return list(map(min, zip(*by_parse, strict=True)))
+        return list(map(min, *by_parse)) if len(by_parse) > 1 else by_parse[0]
 
     def with_twins(self, hosts: Sequence[int]) -> "Sentence":
         if not hosts:

@@ -1,6 +1,7 @@
 """Algorithms 1 and 2."""
 
 import random
+import weakref
 from itertools import combinations
 
 import numpy as np
@@ -16,6 +17,7 @@ from spacy_joint_events.events.links import GoldSentence, TokenArgument, TokenEv
 from spacy_joint_events.events.predicates import World, event, event_type, role, site
 from spacy_joint_events.events.settings import MAX_EVENTS_PER_CLUE
 from spacy_joint_events.formats.standoff.writing import format_entities, format_events
+from spacy_joint_events.pipeline.blas import one_batch
 
 
 def world_of(types, roles, entities, sites=(), schema=SCHEMA):
@@ -46,6 +48,15 @@ def test_the_papers_running_example_goes_there_and_back(bundled):
     ]
     assert world.roles == [(1, 2, "Theme"), (2, 5, "Theme"), (2, 7, "Cause"), (5, 4, "Theme")]
     assert links_to_events(world) == events
+
+
+def test_assembly_frees_its_world_without_a_search_for_garbage():
+    world = world_of({0: "Force"}, [(0, 1, "Object")], {1: "Person"})
+    watched = weakref.ref(world)
+    with one_batch():
+        assert links_to_events(world)
+        del world
+        assert watched() is None
 
 
 def test_single_roles_multiply_out():

@@ -44,7 +44,8 @@ def ground(
 
 def is_on_distant_species(text: str) -> bool:
     """Whether its genes are those of flies, yeast or plants, which share names with ours."""
-    return len(_DISTANT.findall(text)) > 8 * len(_MAMMALS.findall(text))
+    distant = len(_DISTANT.findall(text))
+    return distant > 0 and distant > 8 * len(_MAMMALS.findall(text))
 
 
 class _Names:

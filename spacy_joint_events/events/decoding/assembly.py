@@ -30,33 +30,42 @@ def links_to_events(world: World, affinity: Affinity = always_together) -> list[
     What the schema forbids is left out, so the events are valid under any set of formulae.
     A clue stops at one event more than MAX_EVENTS_PER_CLUE.
     """
-    types = dict(world.types)
-    links = defaultdict(list)
-    for i, j, r in world.roles:
-        links[i].append(TokenArgument(r, j))
-    resolved: dict[int, list[TokenEvent]] = {}
-    events = []
+    assembly = _Assembly(world, affinity)
+    for clue in assembly.types:
+        assembly.resolve(clue)
+    return assembly.events
 
-    def fits(j: int, slot: Slot) -> bool:
-        if entity_type := world.entity_type(j):
+
+class _Assembly:
+    """Closures that call each other would keep the sentence alive until a search for garbage."""
+
+    def __init__(self, world: World, affinity: Affinity) -> None:
+        self._world, self._affinity = world, affinity
+        self.types = dict(world.types)
+        self.events: list[TokenEvent] = []
+        self._resolved: dict[int, list[TokenEvent]] = {}
+        self._links = defaultdict(list)
+        for i, j, r in world.roles:
+            self._links[i].append(TokenArgument(r, j))
+
+    def resolve(self, i: int) -> list[TokenEvent]:
+        if i not in self._resolved:
+            self._resolved[i] = []  # A link back to here, which would close a cycle, finds nothing.
+            kind, links = self.types[i], self._links[i]
+            slots = self._world.schema.slots[kind]
+            valid = [a for a in links if a.role in slots and self._fits(a.token, slots[a.role])]
+            choices = _expand(i, valid, slots, self._world, self._affinity)
+            kept = dict.fromkeys(islice(choices, MAX_EVENTS_PER_CLUE + 1))
+            self._resolved[i] = [TokenEvent(i, kind, choice) for choice in kept]
+            self.events += self._resolved[i]
+        return self._resolved[i]
+
+    def _fits(self, j: int, slot: Slot) -> bool:
+        if entity_type := self._world.entity_type(j):
             return entity_type in slot.entity_types
-        if j in types:
-            return types[j] in slot.event_types and bool(resolve(j))
-        return j in world.sites and bool(slot.site_types)
-
-    def resolve(i: int) -> list[TokenEvent]:
-        if i not in resolved:
-            resolved[i] = []  # A link back to here, which would close a cycle, finds nothing.
-            slots = world.schema.slots[types[i]]
-            valid = [a for a in links[i] if a.role in slots and fits(a.token, slots[a.role])]
-            choices = islice(_expand(i, valid, slots, world, affinity), MAX_EVENTS_PER_CLUE + 1)
-            resolved[i] = [TokenEvent(i, types[i], choice) for choice in dict.fromkeys(choices)]
-            events.extend(resolved[i])
-        return resolved[i]
-
-    for clue in types:
-        resolve(clue)
-    return events
+        if j in self.types:
+            return self.types[j] in slot.event_types and bool(self.resolve(j))
+        return j in self._world.sites and bool(slot.site_types)
 
 
 def _expand(

@@ -8,8 +8,6 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ...data.schema import Schema
 from ...inference.clauses import Atom
 from ...learning.weights import Scores
@@ -168,15 +166,16 @@ class Relaxation:
 
 
 def _relations(candidates: Candidates, scores: Scores) -> Iterator[Atom]:
-    names, pairs = candidates.schema.relation_types, list(candidates.pairs)
+    names, table, rows = candidates.schema.relation_types, scores.tolist(), candidates.pair_rows
     kinds = [candidates.schema.relations[name] for name in names]
-    mirrored = scores[[candidates.pair_rows.get((j, i), 0) for i, j in pairs]]
-    gains = scores + np.where([kind.symmetric for kind in kinds], mirrored, 0)
-    rows, columns = np.nonzero(candidates.possible_relations & (gains > 0))
-    order = np.argsort(-gains[rows, columns], kind="stable")
+    gainful = []
+    for ((i, j), numbers), own in zip(candidates.pairs.items(), table, strict=True):
+        for r in numbers:
+            gain = own[r] + table[rows[j, i]][r] if kinds[r].symmetric else own[r]
+            if gain > 0:
+                gainful.append((gain, i, j, r))
     taken = set()
-    for row, r in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
-        i, j = pairs[row]
+    for _, i, j, r in sorted(gainful, key=lambda each: -each[0]):
         if kinds[r].exclusive:
             if (i, j) in taken:
                 continue

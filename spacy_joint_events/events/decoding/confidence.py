@@ -21,6 +21,8 @@ _DECISIVE = 4.0
 # The first so many columns of evidence are doubts, which an event inherits from those in it.
 _DOUBTS = 5
 
+_ClueScores = tuple[list[float], dict[tuple[int, str], float]]
+
 
 @dataclass(frozen=True)
 class Decoded:
@@ -41,16 +43,29 @@ class Decoded:
     spans: Mapping[int, range] = field(default_factory=dict)
 
     @cached_property
-    def _by_clue(self) -> list[dict[int, tuple[list[float], dict[tuple[int, str], float]]]]:
+    def _by_clue(self) -> list[dict[int, _ClueScores]]:
         """Of both kinds of score: each true clue's for its types, and for its links."""
-        candidates, found = self.candidates, []
+        candidates, names = self.candidates, self.candidates.schema.event_types
+        clues = {event.clue for event in self.events}
         rows = {i: row for row, i in enumerate(candidates.arguments)}
-        for flat in (self.scores, 0 * self.scores if self.log_odds is None else self.log_odds):
+
+        def read(flat: Scores) -> dict[int, _ClueScores]:
             by_clue, _, by_link, _ = candidates.tables(flat)
-            types = np.where(candidates.possible_types, by_clue[:, :1] + by_clue[:, 1:], -np.inf)
-            links = candidates.by_role(by_link, {event.clue for event in self.events})
-            found.append({i: (types[rows[i]].tolist(), own) for i, own in links.items()})
-        return found
+            found = {}
+            for i, links in candidates.by_role(by_link, clues).items():
+                possible, (first, *row) = candidates.types_of(i), by_clue[rows[i]].tolist()
+                typed = zip(names, row, strict=True)
+                found[i] = [first + s if t in possible else -math.inf for t, s in typed], links
+            return found
+
+        decoded = read(self.scores)
+        if self.log_odds is not None:
+            return [decoded, read(self.log_odds)]
+        even = {
+            i: ([s if s == -math.inf else 0.0 for s in types], dict.fromkeys(links, 0.0))
+            for i, (types, links) in decoded.items()
+        }
+        return [decoded, even]
 
     @property
     def heads(self) -> dict[int, str]:
