@@ -2,16 +2,21 @@
 
 OpenBLAS copies both factors of a large product into an order of its own, each time anew. With
 AVX-512 it multiplies small ones where they lie, which is faster if the weights are narrow enough
-for the first cache, and start on one of its lines.
+for the first cache, and start on one of its lines. Other kernels are slower on panels, and get
+the weights whole.
 """
 
+import sys
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
+from threadpoolctl import threadpool_info
 
 from .layers import SMALL_PRODUCT, Array
 
 _COLUMNS, _CACHE_LINE = 64, 64
+_AVX_512 = ("SkylakeX", "Cooperlake", "SapphireRapids")
 
 
 class Panels:
@@ -19,9 +24,10 @@ class Panels:
 
     def __init__(self, weights: Array) -> None:
         inputs, self._outputs = weights.shape[-2:]
-        self._columns = self._outputs if self._outputs % _COLUMNS else _COLUMNS
+        self._columns, self._most_rows = self._outputs, sys.maxsize
+        if _has_small_kernels() and not self._outputs % _COLUMNS:
+            self._columns, self._most_rows = _COLUMNS, max(SMALL_PRODUCT // (inputs * _COLUMNS), 4)
         self._panels = _aligned(self._cut(weights))
-        self._most_rows = max(SMALL_PRODUCT // (inputs * self._columns), 4)
 
     def times(self, rows: Array) -> Array:
         """rows @ weights, where the weights have the larger stack."""
@@ -33,13 +39,19 @@ class Panels:
         return product
 
     def _cut(self, matrices: Array) -> Array:
-        return matrices.reshape(*matrices.shape[:-1], -1, self._columns).swapaxes(-2, -3)
+        count = self._outputs // self._columns
+        return matrices.reshape(*matrices.shape[:-1], count, self._columns).swapaxes(-2, -3)
 
 
 def even_parts(count: int, most: int) -> Iterator[slice]:
     """Even, since a last row alone would go to a kernel that rounds in another way."""
     parts = -(-count // most)
     return (slice(count * n // parts, count * (n + 1) // parts) for n in range(parts))
+
+
+@cache
+def _has_small_kernels() -> bool:
+    return any(pool.get("architecture") in _AVX_512 for pool in threadpool_info())
 
 
 def _aligned(array: Array) -> Array:

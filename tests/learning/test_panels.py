@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
 
+from spacy_joint_events.learning import panels
 from spacy_joint_events.learning.panels import Panels, even_parts
 
 
 @pytest.mark.parametrize("outputs", [5, 64, 96, 384])
 @pytest.mark.parametrize("rows", [0, 1, 7, 123, 400])
 @pytest.mark.parametrize("stack", [(2, 1), (2, 3)])
-def test_panels_give_the_plain_product(outputs, rows, stack):
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_panels_give_the_plain_product(outputs, rows, stack, is_cut, monkeypatch):
+    monkeypatch.setattr(panels, "_has_small_kernels", lambda: is_cut)
     rng = np.random.default_rng(0)
     weights = rng.normal(size=(2, 3, 128, outputs)).astype(np.float32)
     inputs = rng.normal(size=(*stack, rows, 128)).astype(np.float32)
