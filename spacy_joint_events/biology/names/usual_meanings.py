@@ -1,6 +1,6 @@
 """What a name means with no document around it, as in a search."""
 
-from ..entity_types import CHEMICAL, DISEASE, PROCESS, PROTEIN, SPECIES
+from ..entity_types import CHEMICAL, DISEASE, FAMILY, PROCESS, PROTEIN, SPECIES
 from ..identifiers import standard_id
 from .candidates import Scores, candidates, choose
 from .lexicon import PEPTIDE, Concept, bundled_lexicon
@@ -17,8 +17,9 @@ def meanings(name: str, kind: str = "") -> Scores:
         return {concept: 100.0}
     scores = (candidates(name, each, lexicon, None) for each in ([kind] if kind else _TYPES))
     found = {c: score for own in scores for c, score in own.items() if c.db_ids}
-    # MeSH has many genes and families a second time.
-    found = {c: score for c, score in found.items() if c.type != PEPTIDE} or found
+    # MeSH has many families a second time.
+    if any(concept.type == FAMILY for concept in found):
+        found = {concept: score for concept, score in found.items() if concept.type != PEPTIDE}
     if found or kind or not any(map(str.isdigit, name)):
         return found
     ids = (lexicon.concept_of(f"{database}:{name}") for database in ("NCBIGene", "UniProt", "MESH"))

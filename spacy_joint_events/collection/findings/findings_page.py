@@ -21,15 +21,16 @@ from .papers import ASSOCIATION
 
 # A reader of a page wants a sample. The explorer has them all.
 _MOST_LINES = 30
+_VAGUE = ASSOCIATION, "pathway"
 
 
 def ranked_findings(store: Store, wanted: Set[int] | None, limit: int) -> list[int]:
-    """Those that join two entities come first, and mere associations last of them."""
+    """Those that join two entities come first, and last of them those that only name the two."""
 
     def rank(row: tuple[int, str | None, int]) -> tuple[bool, bool, int, int]:
         cluster, key, documents = row
         shape = json.loads(key or '["", []]')
-        return len({*entities_in(shape)}) < 2, shape[0] == ASSOCIATION, -documents, cluster
+        return len({*entities_in(shape)}) < 2, shape[0] in _VAGUE, -documents, cluster
 
     query = """SELECT id, key, count(DISTINCT document) FROM clusters JOIN items ON cluster = id
         WHERE kind = ? GROUP BY id"""
