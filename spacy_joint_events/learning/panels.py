@@ -25,7 +25,7 @@ class Panels:
     def __init__(self, weights: Array) -> None:
         inputs, self._outputs = weights.shape[-2:]
         self._columns, self._most_rows = self._outputs, sys.maxsize
-        if _has_small_kernels() and not self._outputs % _COLUMNS:
+        if has_small_kernels() and not self._outputs % _COLUMNS:
             self._columns, self._most_rows = _COLUMNS, max(SMALL_PRODUCT // (inputs * _COLUMNS), 4)
         self._panels = _aligned(self._cut(weights))
 
@@ -50,7 +50,7 @@ def even_parts(count: int, most: int) -> Iterator[slice]:
 
 
 @cache
-def _has_small_kernels() -> bool:
+def has_small_kernels() -> bool:
     return any(pool.get("architecture") in _AVX_512 for pool in threadpool_info())
 
 

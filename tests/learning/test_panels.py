@@ -10,7 +10,7 @@ from spacy_joint_events.learning.panels import Panels, even_parts
 @pytest.mark.parametrize("stack", [(2, 1), (2, 3)])
 @pytest.mark.parametrize("is_cut", [False, True])
 def test_panels_give_the_plain_product(outputs, rows, stack, is_cut, monkeypatch):
-    monkeypatch.setattr(panels, "_has_small_kernels", lambda: is_cut)
+    monkeypatch.setattr(panels, "has_small_kernels", lambda: is_cut)
     rng = np.random.default_rng(0)
     weights = rng.normal(size=(2, 3, 128, outputs)).astype(np.float32)
     inputs = rng.normal(size=(*stack, rows, 128)).astype(np.float32)

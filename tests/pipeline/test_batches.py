@@ -7,6 +7,7 @@ from spacy_joint_events.batch.extracting import Extractor, Job
 from spacy_joint_events.data.document import Document
 from spacy_joint_events.entities.piece_features import observe
 from spacy_joint_events.learning.layers import OPS
+from spacy_joint_events.learning.panels import has_small_kernels
 from spacy_joint_events.pipeline import lockstep
 from spacy_joint_events.pipeline.adapter import from_doc
 from spacy_joint_events.pipeline.storage import get_parse
@@ -29,6 +30,11 @@ TEXTS = [
 ]
 
 
+needs_avx_512 = pytest.mark.skipif(
+    not has_small_kernels(), reason="needs OpenBLAS with AVX-512: other kernels round by the batch"
+)
+
+
 def everything(docs):
     return [doc.user_data for doc in docs]
 
@@ -49,6 +55,7 @@ def test_results_dont_depend_on_the_number_of_processes(literature):
     assert found(n_process=2, batch_size=2) == found()
 
 
+@needs_avx_512
 @pytest.mark.parametrize("shape", [(96, 1), (64, 5), (256, 21), (608, 192)])
 def test_a_row_is_multiplied_alike_in_any_batch(shape):
     rng = np.random.default_rng(0)
@@ -59,6 +66,7 @@ def test_a_row_is_multiplied_alike_in_any_batch(shape):
         assert (OPS.gemm(rows[5 : 5 + count], weights, trans2=True) == whole[5 : 5 + count]).all()
 
 
+@needs_avx_512
 def test_the_encoders_round_alike_in_any_batch(literature):
     inner = literature.get_pipe("genia_parser").inner
     recogniser = literature.get_pipe("entity_recogniser").recogniser

@@ -58,7 +58,8 @@ def test_a_corpus_teaches_only_what_it_labels(accurate):
     [truth] = (each.truth for each in pathways)
     assert np.nansum(truth.clues[:, SCHEMA.event_types.index(KIND)]) == 1
     assert np.nansum(truth.links) == 2
-    assert relations(truth) == {"Binds": 0, "Decreases": 1, "Increases": 0, "Regulates": 0}
+    stated = {"Decreases": 1, "Associates": 1}
+    assert relations(truth) == dict.fromkeys(SCHEMA.relation_types, 0) | stated
     assert epi == []
     [truth] = (each.truth for each in biored)
     assert np.isnan(truth.clues).all() and np.isnan(truth.links).all()
