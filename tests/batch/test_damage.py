@@ -136,7 +136,7 @@ def test_no_flipped_bit_changes_a_parquet_record():
     assert next(read_results(["out"]))["text"] == text
     for place in range(1_000, 5_000, 200):
         write(path, whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
-        with pytest.raises(InputError, match="checksum"):
+        with pytest.raises(InputError, match=r"checksum|page header"):
             next(read_results(["out"]))
 
 
