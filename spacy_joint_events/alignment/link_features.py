@@ -1,5 +1,7 @@
 """What linking reads beside the local factors: whose names stand behind items and their roles."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from ..learning.hashing import Indices
@@ -8,14 +10,16 @@ from .documents.article import Article, Matrix
 from .documents.english import SPEECH, VAGUE
 from .documents.names import PERSON
 from .documents.roles import OBJECT, PLACE, SUBJECT, TIME
+from .factors.link_sets import Links
 from .factors.local_scores import LocalFeatures
-from .factors.sides import Sets
+from .factors.sides import Sets, Side, once
 from .factors.similarities import clash, overlap
 
 _Observed = tuple[list[Sets], Matrix]
 
 # They were chosen by reading the links in BASIL's articles of 2010 and 2012.
-_OF_DEPTH, _OF_VAGUENESS, _OF_DIFFERENCES = 1.0, 0.7, 1.5
+_OF_DEPTH, _OF_VAGUENESS, _OF_DIFFERENCES, _OF_TOPICS = 1.0, 0.7, 1.5, 3.0
+_USES_OF_A_TOPIC = 3
 
 
 def _observe(document: AnalysedText, kind: int) -> _Observed:
@@ -69,6 +73,24 @@ def _is_bare(article: Article, head: int) -> bool:
     return article.parse.tags[head] == "NN" and not article.dependents(head, "det", "poss")
 
 
+@once
+def _topics(side: Side) -> Links:
+    """The nouns that the article uses again and again, and four times in five bare."""
+    article, uses = side.article, defaultdict(list)
+    tags, labels = article.parse.tags, article.parse.labels
+    for token in (token for token, tag in enumerate(tags) if tag == "NN"):
+        uses[article.words[token]].append(token)
+    topics = {
+        token
+        for own in uses.values()
+        if len(own) >= _USES_OF_A_TOPIC
+        and sum(not _is_bare(article, each) for each in own) <= len(own) // 5
+        and any(labels[each] not in ("compound", "nmod") for each in own)
+        for token in own
+    }
+    return np.array([head in topics for head in side.first], bool)
+
+
 def caution(source: AnalysedText, target: AnalysedText, local: LocalFeatures) -> Matrix:
     """What to take from the log-odds of links between detected events.
 
@@ -91,4 +113,6 @@ def caution(source: AnalysedText, target: AnalysedText, local: LocalFeatures) ->
     support = np.clip((np.maximum(words, 0.6 * participants) - 0.15) / 0.3, 0, 1)
     # "The vote" is none of "the votes".
     differences = _OF_DIFFERENCES * (clash(*subjects) + other_number)
-    return (1 - support) * np.add.outer(*doubts) + differences
+    # Sentences on one topic are alike, so that is no support here.
+    is_topic = np.logical_or.outer(_topics(source.sides[0]), _topics(target.sides[0]))
+    return (1 - support) * np.add.outer(*doubts) + differences + _OF_TOPICS * is_topic

@@ -105,7 +105,7 @@ class LinkModel:
         """`days` is how far apart they are, if both have dates."""
         features = story_features(a, b)
         odds = sum(weight * features[name] for name, weight in self.story_weights.items())
-        return float(logistic(odds + story_odds(days)))
+        return float(logistic(odds + story_odds(days, features["alike words"] ** 2)))
 
     def same_items(self, aligned: Aligned, same_story: float | None, by_time: Array) -> Array:
         """The probability of each link. Within one article, each pair has it once.

@@ -15,6 +15,8 @@ from .frames import FUTURE, PAST, Frame
 _DAYS = np.log1p([2, 7, 14, 30, 90, 365, 3_650])
 _FOR_STORIES = (1.5, -0.7, -1.3, -2, -3.5, -6, -11)
 _FOR_EVENTS = (0, -0.3, -0.6, -1, -1.2, -1.5, -2)
+# Between these cosines of two articles' words, the most that time can add goes from none to all.
+_COSINES = (0.25, 0.35)
 # An article that opens with another's day or month counts as being so many days from it, and
 # one that opens with its year as so many.
 _BY_MONTH, _BY_YEAR = 5, 45
@@ -53,8 +55,12 @@ class Dating(NamedTuple):
         return min(days)
 
 
-def story_odds(days: float | None) -> float:
-    return 0.0 if days is None else float(np.interp(np.log1p(days), _DAYS, _FOR_STORIES))
+def story_odds(days: float | None, cosine: float) -> float:
+    """A day has many stories, so being near in time helps only articles with like words."""
+    if days is None:
+        return 0.0
+    odds = np.interp(np.log1p(days), _DAYS, _FOR_STORIES)
+    return float(min(odds, np.interp(cosine, _COSINES, (0, _FOR_STORIES[0]))))
 
 
 def nearness(days: float | None) -> float:

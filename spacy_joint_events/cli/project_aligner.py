@@ -160,6 +160,8 @@ def train_linker(model: str, output: Path, parsed: Parsed = None) -> None:
         if (split := ecb_split(story[0])) in splits:
             splits[split] += [GoldArticle(story, trainer.document(a), own) for a, own in articles]
     linker = fit_linker(splits["train"], trainer.aligner, trainer.detected)
+    # The aligner's own detector has seen dev, and finds mentions there as it does nowhere else.
+    _fit_detector(trainer, ecb_pairs(_folder("ecbplus"))["train"])
     linker = tune_linker(linker, splits["dev"], trainer.aligner, trainer.detected, trainer.report)
     output.write_bytes(linker.to_bytes())
     print(f"{output}: thresholds {linker.thresholds}")

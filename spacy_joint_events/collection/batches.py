@@ -6,10 +6,12 @@ A run that is killed has added the first so many documents whole, and the rest n
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
+
+from spacy.tokens import Doc
 
 from ..batch.executors import Executor, Promise, extract_batches
 from ..batch.extracting import Model
@@ -58,6 +60,14 @@ class _Batch:
     def batches(self) -> list[list[Document]]:
         return [[document for step in self.steps if (document := step.to_extract)]]
 
+    def parse_articles(self) -> dict[str, Doc]:
+        articles = [
+            (step.linker, step.incoming)
+            for step in self.steps
+            if isinstance(step.linker, NewsLinker) and isinstance(step.incoming, Submission)
+        ]
+        return articles[0][0].parse(each for _, each in articles) if articles else {}
+
 
 class LazyExecutor:
     """It is started by the first text that needs a pipeline, which a rerun may never come to."""
@@ -104,9 +114,9 @@ class Batches:
             for message in [*extracted.warnings, *executor.deaths]:
                 warnings.warn(message, stacklevel=2)
             executor.deaths.clear()
-            found = iter(extracted.outcomes)
+            found, parsed = iter(extracted.outcomes), batch.parse_articles()
             for step in batch.steps:
-                _prepare(step, next(found) if step.to_extract else None)
+                _prepare(step, next(found) if step.to_extract else None, parsed)
                 waiting.append(step)
                 characters += step.length + 100
             if characters > _MOST_CHARACTERS or time.monotonic() - since > _SECONDS:
@@ -162,13 +172,13 @@ class Batches:
             step.outcome = FAILED
 
 
-def _prepare(step: Step, found: Document | Failure | None) -> None:
+def _prepare(step: Step, found: Document | Failure | None, parsed: Mapping[str, Doc]) -> None:
     if step.linker and isinstance(submission := step.incoming, Submission):
         try:
             if isinstance(step.linker, PaperLinker):
                 step.insert = step.linker.prepare(submission, found)
             else:
-                step.insert = step.linker.prepare(submission)
+                step.insert = step.linker.prepare(submission, parsed.get(submission.document.text))
         except PipelineError:
             raise
         except JointEventsError as error:

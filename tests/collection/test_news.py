@@ -10,6 +10,7 @@ import pytest
 from support.feeds import cluster_with
 
 from spacy_joint_events import Collection
+from spacy_joint_events.alignment.timing import story_odds
 from spacy_joint_events.collection.store.contents import Store
 from spacy_joint_events.collection.stories.run_summary import what_was_added
 
@@ -86,6 +87,38 @@ def test_an_article_joins_an_old_story_by_referring_back(collection, when, expec
     )
     collection.add(text, id="report", date="2016-09-01")
     assert sizes(collection) == expected
+
+
+def test_the_same_day_helps_only_articles_with_like_words():
+    assert story_odds(0, 0.1) == story_odds(None, 0.9) == 0 < story_odds(0, 0.9)
+    assert story_odds(365, 0.1) == story_odds(365, 0.9) < 0
+
+
+def test_articles_that_are_parsed_together_link_as_they_do_one_by_one(collection, news, tmp_path):
+    records = [{"id": day, "date": day, "text": text} for day, text in (QUAKE | AFFAIR).items()]
+    too_long = {"id": "long", "text": "word " * 50_000}
+    feed, errors = tmp_path / "feed.jsonl", []
+    feed.write_text("\n".join(map(json.dumps, [*records[:3], too_long, *records[3:]])))
+    collection.add_files(feed, on_error=errors.append)
+    with Collection(model=news) as singly:
+        for record in records:
+            singly.add(record)
+        assert collection.clusters() == singly.clusters()
+    assert [error.line for error in errors] == [4]
+
+
+def test_a_topic_is_not_linked_as_an_event(collection):
+    texts = [
+        "Senator Orla Venn of Kestwick resigned on Monday. She opposes same-sex marriage. Her "
+        "church teaches that marriage is sacred. Voters care little about marriage.",
+        "Kestwick Senator Orla Venn resigned on Monday. Courts legalized same-sex marriage. "
+        "Her rival wrote a book about marriage, and often speaks of marriage.",
+    ]
+    for name, text in enumerate(texts):
+        collection.add(text, id=name)
+    events = [each for each in collection.clusters() if each["kind"] == "predicate"]
+    linked = {each["label"] for each in events if len({m["doc"] for m in each["mentions"]}) > 1}
+    assert "marriage" in {each["label"] for each in events} - linked and "resigned" in linked
 
 
 def test_events_on_other_days_stay_apart_within_a_story(collection):

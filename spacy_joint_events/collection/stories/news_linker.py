@@ -1,17 +1,20 @@
 """Linking an article. It is parsed first, and the store is changed only afterwards."""
 
 import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ...alignment.document_pair import check_length
 from ...alignment.documents.items import ARGUMENT, PREDICATE
 from ...alignment.link_model import LinkModel
 from ...alignment.profiles import headed
-from ...errors import PipelineError
+from ...errors import JointEventsError, PipelineError
 from ...pipeline.aligner import LINKING_FILE
 from ...pipeline.aligner_input import with_paragraphs
-from ...pipeline.blas import one_thread
+from ...pipeline.blas import one_batch, use_numpy_blas
 from ...pipeline.loading import NEWS_PIPELINE, PRETRAINED, describe, find_aligner
 from ..incoming import Submission
 from ..store.contents import (
@@ -37,7 +40,7 @@ _LONGEST_TITLE = 500
 
 class NewsLinker:
     def __init__(self, store: Store, nlp: Language) -> None:
-        self._store, self._nlp, self._aligner = store, nlp, find_aligner(nlp)
+        self._store, self._nlp, self._aligner = store, use_numpy_blas(nlp), find_aligner(nlp)
         if not self._aligner.knowledge.resources.vectors.words:
             raise PipelineError("Linking news needs an aligner with the bundled word vectors.")
         path = PRETRAINED / NEWS_PIPELINE / "cross_doc_aligner" / LINKING_FILE
@@ -56,11 +59,24 @@ class NewsLinker:
             THRESHOLDS: to_json(model.thresholds),
         }
 
-    def prepare(self, submission: Submission) -> Insert:
+    @one_batch()
+    def parse(self, submissions: Iterable[Submission]) -> dict[str, Doc]:
+        """By text, those that need it. Several at once are quicker than each by itself."""
+        docs = {}
+        for each in submissions:
+            # One that is too long is refused when its turn comes.
+            with suppress(JointEventsError):
+                check_length(text := each.document.text)
+                if each.doc is None or not each.doc.has_annotation("DEP"):
+                    docs[text] = with_paragraphs(self._nlp.make_doc(text))
+        return dict(zip(docs, self._nlp.pipe(docs.values()), strict=True))
+
+    @one_batch()
+    def prepare(self, submission: Submission, parsed: Doc | None = None) -> Insert:
         check_length(submission.document.text)
         text, doc, headline = submission.document.text, submission.doc, submission.headline
         if doc is None or not doc.has_annotation("DEP"):
-            doc = self._nlp(with_paragraphs(self._nlp.make_doc(text)))
+            doc = self.parse([submission])[text] if parsed is None else parsed
         document = self._aligner.document(
             doc, submission.items(PREDICATE), submission.items(ARGUMENT)
         )
@@ -71,7 +87,7 @@ class NewsLinker:
 
         def insert(entry: Entry, replaced: int | None) -> None:
             def add() -> int:
-                with one_thread():
+                with one_batch():
                     number = self._stories.add(entry, document, apart)
                 set_headline(self._store, number, headline)
                 return number

@@ -21,6 +21,8 @@ from .news_linking import Detect, GoldArticle
 _THRESHOLDS = (0.3, 0.35, 0.4)
 # What may be added to the log-odds of the networks for detected items.
 _SHIFTS = (-0.5, 0.0, 0.5)
+# A shift has to gain so much F1, since the order of arrival moves a score by more.
+_LEAST_GAIN = 0.25
 
 # A document, an item's id, a start and an end.
 Mention = tuple[Any, ...]
@@ -48,7 +50,8 @@ def tune_linker(
             cells = ", ".join(f"{kind} {f1:.1f}" for kind, f1 in own.items())
             report(f"{name} {value}: CoNLL F1 on dev {cells}")
         return [
-            max((own[kind], -value, value) for value, own in scores.items())[2] for kind in KINDS
+            max((own[kind] + _LEAST_GAIN * (not v), -v, v) for v, own in scores.items())[2]
+            for kind in KINDS
         ]
 
     def with_thresholds(*values: float) -> LinkModel:
