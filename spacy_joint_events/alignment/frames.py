@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from .analysed_text import AnalysedText
 from .documents import names
-from .documents.article import Article
+from .documents.article import LONGEST_HEADLINE, Article
 from .documents.english import SPEECH, VAGUE, word_set
 from .documents.figures import Figure, find_figures
 from .documents.grammar import tense_of
@@ -21,7 +21,6 @@ _BEFALLING = word_set("strike hit shake rock jolt batter devastate flood invade 
 _CLAUSES = {"conj": 0.8, "advcl": 0.7, "xcomp": 0.6, "relcl": 0.4, "acl": 0.35}
 # With one of these, a clause is no fact, or can't be understood by itself.
 _UNTELLING = word_set("would could might should i we you it they that this what which them")
-_LONGEST_HEADLINE = 200
 _UNITS, _ALIKE = word_set("% percent points"), 0.6
 _LEAST_PROBABILITY = 0.6
 
@@ -188,7 +187,7 @@ def _weight(article: Article, head: int, roles: Sequence[Role]) -> float:
         # In capitals, it is too often misparsed to be quoted.
         return weight * 0.2
     # The first sentence after a headline is the lead.
-    first = article.text.find("\n", 0, _LONGEST_HEADLINE)
+    first = article.text.find("\n", 0, LONGEST_HEADLINE)
     is_headed = first > 0 and article.text[first - 1] not in '.!?"”'
     opening = article.tokens_of((0, first)) if is_headed else range(0)
     sentence = article.sentence_of[head] - (article.sentence_of[opening[-1]] + 1 if opening else 0)

@@ -124,12 +124,17 @@ def _effects_without_cause(document: Document) -> dict[str, _Effect]:
 def _with_effect(edge: Edge, direction: int, process: str, site: str) -> Edge:
     """The relation has the cause that the event lacks. Of an experiment, the event has the sign."""
     direction *= -1 if edge.perturbation == LOSS else 1
-    sign = -direction if process == DEGRADATION else direction
+    relation, sign = _relation(direction, process)
     if sign != edge.sign and edge.perturbation != LOSS:
         return edge
-    relation = "_".join(filter(None, [VERBS[direction], process]))
     target = edge.object._replace(site=tidy(site))
     return edge._replace(relation=relation, object=target, sign=sign, process=process)
+
+
+def _relation(direction: int, process: str) -> tuple[str, int]:
+    """Its name and sign. More degradation leaves less of the object."""
+    sign = -direction if process == DEGRADATION else direction
+    return "_".join(filter(None, [VERBS[direction], process])), sign
 
 
 def _is_sound(edge: Edge, text: str) -> bool:
@@ -183,9 +188,7 @@ def _edges(event: Event, sentence: Sentence, perturbations: Perturbations) -> It
         if cause.entity != theme.entity:
             direction, process = _effect(document, theme.events)
             strength, perturbation = _strength(document, cause, theme, perturbations)
-            direction *= strength
-            relation = "_".join(filter(None, [VERBS[direction], process]))
-            sign = -direction if process == DEGRADATION else direction
+            relation, sign = _relation(direction * strength, process)
             found, events = edge(cause, relation, theme, sign, process)
             yield found._replace(perturbation=perturbation), events
 

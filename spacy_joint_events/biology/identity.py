@@ -48,9 +48,9 @@ class Sense(NamedTuple):
         # "Fas (CD95)" says what CD95 is, and "TF (tissue factor)" what TF is.
         pairs = ((name, other) if abbreviates(name, other) else (other, name) for other in others)
         return cls(
-            frozenset(map(_key, [name, *others, official or name])),
+            frozenset(map(name_handle, [name, *others, official or name])),
             frozenset((database, "|".join(own)) for database, own in by_database.items()),
-            frozenset((_key(short), _words(long)) for short, long in pairs),
+            frozenset((name_handle(short), _words(long)) for short, long in pairs),
             frozenset([kind.lower()] if kind else []),
         )
 
@@ -58,7 +58,7 @@ class Sense(NamedTuple):
     def of_aliases(cls, aliases: Sequence[str]) -> "Sense":
         """Names and database ids that the user says are one entity's."""
         ids = [standard_id(alias) for alias in aliases if _ID.fullmatch(alias)]
-        names = frozenset(_key(alias) for alias in aliases if not _ID.fullmatch(alias))
+        names = frozenset(name_handle(alias) for alias in aliases if not _ID.fullmatch(alias))
         return cls(names, frozenset((each.rpartition(":")[0], each) for each in ids))
 
     @classmethod
@@ -104,7 +104,7 @@ class Sense(NamedTuple):
         return not own or not theirs or any(_alike(a, b) for a in own for b in theirs)
 
 
-def _key(name: str) -> str:
+def name_handle(name: str) -> str:
     return name_key(name) or name
 
 

@@ -14,7 +14,7 @@ from ..biology.edges import UNUSED_EVENTS, edges_and_unused
 from ..collection.findings.finding_linker import add_paper
 from ..collection.findings.papers import Paper
 from ..collection.graph.merged_edges import all_merged_edges
-from ..collection.store.contents import LINKING, STORIES, Entry, Store
+from ..collection.store.contents import Entry, Store
 from ..collection.store.database import is_store, only_store
 from ..collection.upgrading import indexed
 from ..data.codec import from_record, to_record
@@ -111,7 +111,7 @@ def _merged(
                     add_paper(store, entry, Paper.of(document))
         else:
             with store.reading():
-                if store.settings().get(LINKING) == STORIES:
+                if store.has_stories():
                     raise InputError(path, "this store has news stories, which give no edges")
                 counts["documents"] = store.size()
         with indexed(store) as current:

@@ -140,11 +140,11 @@ def link(
             _write(Listing(reader), clusters_file, stories_file)
             if is_new and not model and (linking := reader.settings().get(LINKING)):
                 note(_CHOICES[linking])
-            if (n_process > 1 or scheduler) and reader.settings().get(LINKING) == STORIES:
+            if (n_process > 1 or scheduler) and reader.has_stories():
                 note("warning: workers are for papers, and news is linked in one process")
             if counts:
                 note(f"Documents: {format_counts(counts)}")
-            if reader.settings().get(LINKING) == STORIES:
+            if reader.has_stories():
                 for line in what_was_added(reader, newest or 0):
                     note(line)
             note(f"{store} has {_contents(reader)}")

@@ -15,7 +15,7 @@ from ..biology.edge_parts import Edge
 from ..biology.signs import NEGATED, OPPOSITE, SPECULATED
 from ..collection.graph.queries import MOST_STEPS, Query
 from ..collection.graph.search import Search
-from ..collection.store.contents import LINKING, STORIES, Store
+from ..collection.store.contents import Store
 from ..collection.store.database import WAIT, existing_store
 from ..collection.story_search import search_stories
 from ..collection.upgrading import indexed
@@ -112,7 +112,7 @@ def search(
         return
     rows = limit or _ROWS
     with _reading(store, wait) as current:
-        if current.settings().get(LINKING) == STORIES:
+        if current.has_stories():
             found = search_stories(current, query, rows + 1)
             lines, count, name = [*_stories(found[:rows])], len(found), "stories"
         elif steps > 1:
@@ -142,7 +142,7 @@ def _reading(path: Path, wait: float) -> Iterator[Store]:
 
 def _merged(path: Path, wait: float, query: Query, limit: int | None) -> Iterator[Edge]:
     with _reading(path, wait) as store:
-        if store.settings().get(LINKING) == STORIES:
+        if store.has_stories():
             raise JointEventsError("This store has news stories, which give no edges to write.")
         yield from _noted(Search(store, query)).merged(limit)
 

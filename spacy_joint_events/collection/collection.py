@@ -30,7 +30,7 @@ from .incoming import Submission, from_python
 from .link_inputs import LinkInputs
 from .overview import LIMIT, format_collection
 from .replays import replayed
-from .store.contents import FINDINGS, LINKING, STORIES, STORY, Store
+from .store.contents import FINDINGS, LINKING, STORY, Store
 from .store.database import WAIT
 from .store.listing import Listing, Record
 from .story_search import search_stories
@@ -206,7 +206,7 @@ class Collection:
             disputed=disputed,
         )
         with indexed(self._store) as store, store.reading():
-            if store.settings().get(LINKING) == STORIES:
+            if store.has_stories():
                 return search_stories(store, query, limit)
             search = Search(store, query)
             for message in search.notes:

@@ -5,7 +5,7 @@ from functools import partial
 
 from ..alignment.documents.items import PREDICATE
 from .findings.findings_page import findings_page, ranked_findings
-from .store.contents import FINDINGS, LINKING, STORY, Store
+from .store.contents import STORY, Store
 from .stories.stories_page import stories_page
 
 LIMIT = 200
@@ -16,7 +16,7 @@ def format_collection(store: Store, limit: int = LIMIT, ids: Sequence[str] | Non
     """Those with most documents, of all or of those that the documents with `ids` are in."""
     with store.reading():
         wanted = {label for name in ids for label in store.labels_of(name)} if ids else None
-        if store.settings().get(LINKING) == FINDINGS:
+        if store.has_findings():
             total, ranked = store.count(PREDICATE), ranked_findings(store, wanted, limit)
             page = partial(findings_page, store)
         else:

@@ -8,7 +8,7 @@ from tqdm import tqdm
 from ..biology.edges import edges_and_unused
 from ..data.codec import from_record
 from .graph.index import add_edges
-from .store.contents import FINDINGS, LINKING, Store
+from .store.contents import Store
 from .story_search import index_article
 
 
@@ -20,7 +20,7 @@ def upgrade(store: Store) -> None:
     from .stories.claims import add_claims
 
     store.add_later_tables()
-    has_findings = store.settings().get(LINKING) == FINDINGS
+    has_findings = store.has_findings()
     numbers = store.column("SELECT number FROM documents")
     for number in tqdm(numbers, "Indexing", unit=" documents", leave=False, disable=None):
         if has_findings:

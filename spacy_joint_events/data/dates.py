@@ -49,6 +49,11 @@ def iso_date(date: str | None) -> str:
     return _calendar_date(date[:4]) if re.match(r"\d{4}\b", date) else ""
 
 
+def shown_day(date: str | None) -> str:
+    """A date that isn't understood stays as it was written."""
+    return iso_date(date)[:10] or date or ""
+
+
 def date_order(date: str | None) -> tuple[bool, str]:
     """In the order of time, and then all that have no date. With no offset, a time is in UTC."""
     known = iso_date(date)

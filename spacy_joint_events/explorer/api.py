@@ -10,7 +10,7 @@ from ..collection.graph.entities import entity_record
 from ..collection.graph.lookup import Lookup
 from ..collection.graph.merged_edges import merged_edges
 from ..collection.graph.search import Search
-from ..collection.store.contents import LINKING, STORIES, STORY, Store
+from ..collection.store.contents import STORY, Store
 from ..collection.store.listing import Listing
 from ..collection.story_search import complete_names, search_stories
 from ..errors import JointEventsError
@@ -26,12 +26,8 @@ MOST_EDGES = 10_000
 _ENDINGS = {Format.signed_sif: "sif", Format.indra: "json"}
 
 
-def has_stories(store: Store) -> bool:
-    return store.settings().get(LINKING) == STORIES
-
-
 def paper_number(store: Store) -> int:
-    number = None if has_stories(store) else store.number_of(text("id") or "")
+    number = None if store.has_stories() else store.number_of(text("id") or "")
     return number or abort(404, "The store has no paper with this id.")
 
 
@@ -45,7 +41,7 @@ def current_story(store: Store, story: int) -> int:
 def search() -> dict[str, Any]:
     query, most = requested_query(), limit(50, MOST_EDGES)
     with source().reading() as store:
-        if has_stories(store):
+        if store.has_stories():
             return {"stories": search_stories(store, query, most)}
         answer = Search(store, query)
         return {
@@ -59,7 +55,7 @@ def search() -> dict[str, Any]:
 def complete() -> dict[str, Any]:
     start, most = requested_query().term or "", limit(8, 100)
     with source().reading() as store:
-        if has_stories(store):
+        if store.has_stories():
             return {
                 "entities": [{"name": n, "term": n} for n in complete_names(store, start, most)]
             }
@@ -98,7 +94,7 @@ def download() -> Response:
         raise JointEventsError(f"format is one of {', '.join(names)}.")
     format, file = Format(name), io.TextIOWrapper(TemporaryFile(), "utf-8", newline="\n")  # noqa: SIM115
     with source().reading() as store:
-        if has_stories(store):
+        if store.has_stories():
             raise JointEventsError("This store has news stories, which give no edges to write.")
         answer = Search(store, requested_query())
         if one := text("evidence"):

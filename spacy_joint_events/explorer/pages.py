@@ -13,14 +13,15 @@ from ..biology.signs import STANCES, stance
 from ..collection.graph.entities import Entities
 from ..collection.graph.index import DOCUMENTS, RELATION, SPECIES, TYPE, WHOLE_STORE, evidence_where
 from ..collection.graph.queries import Query
-from ..collection.graph.search import Record, Search
+from ..collection.graph.search import Search
 from ..collection.graph.selecting import Found, relation_choices
 from ..collection.graph.tallies import WRONG, Evidence
 from ..collection.store.contents import STORY, Store
+from ..collection.store.rows import Record
 from ..collection.stories.stories_page import stories_page
 from ..collection.story_search import search_stories
 from ..data.codec import from_record
-from ..data.dates import iso_date
+from ..data.dates import shown_day
 from ..data.document import Document
 from ..formats.graphs.edge_files import Format
 from ..viewer.evidence import database_link, paper_links, quote
@@ -37,7 +38,7 @@ from .addresses import (
     limit,
     requested_query,
 )
-from .api import MOST_EDGES, current_story, has_stories, paper_number
+from .api import MOST_EDGES, current_story, paper_number
 from .networks import networks
 from .source import source
 
@@ -48,7 +49,7 @@ _ROWS, _MOST_ROWS, _HUBS = 25, 1_000, 24
 
 def page(template: str, store: Store | None, **values: object) -> str:
     """With what every page's search bar needs."""
-    is_news, choices = bool(store and has_stories(store)), {}
+    is_news, choices = bool(store and store.has_stories()), {}
     if store and not is_news:
         known = Entities(store).in_store
         relations = relation_choices(known(RELATION))
@@ -98,16 +99,12 @@ class _Views:
             *([(event.start, event.end, "mark")] if event else []),
         ]
         return record | {
-            "day": _day(record["date"]),
+            "day": shown_day(record["date"]),
             "title": _title(document),
             "paper_address": address("/paper", id=record["document"]),
             "links": paper_links(document),
             "quote": quote(document, ends, marks),
         }
-
-
-def _day(date: str | None) -> str:
-    return iso_date(date)[:10] or date or ""
 
 
 def _title(document: Document) -> str:
@@ -121,7 +118,7 @@ def search() -> str:
     query, rows = requested_query(), limit(_ROWS, _MOST_ROWS)
     more = address("/", (*ENDS, *FILTERS), limit=min(rows * 4, _MOST_ROWS)) * (rows < _MOST_ROWS)
     with source().reading() as store:
-        if has_stories(store):
+        if store.has_stories():
             stories = search_stories(store, query, rows + 1)
             more *= len(stories) > rows
             return page("stories", store, stories=stories[:rows], query=query, more=more)
@@ -198,7 +195,7 @@ def paper() -> str:
             store,
             name=document.id,
             title=_title(document),
-            day=_day(store.entry(number).date),
+            day=shown_day(store.entry(number).date),
             links=paper_links(document),
             drawing=Markup(events_page([replace(document, id="")], Options(), page=False)),
         )

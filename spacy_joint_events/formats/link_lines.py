@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..alignment.documents.items import KINDS, ItemId, Items, Link
+from ..text.breaks import sentence_within
 from ..text.characters import one_line
 from ..text.offsets import Offsets
 
@@ -30,10 +31,7 @@ class Side(NamedTuple):
 
 def sentence_around(text: str, mention: Offsets) -> tuple[str, Offsets, str]:
     """Its sentence, with a long one cut between words, and the ellipses to put around that."""
-    first, last = max(mention[0] - _REACH, 0), min(mention[1] + _REACH, len(text))
-    start = max((m.end() for m in _BREAK.finditer(text, first, mention[0] + 1)), default=first)
-    after = _BREAK.search(text, mention[1], last)
-    start, end = min(start, mention[0]), after.start() if after else last
+    start, end = sentence_within(text, mention, _BREAK, _REACH)
     opening = closing = ""
     if start == mention[0] - _REACH > 0:
         start, opening = text.find(" ", start, mention[0]) + 1 or start, "… "

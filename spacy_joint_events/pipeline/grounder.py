@@ -31,7 +31,7 @@ class EntityGrounder(SavedAsFiles):
         self.name, self.entity_labels = name, dict(entity_labels)
         self._rows: list[tuple[str, Concept]] = []
         self._own: Lexicon | None = None
-        bundled_lexicon()  # Now, so that processes which are forked later share it.
+        bundled_lexicon().indexed()  # Now, so that processes which are forked later share it.
 
     def add_lexicon(self, path: Path | str, encoding: str | None = None) -> None:
         """Its names come before the bundled ones, and are saved with the pipeline."""

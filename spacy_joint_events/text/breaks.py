@@ -21,6 +21,15 @@ def follows_sure_stop(text: str, start: int) -> bool:
     return text[start].isupper() and bool(_SURE_STOP.search(text, max(start - 20, 0), start))
 
 
+def sentence_within(text: str, span: Offsets, breaks: re.Pattern[str], reach: int) -> Offsets:
+    """The sentence around a span, or as much of it as is within `reach` characters."""
+    start, end = span
+    first, last = max(start - reach, 0), min(end + reach, len(text))
+    before = [match.end() for match in breaks.finditer(text, first, start + 1)]
+    after = breaks.search(text, end, last)
+    return min(max(before, default=first), start), after.start() if after else last
+
+
 def sentence_starts(text: str, tokens: Sequence[Offsets]) -> list[bool | None]:
     """For each token: True if a sentence starts there, False if none can, None if one may.
 

@@ -12,6 +12,7 @@ from ..evaluation.exact import Miss
 from ..evaluation.mistakes import Mistake, Mistakes, mention_of
 from ..formats.link_lines import Side, chief_reasons, sentence_around
 from ..learning.average_linkage import components
+from ..text.breaks import sentence_within
 from ..text.offsets import Offsets
 from .markup import Mark, Run, disjoint, fill, mark_spans
 
@@ -20,14 +21,6 @@ _MISTAKE_BREAK = re.compile(
     r"(?<=[.!?])(?<!Fig\.)(?<!\.[ge]\.)\s+(?=[a-z]*[A-Z0-9])|(?<=[.!?]) *\r?\n|\n\s*\n"
 )
 _MISTAKE_REACH = 240
-
-
-def _sentence(text: str, start: int, end: int) -> Offsets:
-    """The sentence around a span, or as much of it as is within reach."""
-    first, last = max(start - _MISTAKE_REACH, 0), min(end + _MISTAKE_REACH, len(text))
-    before = [match.end() for match in _MISTAKE_BREAK.finditer(text, first, start + 1)]
-    after = _MISTAKE_BREAK.search(text, end, last)
-    return min(max(before, default=first), start), after.start() if after else last
 
 
 def mistakes_page(
@@ -79,7 +72,9 @@ def _quote_miss(miss: Miss, text: str) -> Iterator[Run]:
 def _quote_marks(text: str, marks: Sequence[Mark]) -> Iterator[Run]:
     """The sentences that have the marks, whose labels are CSS classes."""
     passages: list[Offsets] = []
-    for start, end in sorted(_sentence(text, *m[:2]) for m in marks):
+    for start, end in sorted(
+        sentence_within(text, m[:2], _MISTAKE_BREAK, _MISTAKE_REACH) for m in marks
+    ):
         if passages and start <= passages[-1][1] + 2:
             start, earlier_end = passages.pop()
             end = max(end, earlier_end)
@@ -111,7 +106,7 @@ def collection_page(counts: Mapping[str, int], clusters: Iterable[Any]) -> str:
     """The template's first comment says what the clusters hold."""
     given = {"counts": counts, "clusters": clusters}
     html = fill("collection.html", **given, quote=_quote_mention, whole=_quote_article)
-    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]", "\ufffd", html)
+    return html.replace("\f", "\ufffd")
 
 
 def _quote_article(text: str, marks: Iterable[Mark]) -> list[Run]:

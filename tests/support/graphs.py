@@ -76,3 +76,7 @@ def random_claim(rng: random.Random, name, genes="A B C D E F G"):
     tail = rng.choice(["", "", " in mice"])
     score = rng.choice([0.3, 0.5, 0.7, 1])
     return claim(name, f"{subject} {verb} {target}", date, tail=tail, score=score, **flags)
+
+
+def said(edges):
+    return [f"{e['subject']} {e['relation']} {e['object']}" for e in edges]

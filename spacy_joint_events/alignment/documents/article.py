@@ -19,7 +19,7 @@ Value = TypeVar("Value")
 
 # So many tokens say what a text is about.
 LEAD = 60
-_LONGEST_HEADLINE = 200
+LONGEST_HEADLINE = 200
 _QUOTATION = re.compile(r'“[^“”\n]{25,}|(?<![^\s(])"(?=\S)[^"\n]{25,}')
 
 
@@ -47,7 +47,7 @@ class Article:
         """The tokens of a first line that has its words in capitals, as many headlines do."""
         line = self.text.partition("\n")[0]
         words = [word for word in line.split() if len(word) > 3]
-        is_one = len(line) < len(self.text.rstrip()) and len(line) < _LONGEST_HEADLINE
+        is_one = len(line) < len(self.text.rstrip()) and len(line) < LONGEST_HEADLINE
         if is_one and 4 * sum(not word.islower() for word in words) > 3 * len(words):
             return self._index.overlapping(0, len(line))
         return range(0)

@@ -193,4 +193,4 @@ def _case_marks(cased: NDArray[np.uint64], lower: NDArray[np.uint64]) -> NDArray
 
 @cache
 def bundled_lexicon() -> Lexicon:
-    return Lexicon.from_disk(BUNDLED).indexed()
+    return Lexicon.from_disk(BUNDLED)

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from ...alignment.documents.items import PREDICATE
 from ...biology.claims import entities_in
-from ...biology.signs import stance
+from ...biology.signs import PATHWAY, stance
 from ...data.codec import from_record
-from ...data.dates import iso_date
+from ...data.dates import shown_day
 from ...viewer.evidence import paper_links, quote
 from ...viewer.markup import fill
 from ..graph.index import evidence_where
@@ -17,11 +17,12 @@ from ..graph.merged_edges import StoredEdges
 from ..graph.tallies import WRONG
 from ..store.contents import Store
 from ..store.listing import Listing, Record
+from ..store.rows import extent_of
 from .papers import ASSOCIATION
 
 # A reader of a page wants a sample. The explorer has them all.
 _MOST_LINES = 30
-_VAGUE = ASSOCIATION, "pathway"
+_VAGUE = ASSOCIATION, PATHWAY
 
 
 def ranked_findings(store: Store, wanted: Set[int] | None, limit: int) -> list[int]:
@@ -64,15 +65,13 @@ def findings_page(store: Store, findings: Sequence[int], most_lines: int, total:
             lines.append(
                 {
                     "document": row.doc,
-                    "day": iso_date(row.date)[:10] or row.date or "",
+                    "day": shown_day(row.date),
                     "links": paper_links(own),
                     "stance": stances[place],
                     "quote": quote(own, [span], [*[(*span, "mark")] * is_event, *named]),
                 }
             )
-        days = [day for row in rows if (day := iso_date(row.date)[:10])]
-        counts = {"total": len(rows), "documents": len({row.number for row in rows})}
-        return finding | {"id": cluster, "lines": lines, "period": days[:1] + days[-1:], **counts}
+        return finding | {"id": cluster, "lines": lines, **extent_of(rows)}
 
     own = list(filter(None, map(shown, findings)))
     return fill("findings.html", findings=own, total=total, documents=store.size())

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from ...alignment.documents.items import name_key
 from ...biology.entity_types import FAMILY, SPECIES, standard_type
 from ...biology.identifiers import standard_id
+from ...biology.identity import name_handle
 from ...biology.names.families import members_of
 from ...biology.names.lexicon import Concept
 from ...biology.names.usual_meanings import meanings, usual_meaning
@@ -139,10 +140,10 @@ class Lookup(Entities):
                 return Counter([cluster])
         if _ID.fullmatch(term) and (found := self._by_id(standard_id(term))):
             return found
-        key, uses = _key(term), Counter[int]()
+        key, uses = name_handle(term), Counter[int]()
         for cluster in self._with_handle(key):
             names = self.counts(cluster, NAME) | self.counts(cluster, OFFICIAL)
-            own = [name for name in names if _key(name) == key]
+            own = [name for name in names if name_handle(name) == key]
             # Ca2+ is not CA2. An alias is in no document, and counts once.
             same = sum(names[name] for name in own if ("+" in name) == ("+" in term))
             uses[cluster] = same if own else int(bool(names))
@@ -166,7 +167,11 @@ class Lookup(Entities):
         """With its members and its rarer meanings, and then the names that are spelled alike."""
         query = "SELECT DISTINCT handle FROM handles WHERE handle NOT LIKE 'id %'"
         close = process.extract(
-            _key(term), self._store.column(query), scorer=fuzz.ratio, score_cutoff=_ALIKE, limit=30
+            name_handle(term),
+            self._store.column(query),
+            scorer=fuzz.ratio,
+            score_cutoff=_ALIKE,
+            limit=30,
         )
         scores = {c: score for handle, score, _ in close[::-1] for c in self._with_handle(handle)}
         spelled = sorted(
@@ -181,7 +186,3 @@ class Lookup(Entities):
         problem = f"No entity in the store is called {term!r}."
         problem += " It has members of that family, which --members finds." * bool(members)
         return UnknownNameError(term, problem, [e for e in found if e.documents][:_SUGGESTIONS])
-
-
-def _key(name: str) -> str:
-    return name_key(name) or name

@@ -4,12 +4,12 @@ import heapq
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 from itertools import islice, permutations, product
-from typing import Any
 
 from ...biology.edge_parts import Edge, Node
 from ...biology.entity_types import CELL, DISEASE, SPECIES, standard_type
 from ...biology.signs import UNDIRECTED, stance
 from ..store.contents import Store
+from ..store.rows import Record
 from .entities import StoredEntity
 from .index import EVIDENCE, evidence_where
 from .lookup import Lookup
@@ -19,8 +19,6 @@ from .paths import Path, shortest_paths
 from .queries import Query
 from .selecting import EdgeRow, Found, Selector, between
 from .tallies import Evidence
-
-Record = dict[str, Any]
 
 
 class Search:
@@ -49,7 +47,7 @@ class Search:
             )
         return clusters
 
-    @property
+    @cached_property
     def anchors(self) -> Set[int]:
         """The clusters that were asked about."""
         return {*self.centre, *self._sources, *self._targets}

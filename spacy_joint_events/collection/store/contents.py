@@ -70,6 +70,13 @@ class Store(Database):
     def settings(self) -> dict[str, str]:
         return dict(self.execute("SELECT name, value FROM settings"))
 
+    def has_stories(self) -> bool:
+        return self.settings().get(LINKING) == STORIES
+
+    def has_findings(self) -> bool:
+        """A new store has neither, until its first document."""
+        return self.settings().get(LINKING) == FINDINGS
+
     def check(self, settings: Mapping[str, str]) -> None:
         """Refuse to mix the work of two models. What either side doesn't know can't differ."""
         own = self.settings()
@@ -101,7 +108,7 @@ class Store(Database):
     def count(self, kind: str) -> int:
         """The clusters of a kind, less the entities that are known only as aliases."""
         query = "SELECT count(*) FROM clusters WHERE kind = ?"
-        if kind == ARGUMENT and self.settings().get(LINKING) == FINDINGS:
+        if kind == ARGUMENT and self.has_findings():
             query += " AND EXISTS (SELECT 1 FROM items WHERE cluster = id AND mentions != '[]')"
         return self.value(query, kind)
 

@@ -12,7 +12,7 @@ from ..findings.finding_linker import senses_of
 from ..stories.cluster_records import ClusterRecords
 from ..stories.headlines import title_of
 from ..stories.story_records import Story, story_label
-from .contents import FINDINGS, LINKING, STORY, Store
+from .contents import STORY, Store
 from .rows import Record, Row, commonest, rows_of
 
 
@@ -21,7 +21,7 @@ class Listing:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.has_findings = store.settings().get(LINKING) == FINDINGS
+        self.has_findings = store.has_findings()
         self.entity = lru_cache(100_000)(self._entity)
         self.news = ClusterRecords(store)
 

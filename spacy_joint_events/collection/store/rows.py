@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ...data.dates import date_order
+from ...data.dates import date_order, iso_date
 from ...text.characters import one_line
 from .contents import Store
 
@@ -36,6 +36,13 @@ def rows_of(store: Store, cluster: int) -> list[Row]:
         own = [dict(zip(fields, (doc, *each), strict=True)) for each in json.loads(mentions)]
         rows.append(Row(number, doc, date, own, claim and json.loads(claim), place))
     return sorted(rows, key=lambda row: _order(row.date))
+
+
+def extent_of(rows: Sequence[Row]) -> Record:
+    """The first and last day of a cluster's rows, and the numbers of rows and documents."""
+    days = [day for row in rows if (day := iso_date(row.date)[:10])]
+    documents = len({row.number for row in rows})
+    return {"period": days[:1] + days[-1:], "total": len(rows), "documents": documents}
 
 
 def commonest(rows: Iterable[Row], unless: frozenset[str] = frozenset()) -> str:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ...alignment.documents.items import ARGUMENT
-from ...data.dates import iso_date
+from ...data.dates import shown_day
 from ...viewer.markup import Mark
 from ...viewer.reports import collection_page
 from ..store.contents import Store
 from ..store.listing import Listing, Record, Row
+from ..store.rows import extent_of
 from .headlines import headline_of
 
 _MOST_WORDINGS, _MOST_NEW = 6, 3
@@ -20,10 +21,6 @@ def stories_page(store: Store, stories: Sequence[int], most_lines: int, total: i
     """No list has more than `most_lines` entries. `total` counts the store's stories."""
     counts = {"documents": store.size(), "clusters": total, "shown": len(stories)}
     return collection_page(counts, map(_Overview(store, most_lines).of_story, stories))
-
-
-def _day(date: str | None) -> str:
-    return iso_date(date)[:10] or date or ""
 
 
 class _Overview(Listing):
@@ -36,7 +33,7 @@ class _Overview(Listing):
         """Its record, with its articles' texts and the mentions of its events and entities."""
         record, articles, most = self.story(story), self.rows(story), self._most_lines
         shown = self._cluster(story, articles)
-        timeline = [each | {"day": _day(each["date"])} for each in record["timeline"][:most]]
+        timeline = [each | {"day": shown_day(each["date"])} for each in record["timeline"][:most]]
         summaries = {each["id"]: each["summary"] for each in (*record["events"][:most], *timeline)}
         listed = dict.fromkeys(summaries)
         counts = Counter(c for row in articles for c in {*self.news.labels(row.number)[:-1]})
@@ -65,8 +62,6 @@ class _Overview(Listing):
             spans = [(mention["start"], mention["end"]) for mention in row.mentions]
             headline = self._headline(row.number)
             url = headline["url"] if re.match("https?://", headline["url"] or "", re.I) else None
-            own = {"day": _day(row.date), "text": self._text(row.number), "spans": spans}
+            own = {"day": shown_day(row.date), "text": self._text(row.number), "spans": spans}
             lines.append(row._asdict() | own | {"source": headline["source"], "url": url})
-        days = [day for row in rows if (day := iso_date(row.date)[:10])]
-        counts = {"total": len(rows), "documents": len({row.number for row in rows})}
-        return {"id": cluster, "lines": lines, "period": days[:1] + days[-1:], **counts}
+        return {"id": cluster, "lines": lines, **extent_of(rows)}
