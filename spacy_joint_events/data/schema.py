@@ -91,15 +91,18 @@ class Schema:
         return numbers
 
     @cached_property
+    def related_types(self) -> frozenset[str]:
+        return frozenset(kind for pair in self.related for kind in pair)
+
+    @cached_property
     def event_types(self) -> tuple[str, ...]:
         return distinct(self.slots)
 
     @cached_property
     def site_types(self) -> tuple[str, ...]:
         """Those of the roles, and what relations join that is neither given nor an event."""
-        joined = {kind for pair in self.related for kind in pair}
         in_roles = (kind for _, slot in self._all_slots for kind in slot.site_types)
-        return distinct([*in_roles, *joined.difference(self.entity_types, self.slots)])
+        return distinct([*in_roles, *self.related_types.difference(self.entity_types, self.slots)])
 
     @cached_property
     def roles(self) -> tuple[str, ...]:

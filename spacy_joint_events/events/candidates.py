@@ -1,9 +1,9 @@
 """The ground atoms that may hold in a sentence, and where each has its score."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, compress, pairwise, product, starmap
+from itertools import accumulate, compress, pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,8 @@ from numpy.typing import NDArray
 from ..data.schema import Schema, Slot
 from ..inference.clauses import Atom
 from ..learning.weights import Scores
-from .features.dictionaries import Entry
-from .features.observed import TokenTable
 from .predicates import World, event, event_type, relation, role, site
 from .sentences import Sentence
-from .settings import MAX_CLUES, MAX_LINKS, MAX_PAIRS, Settings
-
-# Counted in the tokens that could be a relation's argument.
-_MOST_APART = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +71,12 @@ class Candidates:
             by_end = self.schema.open_roles(self.types_of(i))
             found += [by_end[ends.get(j, -1)] for j in arguments]
         return found
+
+    def without_idle_links(self) -> "Candidates":
+        """Those that could have no role."""
+        roles = iter(self.link_roles)
+        arguments = {i: [j for j in own if next(roles)] for i, own in self.arguments.items()}
+        return replace(self, arguments=arguments)
 
     @cached_property
     def possible_roles(self) -> NDArray[np.bool_]:
@@ -190,78 +190,3 @@ def _marked(columns: Collection[Sequence[int]], width: int) -> NDArray[np.bool_]
     table = np.zeros((len(columns), width), bool)
     table.put([row * width + column for row, own in enumerate(columns) for column in own], True)
     return table
-
-
-def find_candidates(table: TokenTable, schema: Schema, settings: Settings) -> Iterator[Candidates]:
-    """Words seen as clues or sites, linked where some parse has a short path."""
-    for start, sentence in zip(table.starts.tolist(), table.sentences, strict=False):
-        entries = table.entries[start : start + len(sentence.words)]
-        found = _candidates(sentence, entries, schema, settings)
-        yield with_pairs(found) if schema.relations else found
-
-
-def with_pairs(found: Candidates) -> Candidates:
-    """Any two tokens whose types a relation joins, however the sentence was parsed."""
-    schema, sentence = found.schema, found.sentence
-    joined = frozenset(kind for pair in schema.related for kind in pair)
-    types = {j: joined & {kind} for j, kind in found.usual_site_types.items()}
-    for i in found.arguments:
-        own = joined & found.types_of(i)
-        types[i] = own.union(types.get(i, ()))
-    types |= {j: joined & {entity.type} for j, entity in sentence.entities.items()}
-    ends = sorted((j for j in types if types[j]), key=lambda j: (sentence.host(j), j))
-    distinct = {types[j] for j in ends}
-    joining = {
-        both: sorted({r for each in product(*both) for r in schema.related.get(each, ())})
-        for both in product(distinct, distinct)
-    }
-    pairs: dict[tuple[int, int], list[int]] = {}
-    # Neighbours first, so that a long list keeps its nearest pairs.
-    for apart in range(1, len(ends)):
-        if len(pairs) >= MAX_PAIRS or apart > _MOST_APART:
-            return replace(found, pairs=pairs, complete=False)
-        for one, other in zip(ends, ends[apart:], strict=False):
-            for i, j in ((one, other), (other, one)):
-                if numbers := joining[types[i], types[j]]:
-                    pairs[i, j] = numbers
-    return replace(found, pairs=pairs)
-
-
-def _candidates(
-    sentence: Sentence, entries: Sequence[Entry], schema: Schema, settings: Settings
-) -> Candidates:
-    clues, all_clues = _likeliest([e.clue_precision for e in entries], settings.min_precision)
-    sites, all_sites = _likeliest([e.site_precision for e in entries], settings.min_precision)
-    targets = sorted({*clues, *sites, *sentence.entities})
-    links = []
-    for i in clues:
-        for j, length in zip(targets, sentence.distances(i, targets), strict=True):
-            # Of two on one token, only the twin takes the other as an argument.
-            if length <= settings.max_path and (length or i > j):
-                links.append((length, abs(i - j), i, j))
-    found = Candidates(
-        sentence,
-        schema,
-        _by_clue(clues, sorted(link[2:] for link in sorted(links)[:MAX_LINKS])),
-        sites,
-        complete=all_clues and all_sites and len(links) <= MAX_LINKS,
-        usual_site_types={j: entries[j].usual_site_type for j in sites},
-    )
-    if not settings.seen_types:
-        return found
-    found = replace(found, types={i: entries[i].types.intersection(schema.slots) for i in clues})
-    usable = list(compress(found.links, found.link_roles))
-    return replace(found, arguments=_by_clue(clues, usable))
-
-
-def _by_clue(clues: Sequence[int], links: Sequence[tuple[int, int]]) -> dict[int, list[int]]:
-    arguments: dict[int, list[int]] = {i: [] for i in clues}
-    for i, j in links:
-        arguments[i].append(j)
-    return arguments
-
-
-def _likeliest(precisions: Sequence[float], minimum: float) -> tuple[list[int], bool]:
-    tokens = [token for token, precision in enumerate(precisions) if precision > minimum]
-    kept = sorted(tokens, key=lambda token: -precisions[token])[:MAX_CLUES]
-    return sorted(kept), len(kept) == len(tokens)

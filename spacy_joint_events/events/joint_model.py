@@ -1,8 +1,8 @@
 """The whole extractor as pure functions of a document and an array of weights."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, repeat
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from ..learning.hashing import FeatureRows
 from ..learning.mira import Instance, LabelInstance
 from ..learning.weights import Scores, Weights, score_rows
 from ..text.parses import Parse
-from .candidates import find_candidates
+from .candidate_search import find_candidates
+from .candidates import Candidates
 from .decoding.assembly import Affinity, always_together, links_to_events
 from .decoding.best_world import Decoder
 from .decoding.confidence import Calibration, Decoded, relation_evidence, weigh_relations
@@ -32,8 +33,10 @@ from .features.observed import TokenTable
 from .folding import fold_lists, shortest_folded
 from .formulae.network import Network
 from .links import GoldSentence, TokenEvent, events_to_links
+from .neural.facts import Facts
 from .predicates import World
 from .problems import LinkInstance, NeuralScores, Problem, ground_problems
+from .scoring import score_candidates
 from .sentences import Sentence, split_sentences
 from .settings import Settings
 
@@ -58,7 +61,7 @@ class ParsedDocument:
 
 
 # Neural scorers, as the model sees them.
-NeuralPredictor = Callable[[Sequence[Problem]], list[NeuralScores]]
+NeuralPredictor = Callable[[Sequence[Candidates], Sequence[Facts | None]], list[NeuralScores]]
 
 
 class EventModel:
@@ -118,45 +121,45 @@ class EventModel:
         return (self._across([next(decoded) for _ in own], weights) for own in by_document)
 
     def _decode(self, table: TokenTable, weights: Weights) -> list[Decoded]:
-        problems = self.problems(table)
-        predictions = self.ensemble(problems) if self.ensemble else [None] * len(problems)
-        decoded, worlds = [], []
-        for problem, neural in zip(problems, predictions, strict=True):
-            candidates, scores = problem.candidates, self._scores(problem, neural, weights)
-            solution = problem.solve(self.decoder, weights, scores)
-            log_odds = neural.atoms if neural else None
-            decoded.append(Decoded(candidates, scores, (), solution.exact, log_odds))
-            worlds.append(candidates.world(solution.atoms))
+        settings, penalties = self.settings, weights[: len(self.decoder.network.soft)].tolist()
+        candidates, scores, observed = score_candidates(table, self.schema, settings, weights)
+        predictions = self.ensemble(candidates, observed.facts()) if self.ensemble else []
+        advice = []
+        for each, own, neural in zip(candidates, scores, predictions, strict=False):
+            # Log-odds know nothing of alpha, and lean towards finding nothing.
+            own += settings.neural_weight * (neural.atoms + settings.neural_bias)
+            advice.append(dict(zip(each.arguments, neural.modifications, strict=True)))
+        solutions = list(map(self.decoder.decode, candidates, scores, repeat(penalties)))
+        worlds = [each.world(own.atoms) for each, own in zip(candidates, solutions, strict=True)]
         affinities = self._affinities(table, worlds, weights)
         events = list(map(links_to_events, worlds, affinities))
-        advice = [
-            dict(zip(problem.candidates.arguments, neural.modifications, strict=True))
-            for problem, neural in zip(problems, predictions, strict=True)
-            if neural
-        ]
         events = self._modified(table, events, advice, weights)
         decoded = [
-            replace(
-                each,
-                events=own,
-                affinity=affinity,
-                relations=weigh_relations(each, world.relations),
+            Decoded(
+                candidates[n],
+                scores[n],
+                events[n],
+                solutions[n].exact,
+                predictions[n].atoms if predictions else None,
+                affinities[n],
                 sites=world.sites,
             )
-            for each, own, affinity, world in zip(decoded, events, affinities, worlds, strict=True)
+            for n, world in enumerate(worlds)
         ]
-        return self._widened(table, decoded, weights) if self.whole_spans else decoded
+        spans = self._spans(table, decoded, weights) if self.whole_spans else repeat({})
+        for sentence, world, grown in zip(decoded, worlds, spans, strict=False):
+            sentence.relations, sentence.spans = weigh_relations(sentence, world.relations), grown
+        return decoded
 
-    def _widened(
+    def _spans(
         self, table: TokenTable, decoded: list[Decoded], weights: Weights
-    ) -> list[Decoded]:
+    ) -> Iterable[dict[int, range]]:
         chosen = weights if self.span_weights is None else self.span_weights
 
         def answer(steps: Sequence[Step]) -> list[bool]:
             return (score_rows(chosen, ground_steps(table, steps), 1)[:, 0] > 0).tolist()
 
-        spans = grow_spans(table.sentences, [each.heads for each in decoded], answer)
-        return [replace(each, spans=own) for each, own in zip(decoded, spans, strict=True)]
+        return grow_spans(table.sentences, [each.heads for each in decoded], answer)
 
     def _across(self, decoded: list[Decoded], weights: Weights) -> list[Decoded]:
         """A document's sentences, with the relations between them."""
@@ -172,15 +175,6 @@ class EventModel:
             ):
                 relations[number][found] = relation_evidence(score)
         return [replace(each, relations=own) for each, own in zip(decoded, relations, strict=True)]
-
-    def _scores(self, problem: Problem, neural: NeuralScores | None, weights: Weights) -> Scores:
-        scores = problem.scores(weights)
-        if problem.candidates.pairs:
-            problem.candidates.tables(scores)[-1][:] += self.settings.relation_bias
-        if neural:
-            # Log-odds know nothing of alpha, and lean towards finding nothing.
-            scores += self.settings.neural_weight * (neural.atoms + self.settings.neural_bias)
-        return scores
 
     def _affinities(
         self, table: TokenTable, worlds: Sequence[World], weights: Weights
@@ -216,7 +210,7 @@ class EventModel:
             if advice:
                 scores += weight * (advice[number][event.clue] + bias)
             chosen = choose_modifications(self.schema, event.type, scores.tolist())
-            modified[number].append(replace(event, modifications=chosen))
+            modified[number].append(replace(event, modifications=chosen) if chosen else event)
         return modified
 
 

@@ -1,15 +1,17 @@
 """A sentence's candidates with their features: what is scored, decoded and learned from."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from copy import copy
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain, starmap
+from operator import add
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..inference.clauses import Atom
 from ..inference.cutting_planes import Solution
-from ..learning.hashing import FeatureRows, Indices
+from ..learning.hashing import FeatureRows, Indices, Observed
 from ..learning.mira import Mistake
 from ..learning.weights import Scores, SparseVector, Weights, gradient_of, score_rows
 from .candidates import Candidates
@@ -20,6 +22,10 @@ from .features.observed_pairs import Pairs
 from .formulae.local_formulae import link_templates, token_templates
 from .formulae.relation_formulae import RELATION, relation_templates
 from .neural.facts import Facts, read_facts
+
+EVENT = "event"
+
+Rows = TypeVar("Rows", FeatureRows, Scores)
 
 
 @dataclass(frozen=True)
@@ -65,42 +71,56 @@ class Problem:
         )
 
 
+class Groundings:
+    """The observed side of the candidates of all a table's sentences, for working in one go."""
+
+    def __init__(self, table: TokenTable, candidates: Sequence[Candidates]) -> None:
+        def in_table(parts: Sequence[Collection[Any]], width: int = 1) -> Indices:
+            """(width, candidates)"""
+            flat = chain.from_iterable(parts)
+            tokens = np.fromiter(chain.from_iterable(flat) if width > 1 else flat, np.intp)
+            shifts = np.repeat(table.starts[: len(parts)], list(map(len, parts)))
+            return tokens.reshape(-1, width).T + shifts
+
+        self._table, self._candidates = table, candidates
+        self.clues = table.tokens(*in_table([each.arguments for each in candidates]))
+        self.sites = table.tokens(*in_table([each.sites for each in candidates]))
+        self.links = Pairs(table, *in_table([each.links for each in candidates], 2))
+        self.pairs = MentionPairs(table, *in_table([each.pairs for each in candidates], 2))
+
+    def premises(self, groups: Sequence[str]) -> Iterator[tuple[int, dict[str, Observed]]]:
+        """Of the sites, the links and the pairs, each with their number."""
+        yield len(self.sites), token_templates.premises("site", self.sites, groups)
+        yield len(self.links), link_templates.premises("role", self.links, groups)
+        groups = [RELATION, *groups] if groups else []
+        yield len(self.pairs), relation_templates.premises(RELATION, self.pairs, groups)
+
+    def facts(self) -> list[Facts | None]:
+        """None for a sentence with no clue and no pair."""
+        facts = read_facts(self._table, self._candidates, self.links, self.pairs)
+        both = zip(self._candidates, facts, strict=True)
+        return [None if each.is_empty else own for each, own in both]
+
+    def by_sentence(self, tables: Sequence[Rows]) -> Iterator[list[Rows]]:
+        """From rows for all the clues, sites, links and pairs to each sentence's own."""
+        firsts = [0] * len(tables)
+        for each in self._candidates:
+            parts = each.arguments, each.sites, each.links, each.pairs
+            stops = list(map(add, firsts, map(len, parts)))
+            yield [rows[a:b] for rows, a, b in zip(tables, firsts, stops, strict=True)]
+            firsts = stops
+
+
 def ground_problems(
     table: TokenTable, candidates: Sequence[Candidates], groups: Sequence[str], *, with_facts: bool
 ) -> Iterator[Problem]:
-    """Ground the local formulae for all the table's sentences in one go."""
-
-    def in_table(tokens: Iterable[Iterable[int]]) -> Indices:
-        by_sentence = zip(table.starts.tolist(), tokens, strict=False)
-        return np.array([start + token for start, own in by_sentence for token in own], np.intp)
-
-    clues = table.tokens(in_table(each.arguments for each in candidates))
-    sites = table.tokens(in_table(each.sites for each in candidates))
-    links = Pairs(
-        table,
-        in_table((i for i, _ in each.links) for each in candidates),
-        in_table((j for _, j in each.links) for each in candidates),
-    )
-    pairs = MentionPairs(
-        table,
-        in_table((i for i, _ in each.pairs) for each in candidates),
-        in_table((j for _, j in each.pairs) for each in candidates),
-    )
-    features = (
-        token_templates.ground("event", clues, groups),
-        token_templates.ground("site", sites, groups),
-        link_templates.ground("role", links, groups),
-        relation_templates.ground(RELATION, pairs, [RELATION, *groups] if groups else []),
-    )
-    facts = read_facts(table, candidates, links, pairs) if with_facts else []
-    firsts = np.zeros(len(features), int)
-    for each, own in zip_longest(candidates, facts):
-        stops = firsts + [
-            len(part) for part in (each.arguments, each.sites, each.links, each.pairs)
-        ]
-        clue, site, link, pair = (f[a:b] for f, a, b in zip(features, firsts, stops, strict=True))
-        yield Problem(each, clue, site, link, pair, None if each.is_empty else own)
-        firsts = stops
+    observed = Groundings(table, candidates)
+    features = [token_templates.ground(EVENT, observed.clues, groups)]
+    features += starmap(FeatureRows.gather, observed.premises(groups))
+    facts = observed.facts() if with_facts else [None] * len(candidates)
+    for each, own, seen in zip(candidates, observed.by_sentence(features), facts, strict=True):
+        clue, site, link, pair = own
+        yield Problem(each, clue, site, link, pair, seen)
 
 
 class LinkInstance:

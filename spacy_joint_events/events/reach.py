@@ -9,7 +9,8 @@ from ..data.conformity import breaches
 from ..data.document import Document, Event, Relation
 from ..data.nesting import children_first
 from ..text.offsets import TokenIndex
-from .candidates import Candidates, find_candidates
+from .candidate_search import find_candidates
+from .candidates import Candidates
 from .decoding.assembly import links_to_events
 from .decoding.confidence import Decoded, relation_evidence, weigh_relations
 from .decoding.distant_relations import DistantPairs
@@ -111,8 +112,9 @@ class Obstacles:
             precision = entry.site_precision if name in self._sites else entry.clue_precision
             if precision <= settings.min_precision:
                 yield "its trigger or a predicted entity is a word that is too seldom one"
-        distances = sentence.distances(clue, (places[name][1] for name in targets))
-        if max(distances, default=0) > settings.max_path:
+        arguments = np.array([places[name][1] for name in targets], np.intp)
+        table = TokenTable([sentence], self._model.lexicon)
+        if not table.are_within(np.full_like(arguments, clue), arguments, settings.max_path).all():
             yield f"an argument is more than {settings.max_path} steps away in the parse"
         for name in (event.id, *(name for name in targets if name in self._sites)):
             mention = self._mentions[name]

@@ -10,7 +10,7 @@ from ..text.carry import carry_parse
 from ..text.characters import plain_word
 from ..text.offsets import Offsets, TokenIndex, entity_cuts, split_at
 from ..text.parses import Parse
-from .features.dependency_paths import Graph, Tree
+from .features.dependency_paths import Tree
 
 Mention = Offsets | Entity
 
@@ -49,18 +49,8 @@ class Sentence:
     def span(self) -> Offsets:
         return self.tokens[0][0], self.tokens[self.length - 1][1]
 
-    @cached_property
-    def graphs(self) -> list[Graph]:
-        return [Graph(tree, self.words[: self.length]) for tree in self.trees]
-
     def host(self, token: int) -> int:
         return token if token < self.length else self.hosts[token - self.length]
-
-    def distances(self, source: int, targets: Iterable[int]) -> list[int]:
-        """The fewest edges to each target in any parse."""
-        hosts = list(map(self.host, targets)) if self.hosts else list(targets)
-        by_parse = [graph.distances(self.host(source), hosts) for graph in self.graphs]
-        return list(map(min, *by_parse)) if len(by_parse) > 1 else by_parse[0]
 
     def with_twins(self, hosts: Sequence[int]) -> "Sentence":
         if not hosts:

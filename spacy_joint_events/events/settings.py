@@ -39,6 +39,7 @@ class Settings:
     whole_spans: bool = True
     relation_margin: bool = False
     relation_bias: float = 0.0
+    min_clue_score: float | None = None
 
     def __post_init__(self) -> None:
         groups = {*token_templates.groups, NEARBY, STATED}

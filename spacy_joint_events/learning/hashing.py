@@ -37,12 +37,12 @@ def mix(left: Keys, right: Keys) -> Keys:
     return mixed + right
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Observed:
     """An observed predicate's groundings, over a table of candidates.
 
     With no `rows`, each candidate has one key. With them, `keys[n]` belongs to candidate
-    `rows[n]`, and a candidate has any number. `a & b` is their conjunction. It
+    `rows[n]`, which ascend, and a candidate has any number. `a & b` is their conjunction. It
     pairs all their groundings, or goes one by one if they share the very same `rows`.
     """
 
@@ -57,11 +57,10 @@ class Observed:
 
     def scaled(self, values: ArrayLike) -> "Observed":
         """A real-valued feature."""
-        scale = np.broadcast_to(np.asarray(values, np.float32), self.keys.shape)
-        return Observed(self.keys, self.rows, scale)
+        return Observed(self.keys, self.rows, np.full(self.keys.shape, values, np.float32))
 
     def at(self, candidates: Indices) -> "Observed":
-        """The groundings of these candidates, as a new table. Rows have to be ascending."""
+        """The groundings of these candidates, as a new table."""
         if self.rows is None:
             taken, rows = candidates, None
         else:
@@ -91,6 +90,15 @@ def expand(first: Indices, counts: Indices) -> tuple[Indices, Indices]:
     return np.arange(len(owners)) + (first - np.cumsum(counts) + counts)[owners], owners
 
 
+def feature_keys(named: Mapping[str, Observed]) -> Keys:
+    """All the groundings in a row, each hashed with its name to 32 bits."""
+    names = np.repeat(keys_of(named), [len(feature.keys) for feature in named.values()])
+    keys = mix(np.concatenate([feature.keys for feature in named.values()]), names)
+    keys *= _ODD
+    keys >>= _HALF
+    return keys
+
+
 @dataclass(frozen=True)
 class FeatureRows:
     """The features of each candidate, in compressed rows."""
@@ -107,8 +115,7 @@ class FeatureRows:
         features = named.values()
         everyone = np.arange(size)
         rows = np.concatenate([everyone if f.rows is None else f.rows for f in features])
-        keys = np.concatenate([feature.keys for feature in features])
-        names = np.repeat(keys_of(named), [len(feature.keys) for feature in features])
+        keys = feature_keys(named)
         values = np.ones(len(keys), np.float32)
         first = 0
         for feature in features:
@@ -117,9 +124,6 @@ class FeatureRows:
             first += len(feature.keys)
         # Narrow integers get a radix sort.
         order = np.argsort(rows.astype(np.min_scalar_type(size)), kind="stable")
-        keys = mix(keys, names)
-        keys *= _ODD
-        keys >>= _HALF
         bounds = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=size))])
         return cls(keys.astype(np.uint32)[order], values[order], bounds)
 

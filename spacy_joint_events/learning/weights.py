@@ -1,6 +1,6 @@
 """One flat array of weights. A feature's weights for its labels lie side by side."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from thinc.api import Model, NumpyOps
 
-from .hashing import FeatureRows, Indices, expand
+from .hashing import FeatureRows, Indices, Observed, expand, feature_keys
 
 Weights = NDArray[np.float32]
 Scores = NDArray[np.float64]
 
 # The first weights are never hashed to: a task can give them a meaning and a sign.
 RESERVED = 256
+_OPS = NumpyOps()
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,40 @@ def score_rows(weights: Weights, rows: FeatureRows, labels: int) -> Scores:
     """Each candidate's score for each label."""
     scores = np.zeros((len(rows), labels))
     if labels and len(rows.keys):
-        # A feature's weights as one item, which numpy copies twice as fast as a row.
-        step = weights.itemsize
-        items: Any = np.ndarray(len(weights) - labels + 1, f"V{step * labels}", weights, 0, step)
-        products = items[_slots(rows.keys, len(weights), labels)].view(weights.dtype)
-        products = products.reshape(-1, labels) * rows.values[:, None]
+        slots = _slots(rows.keys, len(weights), labels)
+        products = _side_by_side(weights, labels)(slots) * rows.values[:, None]
         filled = rows.bounds[1:] > rows.bounds[:-1]
         scores[filled] = np.add.reduceat(products, rows.bounds[:-1][filled])
     return scores
+
+
+def score_observed(
+    weights: Weights, size: int, named: Mapping[str, Observed], labels: int
+) -> Scores:
+    """As `score_rows` of `FeatureRows.gather(size, named)`, without sorting by candidate."""
+    scores = np.zeros((size, labels), weights.dtype)
+    if scores.size and named:
+        slots, first = _slots(feature_keys(named), len(weights), labels), 0
+        look_up = _side_by_side(weights, labels)
+        for feature in named.values():
+            products = look_up(slots[first : first + len(feature.keys)])
+            first += len(products)
+            if feature.values is not None:
+                products *= feature.values[:, None]
+            if feature.rows is None:
+                scores += products
+            elif len(products):
+                counts: Any = np.bincount(feature.rows, minlength=size).astype(np.int32)
+                scores += _OPS.reduce_sum(products, counts)
+    return scores.astype(np.float64)
+
+
+def _side_by_side(weights: Weights, labels: int) -> Callable[[Indices], Any]:
+    """A function from slots to their weights, (slots, labels)."""
+    # A feature's weights as one item, which numpy copies twice as fast as a row.
+    step = weights.itemsize
+    items: Any = np.ndarray(len(weights) - labels + 1, f"V{step * labels}", weights, 0, step)
+    return lambda slots: items[slots].view(weights.dtype).reshape(-1, labels)
 
 
 def gradient_of(rows: FeatureRows, coefficients: Scores, size: int) -> SparseVector:
@@ -55,8 +82,12 @@ def gradient_of(rows: FeatureRows, coefficients: Scores, size: int) -> SparseVec
     return SparseVector(slots, rows.values[entries] * coefficients[candidates, labels][owners])
 
 
-def _slots(keys: NDArray[np.uint32], size: int, labels: int) -> Indices:
-    return ((keys.astype(np.int64) * (size - RESERVED - labels)) >> 32) + RESERVED
+def _slots(keys: NDArray[np.unsignedinteger], size: int, labels: int) -> Indices:
+    slots = keys.astype(np.int64)
+    slots *= size - RESERVED - labels
+    slots >>= 32
+    slots += RESERVED
+    return slots
 
 
 # Candidates' features, and how many labels to score them for.

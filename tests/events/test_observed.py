@@ -1,8 +1,11 @@
+from itertools import pairwise, product
+
+import networkx
 import numpy as np
 import pytest
 
 from spacy_joint_events.data.document import Entity
-from spacy_joint_events.events.features.dependency_paths import Graph, Tree
+from spacy_joint_events.events.features.dependency_paths import MAX_PATH_LENGTH, Graph, Tree
 from spacy_joint_events.events.features.dictionaries import Entry, Lexicon
 from spacy_joint_events.events.features.observed import TokenTable
 from spacy_joint_events.events.features.observed_pairs import Pairs
@@ -36,8 +39,39 @@ def sentence(text, heads=None, labels=None, proteins=()):
     ids=["Stanford", "Universal"],
 )
 def test_prepositions_collapse_and_conjuncts_share_their_head(tree):
-    paths = Graph(tree, ["binds", "to", "a", "and", "b"]).paths_from(0)
-    assert [paths[j][:2] for j in (2, 4)] == [(j, key_of("prep_to↓") >> 1) for j in (2, 4)]
+    graph = Graph([(tree, ["binds", "to", "a", "and", "b"])], [0, 5])
+    first, second = graph.paths(np.array([0, 0]), np.array([2, 4])).T[:2]
+    assert graph.ends[first].tolist() == [2, 4] and not second.any()
+    assert graph.keys[first].tolist() == [key_of("prep_to↓") >> 1] * 2
+
+
+def random_tree(rng, length):
+    order = rng.permutation(length).tolist()
+    heads = dict(zip(order, order, strict=True))
+    for place, token in enumerate(order[1:], 1):
+        heads[token] = order[rng.integers(max(place - 2, 0), place)]
+    labels = rng.choice(["nsubj", "prep", "pobj", "conj", "appos", "nn"], length).tolist()
+    return Tree([heads[token] for token in range(length)], labels)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_paths_are_as_short_as_those_of_networkx(seed):
+    rng = np.random.default_rng(seed)
+    lengths = rng.integers(1, 40, 4).tolist()
+    starts = np.cumsum([0, *lengths]).tolist()
+    graph = Graph([(random_tree(rng, n), ["of"] * n) for n in lengths], starts)
+    plain = networkx.Graph(zip(graph.origins[1:].tolist(), graph.ends[1:].tolist(), strict=True))
+    plain.add_nodes_from(range(starts[-1]))
+    shortest = dict(networkx.all_pairs_shortest_path_length(plain, MAX_PATH_LENGTH))
+    pairs = [pair for a, b in pairwise(starts) for pair in product(range(a, b), repeat=2)]
+    sources, targets = rng.permutation(pairs)[: len(pairs) // 3 + 1].T
+    paths, near = graph.paths(sources, targets), graph.are_within(sources, targets, 3)
+    for i, j, path, is_near in zip(sources.tolist(), targets.tolist(), paths, near, strict=True):
+        edges = path[: shortest[i].get(j, 0)]
+        assert edges.all() and not path[len(edges) :].any()
+        if len(edges):
+            assert [*graph.origins[edges], j] == [i, *graph.ends[edges]]
+        assert is_near == (shortest[i].get(j, 4) <= 3)
 
 
 def test_paths_are_equal_just_when_their_edges_are():
@@ -90,7 +124,8 @@ def test_a_sentence_break_inside_an_entity_is_undone():
     parse = parse_of(text, [0, 0, 3, 3], "ROOT punct nsubj ROOT")
     assert len(split_sentences(text, [], [parse], keep_all=True)) == 2
     (whole,) = split_sentences(text, [Entity("T1", "Protein", 0, 7)], [parse])
-    assert whole.span == (0, 13) and 3 in whole.graphs[0].paths_from(0)
+    assert whole.span == (0, 13)
+    assert TokenTable([whole], Lexicon({})).are_within(np.array([0]), np.array([3]), 3).all()
 
 
 def test_nested_entities_get_a_head_each():

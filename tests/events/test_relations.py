@@ -15,7 +15,8 @@ from spacy_joint_events.data.conformity import breaches, restricted_to
 from spacy_joint_events.data.document import Argument, Document, Entity, Relation
 from spacy_joint_events.data.induction import read_schema
 from spacy_joint_events.data.schema import RelationType, Schema
-from spacy_joint_events.events.candidates import Candidates, with_pairs
+from spacy_joint_events.events.candidate_search import with_pairs
+from spacy_joint_events.events.candidates import Candidates
 from spacy_joint_events.events.decoding.assembly import links_to_events
 from spacy_joint_events.events.decoding.best_world import Decoder
 from spacy_joint_events.events.decoding.confidence import Decoded, weigh_relations

@@ -4,7 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_joint_events.learning.hashing import FeatureRows, Observed, key_of, mix
-from spacy_joint_events.learning.weights import RESERVED, build_hashed_linear, weights_of
+from spacy_joint_events.learning.weights import (
+    RESERVED,
+    build_hashed_linear,
+    score_observed,
+    score_rows,
+    weights_of,
+)
 
 SIZE = 4
 dense = st.lists(st.lists(st.integers(0, 5), min_size=1, max_size=1), min_size=SIZE, max_size=SIZE)
@@ -51,6 +57,14 @@ def test_scores_are_linear_in_the_weights_that_the_gradient_names(first, second)
     assert gradient @ weights_of(model) == pytest.approx((scores * coefficients).sum(), abs=1e-3)
     assert not gradient[:RESERVED].any()
     assert model.predict((rows[1:3], 3)) == pytest.approx(scores[1:3])
+
+
+@given(ragged, dense, ragged)
+def test_premises_score_the_same_without_being_gathered_by_candidate(first, second, third):
+    named = {"a": observe(first).scaled(0.5), "b": observe(second), "c": observe(third)}
+    weights = np.random.default_rng(0).normal(size=1_000).astype(np.float32)
+    gathered = score_rows(weights, FeatureRows.gather(SIZE, named), 3)
+    assert score_observed(weights, SIZE, named, 3) == pytest.approx(gathered, abs=1e-5)
 
 
 def test_keys_never_change_because_saved_weights_depend_on_them():

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ...learning.hashing import Indices, Keys, Observed, expand, key_of, keys_of
 from ...text.offsets import TokenIndex
 from ..sentences import Sentence
+from .dependency_paths import Graph
 from .dictionaries import Lexicon, after_hyphen, stem
 from .word_classes import STOP_WORDS, cue_class
 
@@ -111,20 +112,16 @@ class TokenTable:
         return tables
 
     @cached_property
-    def edges(self) -> list[tuple[Indices, Indices, Indices]]:
-        """For each parse: where each token's edges start, and their far ends and keys."""
-        tables = []
-        for parse in self.parses:
-            steps = [
-                own
-                for sentence in self.sentences
-                for own in sentence.graphs[parse].steps + [[]] * len(sentence.hosts)
-            ]
-            counts = [*map(len, steps), 0]
-            flat = np.array([step for own in steps for step in own], np.int64).reshape(-1, 3)
-            ends = flat[:, 0] + np.repeat(self.starts[self.sentence_of], counts)
-            tables.append((np.cumsum([0, *counts]), ends, flat[:, 1]))
-        return tables
+    def graphs(self) -> list[Graph]:
+        """One for each parse."""
+        starts, words = self.starts.tolist(), [each.words[: each.length] for each in self.sentences]
+        by_parse = zip(*(each.trees for each in self.sentences), strict=True)
+        return [Graph(zip(trees, words, strict=True), starts) for trees in by_parse]
+
+    def are_within(self, sources: Indices, targets: Indices, most: int) -> NDArray[np.bool_]:
+        """Whether any parse joins each pair by no more than so many edges."""
+        ends = self.places[sources], self.places[targets]
+        return np.any([graph.are_within(*ends, most) for graph in self.graphs], axis=0)
 
 
 @lru_cache(maxsize=2**16)
@@ -139,6 +136,7 @@ class Tokens:
     def __init__(self, table: TokenTable, index: Indices, rows: Indices | None = None) -> None:
         self.table, self.index, self.rows = table, index, rows
         self.parses, self.places = table.parses, table.places[index]
+        self._dependencies: dict[int, tuple[Observed, Tokens]] = {}
 
     def __len__(self) -> int:
         return len(self.index)
@@ -250,10 +248,13 @@ class Tokens:
 
     def dep(self, parse: int) -> tuple[Observed, "Tokens"]:
         """The label and direction of each dependency of a token, and its other end."""
-        bounds, ends, keys = self.table.edges[parse]
-        edges, rows = expand(bounds[self.places], bounds[self.places + 1] - bounds[self.places])
-        rows = rows if self.rows is None else self.rows[rows]
-        return Observed.of(keys[edges], rows), Tokens(self.table, ends[edges], rows)
+        if parse not in self._dependencies:
+            graph = self.table.graphs[parse]
+            edges, rows = graph.edges_of(self.places)
+            rows = rows if self.rows is None else self.rows[rows]
+            ends = Tokens(self.table, graph.ends[edges], rows)
+            self._dependencies[parse] = Observed(graph.keys[edges], rows), ends
+        return self._dependencies[parse]
 
     def neighbour(self, offset: int | Indices) -> "Tokens":
         """The token so many places on, or the blank one outside the sentence."""

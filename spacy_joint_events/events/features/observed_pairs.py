@@ -1,13 +1,12 @@
 """Table 1: the observed predicates of token pairs."""
 
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...learning.hashing import Indices, Keys, Observed, expand, mix
-from .dependency_paths import DOWN, MAX_PATH_LENGTH, MINOR, STEP_SIZE
+from .dependency_paths import DOWN, MINOR
 from .observed import Tokens, TokenTable
 
 _DISTANCE_STEPS = (-20, -10, -6, -4, -3, -2, -1, 1, 2, 3, 5, 9, 19)
@@ -78,21 +77,10 @@ class Paths:
 
     def __init__(self, pairs: Pairs, parse: int) -> None:
         self._table = table = pairs.table
-        sentences = table.sentence_of[pairs.source.index]
-        starts = table.starts[sentences]
-        graphs = [sentence.graphs[parse] for sentence in table.sentences]
-        local = sentences, pairs.source.places - starts, pairs.target.places - starts
-        found = [
-            graphs[sentence].paths_from(source).get(target, ())
-            for sentence, source, target in zip(*(each.tolist() for each in local), strict=True)
-        ]
-        sizes = np.fromiter(map(len, found), np.intp, len(found))
-        steps = np.zeros((len(found), MAX_PATH_LENGTH, STEP_SIZE), np.int64)
-        is_step = np.arange(MAX_PATH_LENGTH) < sizes[:, None] // STEP_SIZE
-        steps[is_step] = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, STEP_SIZE)
-        self.tokens = steps[:, :, 0] + starts[:, None]
-        self.edge_keys = steps[:, :, 1].astype(np.uint64)
-        self._kinds = steps[:, :, 2].astype(np.uint64)
+        graph = table.graphs[parse]
+        edges = graph.paths(pairs.source.places, pairs.target.places)
+        self.tokens, self.edge_keys = graph.ends[edges], graph.keys[edges]
+        self._kinds = graph.kinds[edges]
         self._on_path = self.edge_keys != 0
         self._lengths = self._on_path.sum(axis=1)
         # A token is inside the path if another edge follows it.

@@ -30,12 +30,17 @@ class Templates(Generic[Candidates]):
     def groups(self) -> set[str]:
         return {group for group, _ in self._formulae}
 
-    def ground(self, predicate: str, candidates: Candidates, groups: Sequence[str]) -> FeatureRows:
-        """The features of each candidate, with weights of their own for `predicate`."""
-        premises = {
+    def premises(
+        self, predicate: str, candidates: Candidates, groups: Sequence[str]
+    ) -> dict[str, Observed]:
+        """By names that give them weights of their own for `predicate`."""
+        return {
             f"{predicate} {formula.__name__} {place}": premise
             for group, formula in self._formulae
             if group in groups and len(candidates)
             for place, premise in enumerate(formula(candidates))
         }
-        return FeatureRows.gather(len(candidates), premises)
+
+    def ground(self, predicate: str, candidates: Candidates, groups: Sequence[str]) -> FeatureRows:
+        """The features of each candidate."""
+        return FeatureRows.gather(len(candidates), self.premises(predicate, candidates, groups))

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from thinc.api import Adam, Model, Optimizer
 from ...data.schema import Schema
 from ...errors import JointEventsError
 from ...learning.layers import Array, Backprop
-from ..problems import NeuralScores, Problem
+from ..candidates import Candidates
+from ..problems import NeuralScores
 from .architecture import Inputs, Outputs, build_network
 from .facts import Facts
 from .targets import LabelledSentence, count_labels, log_loss
@@ -180,21 +182,23 @@ def make_neural_scorer(
 
 @dataclass(frozen=True)
 class Ensemble:
-    """Gives each problem the mean of the scorers' log-odds."""
+    """Gives each sentence the mean of the scorers' log-odds."""
 
     vocab: Vocab
     scorers: Mapping[str, NeuralScorer]
 
-    def __call__(self, problems: Sequence[Problem]) -> list[NeuralScores]:
-        predictions = [NeuralScores.none(problem.candidates) for problem in problems]
-        asked = [(p, o) for p, o in zip(problems, predictions, strict=True) if p.facts]
+    def __call__(
+        self, candidates: Sequence[Candidates], seen: Sequence[Facts | None]
+    ) -> list[NeuralScores]:
+        predictions = list(map(NeuralScores.none, candidates))
+        asked = list(compress(zip(candidates, predictions, strict=True), seen))
         if not asked:
             return predictions
-        facts = Facts.joined([problem.facts for problem, _ in asked if problem.facts])
+        facts = Facts.joined(list(filter(None, seen)))
         outputs = [scorer.predict(self.vocab, facts) for scorer in self.scorers.values()]
         means = [np.mean(each, axis=0) for each in zip(*outputs, strict=True)]
-        for problem, neural in asked:
-            clues, sites, links, pairs = problem.candidates.tables(neural.atoms)
+        for each, neural in asked:
+            clues, sites, links, pairs = each.tables(neural.atoms)
             counts = len(clues), len(sites), len(links), len(pairs)
             own = (m[:n] for m, n in zip(means, counts, strict=True))
             by_clue, sites[:], links[:], pairs[:] = own

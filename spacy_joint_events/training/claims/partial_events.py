@@ -7,7 +7,8 @@ from itertools import compress
 
 from ...biology.perturbations import Perturbations
 from ...data.document import Document
-from ...events.candidates import Candidates, find_candidates
+from ...events.candidate_search import find_candidates
+from ...events.candidates import Candidates
 from ...events.features.dictionaries import Lexicon
 from ...events.features.observed import TokenTable
 from ...events.joint_model import EventModel
