@@ -16,6 +16,7 @@ from ...pipeline.aligner import LINKING_FILE
 from ...pipeline.aligner_input import with_paragraphs
 from ...pipeline.blas import one_batch, use_numpy_blas
 from ...pipeline.loading import NEWS_PIPELINE, PRETRAINED, describe, find_aligner
+from ...pipeline.lockstep import run_pipeline
 from ..incoming import Submission
 from ..store.contents import (
     BUNDLED,
@@ -69,7 +70,7 @@ class NewsLinker:
                 check_length(text := each.document.text)
                 if each.doc is None or not each.doc.has_annotation("DEP"):
                     docs[text] = with_paragraphs(self._nlp.make_doc(text))
-        return dict(zip(docs, self._nlp.pipe(docs.values()), strict=True))
+        return dict(zip(docs, run_pipeline(self._nlp, [*docs.values()]), strict=True))
 
     @one_batch()
     def prepare(self, submission: Submission, parsed: Doc | None = None) -> Insert:
