@@ -1,6 +1,8 @@
 # What train-literature-accurate adds to `literature`. docs/reference/neural.md explains the settings.
 
 extractor:
+  # The transformer can speak for a clue that the features have no faith in.
+  min_clue_score: null
   neural_weight: 0.4
   neural_bias: 1.0
   neural:

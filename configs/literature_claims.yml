@@ -17,6 +17,8 @@ extractor:
   seen_types: true
   guess_words: true
   min_precision: 0.02
+  # Chosen on the held-out texts: see docs/reference/speed.md.
+  min_clue_score: -3.3
   max_path: 4
   alpha: 3.0
   modification_alpha: 2.0
