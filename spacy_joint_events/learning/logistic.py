@@ -61,7 +61,9 @@ class Mlp:
         return self._activations(inputs) @ self.output + self.output_bias
 
     def _activations(self, inputs: Matrix) -> Matrix:
-        return np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
+        activations = inputs @ self.hidden
+        activations += self.hidden_bias
+        return np.maximum(activations, 0, out=activations)
 
     def gradients(self, inputs: Matrix, labels: NDArray[np.bool_]) -> list[Any]:
         """Of the mean log loss, in the order of the fields."""
