@@ -16,7 +16,7 @@ from speed import devel_texts
 
 import spacy_joint_events
 from spacy_joint_events.entities.span_recogniser import SpanRecogniser
-from spacy_joint_events.events import joint_model
+from spacy_joint_events.events import joint_model, scoring
 from spacy_joint_events.events.decoding import best_world, closed_form
 from spacy_joint_events.pipeline import lockstep
 from spacy_joint_events.pipeline.blas import one_thread
@@ -35,8 +35,8 @@ STAGES = {
     "Parser: tokens, tags and storing": [(EmbeddedPipeline, "pieces"), (EmbeddedPipeline, "_run")],
     ENCODER: [(lockstep, "encode")],
     MOVES: [(lockstep, "_transitions")],
-    "Extractor: candidates and features": [(joint_model.EventModel, "problems")],
-    "Extractor: looking up weights": [(joint_model.EventModel, "_scores")],
+    "Extractor: candidates and features": [(joint_model, "score_candidates")],
+    "Extractor: looking up weights": [(scoring, "score_observed")],
     "Extractor: inference": [(best_world.Decoder, "decode")],
     "Extractor: sentences, events and scores": [(JointEventExtractor, "predict")],
 }

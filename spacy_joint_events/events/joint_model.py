@@ -41,7 +41,7 @@ from .sentences import Sentence, split_sentences
 from .settings import Settings
 
 # Enough tokens to make numpy's calls worth their cost, and few enough to bound memory.
-_TOKENS_PER_TABLE = 8_000
+_TOKENS_PER_TABLE = 10_000
 
 
 @dataclass(frozen=True)
