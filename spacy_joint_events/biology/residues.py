@@ -61,5 +61,5 @@ def names_site(text: str, entity: Entity) -> bool:
     name = text[entity.start : entity.end]
     if is_residue(name) or _MODIFIED.fullmatch(name):
         return True
-    site = whole_site(text, entity.start, entity.end)
-    return entity.type == CHEMICAL and bool(_NUMBERED.fullmatch(site)) and site[1].isalpha()
+    site = whole_site(text, entity.start, entity.end) if entity.type == CHEMICAL else ""
+    return bool(_NUMBERED.fullmatch(site)) and site[1].isalpha()

@@ -7,7 +7,7 @@ import numpy as np
 
 from .hashing import Indices, expand
 from .layers import Array
-from .panels import Panels, even_parts
+from .panels import Panels, even_parts, has_small_kernels
 
 # Winograd's F(4, 3), as in Lavin and Gray (2016): four outputs of a window of three from six
 # products, y = A ((G w) * (B x)). The points are 0, 1, -1, 2, -2 and infinity.
@@ -19,8 +19,9 @@ _B = np.linalg.inv(np.vstack([np.vander(_POINTS, 6, True), np.eye(6)[-1]])).T
 # Scaled so that B has small whole numbers, which round nothing.
 _SCALES = np.array([4.0, 6, 6, 24, 24, 1])[:, None]
 _A, _B, _G = _A.astype(np.float32), (_B * _SCALES).round().astype(np.float32), _G / _SCALES
-# Their products stay in the processor's cache.
-_TILES_AT_ONCE = 96
+# With panels, their products stay in the processor's cache. Without, BLAS copies the weights for
+# each product, so fewer and larger ones are quicker.
+_TILES_ON_PANELS, _TILES_AT_ONCE = 96, 512
 
 
 class MaxoutWindow(NamedTuple):
@@ -71,10 +72,11 @@ def convolve(layers: Sequence[MaxoutWindow], vectors: Array, lengths: Indices) -
     # A tile's four rows, between the last of the tile before and the first of the tile after.
     rows = np.zeros((_TILE + 2, tiles, width), np.float32)
     rows[phase + 1, tile] = vectors
+    parts = list(even_parts(tiles, _TILES_ON_PANELS if has_small_kernels() else _TILES_AT_ONCE))
     for layer in layers:
         rows[0, 1:], rows[-1, :-1] = rows[-2, :-1], rows[1, 1:]
         rows[0, firsts] = rows[-1, firsts - 1] = 0
         spread = (_B @ rows.reshape(len(rows), -1)).reshape(rows.shape)
-        for part in even_parts(tiles, _TILES_AT_ONCE):
+        for part in parts:
             rows[1:-1, part] += layer.outputs(spread[:, part])
     return rows[phase + 1, tile]

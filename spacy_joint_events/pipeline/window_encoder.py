@@ -17,7 +17,7 @@ from ..learning.layers import Array
 # What a token's embedding may depend on: its word, its norm, and whether a space follows.
 _OF_THE_TOKEN = {"NORM", "SPACY", "PREFIX", "SUFFIX", "SHAPE", "LOWER", "ORTH", "IS_SPACE"}
 # So many tokens' activations stay in the processor's cache.
-_ENCODED_TOKENS = 600
+_ENCODED_TOKENS = 1_200
 # By pipeline and the id of an encoder in it: its weights, and the layers that were made of them.
 _LAYERS: WeakKeyDictionary[Language, dict[int, tuple[list[Array], list[MaxoutWindow]]]]
 _LAYERS = WeakKeyDictionary()

@@ -27,7 +27,7 @@ class Agreement:
         """For an event with these arguments. Calibrations depend on the order."""
         pairs = self._pairs(targets)
         known = [self._relation_scores[pair] for pair in pairs if pair in self._relation_scores]
-        best = np.max(known, axis=0).tolist() if known else [0.0, 0.0]
+        best = map(max, zip(*known, strict=True)) if known else [0.0, 0.0]
         return [float(bool(pairs)), float(bool(known)), *best]
 
     def add(self, event: Event, targets: Sequence[Entity | Event]) -> None:
