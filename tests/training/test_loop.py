@@ -112,7 +112,11 @@ def test_settings_that_earlier_releases_lacked_keep_their_checkpoints_valid(fold
     earlier = load_config_from_str(CONFIG.format(folder=folder.as_posix(), seed=0))
     now = spacy.util.load_model_from_config(earlier, auto_fill=True).config.interpolate()
     earlier, block = now.copy(), now["components"]["joint_event_extractor"]
-    for name in ("neural", "neural_weight", "neural_bias", "min_score", "recogniser_trust"):
+    first_settings = """
+        factory model parses entities entity_labels formulae hard soft local_formulae learn_grouping
+        twins seen_types guess_words min_precision max_path alpha modification_alpha scorer
+    """
+    for name in block.keys() - first_settings.split():
         del earlier["components"]["joint_event_extractor"][name]
     assert _fingerprint(now, []) == _fingerprint(earlier, [])
     block["min_score"] = 0.5

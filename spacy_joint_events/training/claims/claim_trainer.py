@@ -104,7 +104,8 @@ class ClaimTrainer:
     def fit_events(self, size: int, folder: Path) -> Weights:
         """It takes up after the last whole epoch of the checkpoints in the `folder`."""
         documents = [text.document for text in self.texts if text.event_types]
-        given = replace(self.settings, min_score=0.0), replace(self.recipe, epochs=0), size
+        settings = replace(self.settings, min_score=0.0, min_clue_score=None)
+        given = settings, replace(self.recipe, epochs=0), size
         fingerprint = hashlib.sha256(repr((given, documents)).encode()).hexdigest()
         instances, total = cache(lambda: list(self._instances())), np.zeros(size, np.float32)
         for run in _RUNS:

@@ -44,6 +44,7 @@ _LATER_SETTINGS = {
     "whole_spans": True,
     "relation_margin": False,
     "relation_bias": 0.0,
+    "min_clue_score": None,
     "stand_ins": {},
     "residues_are_sites": False,
 }
@@ -203,7 +204,7 @@ def _fingerprint(config: Config, examples: Sequence[Example]) -> str:
     del comparable["training"]["max_epochs"]
     for block in comparable["components"].values():
         for name, value in _LATER_SETTINGS.items():
-            if block.get(name) == value:
+            if name in block and block[name] == value:
                 del block[name]
     digest = hashlib.sha256(comparable.to_str().encode())
     for example in examples:
