@@ -40,8 +40,9 @@ from .scoring import score_candidates
 from .sentences import Sentence, split_sentences
 from .settings import Settings
 
-# Enough tokens to make numpy's calls worth their cost, and few enough to bound memory.
-_TOKENS_PER_TABLE = 10_000
+# Enough to make numpy's calls worth their cost, and few enough to bound memory. Links and
+# relations join two tokens of a sentence, so that is what a table's size is counted in.
+_TOKEN_PAIRS_PER_TABLE, _SHORTEST_SENTENCE = 300_000, 25
 
 
 @dataclass(frozen=True)
@@ -216,13 +217,13 @@ class EventModel:
 
 def _runs(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
     run: list[Sentence] = []
-    tokens = 0
+    pairs = 0
     for sentence in sentences:
         run.append(sentence)
-        tokens += len(sentence.words)
-        if tokens >= _TOKENS_PER_TABLE:
+        pairs += max(len(sentence.words), _SHORTEST_SENTENCE) ** 2
+        if pairs >= _TOKEN_PAIRS_PER_TABLE:
             yield run
-            run, tokens = [], 0
+            run, pairs = [], 0
     if run:
         yield run
 

@@ -24,7 +24,7 @@ _PRESETS = {DependencyParser: "DEP", EntityRecognizer: "ENT_IOB"}
 
 
 def run_pipeline(nlp: Language, docs: list[Doc]) -> list[Doc]:
-    """Gives what `nlp.pipe(docs)` does."""
+    """Annotates as `nlp.pipe(docs)` does, but raises errors whatever the pipeline's handler."""
     pipe: Any
     for name, pipe in nlp.pipeline if any(map(len, docs)) else ():
         config = nlp.get_pipe_config(name).get("model") or {}

@@ -1,4 +1,4 @@
-"""Leaving out the clues that score too low, before their links are scored."""
+"""Scoring a table of sentences at once, without the clues that score too low."""
 
 from dataclasses import replace
 
@@ -16,11 +16,17 @@ TEXT = (
 
 
 @pytest.fixture(scope="module")
-def scored(literature):
-    """From a `min_clue_score` to each sentence's candidates, and their atoms' scores."""
+def given(literature):
     extractor = literature.get_pipe("joint_event_extractor")
     model, weights = extractor.event_model, weights_of(extractor.model)
     table = TokenTable(extractor.document(literature(TEXT)).sentences(model.schema), model.lexicon)
+    return model, weights, table
+
+
+@pytest.fixture(scope="module")
+def scored(given):
+    """From a `min_clue_score` to each sentence's candidates, and their atoms' scores."""
+    model, weights, table = given
 
     def at(least):
         settings = replace(model.settings, min_clue_score=least)
@@ -31,6 +37,15 @@ def scored(literature):
         ]
 
     return at
+
+
+def test_the_scores_are_those_that_training_sees(given, scored):
+    model, weights, table = given
+    for problem, (candidates, scores) in zip(model.problems(table), scored(None), strict=True):
+        assert problem.candidates.places() == candidates.places()
+        expected = problem.scores(weights)
+        assert {atom[0] for atom in scores} >= {"event", "eventType", "role", "relation"}
+        assert scores == pytest.approx({a: expected[candidates.place(a)] for a in scores}, abs=1e-4)
 
 
 @pytest.mark.parametrize("least", [-3.3, 0.0, 1e3])

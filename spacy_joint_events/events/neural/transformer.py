@@ -20,6 +20,8 @@ from ...learning.layers import OPS, Array, Backprop
 _WINDOW, _PIECES_PER_WORD = 200, 8
 # A batch is padded to its longest window, so it ends where that would waste this share.
 _PADDING = 0.2
+# It also ends at so many pieces, to bound memory.
+_PIECES_PER_BATCH = 4_000
 
 
 def build_transformer(name: str, device: str = "auto") -> Model[list[Doc], list[Array]]:
@@ -156,8 +158,8 @@ class Encoder(Shim):
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
     batch: list[int] = []
     for n in sorted(range(len(lengths)), key=lengths.__getitem__):
-        used = sum(lengths[each] for each in [*batch, n])
-        if used < (1 - _PADDING) * lengths[n] * (len(batch) + 1):
+        used, padded = sum(lengths[each] for each in [*batch, n]), lengths[n] * (len(batch) + 1)
+        if used < (1 - _PADDING) * padded or padded > _PIECES_PER_BATCH:
             yield batch
             batch = []
         batch.append(n)
