@@ -3,8 +3,9 @@
 extractor:
   # The transformer can speak for a clue that the features have no faith in.
   min_clue_score: null
-  neural_weight: 0.4
-  neural_bias: 1.0
+  # Chosen with benchmarks/literature_edges.py --held-out.
+  neural_weight: 0.8
+  neural_bias: 3.0
   neural:
     transformer:
       "@misc": spacy_joint_events.NeuralScorer.v1
