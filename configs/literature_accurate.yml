@@ -3,9 +3,10 @@
 extractor:
   # The transformer can speak for a clue that the features have no faith in.
   min_clue_score: null
-  # Chosen with benchmarks/literature_edges.py --held-out.
-  neural_weight: 0.8
-  neural_bias: 3.0
+  # Chosen on the held-out texts, for edges and events alike. More of either finds more edges,
+  # and more false events.
+  neural_weight: 0.6
+  neural_bias: 2.0
   neural:
     transformer:
       "@misc": spacy_joint_events.NeuralScorer.v1
