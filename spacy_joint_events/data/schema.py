@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -180,6 +181,17 @@ class Schema:
             rows = [*takes, takes[-2] | takes[-1], ()]
             self._open_roles[event_types] = [np.flatnonzero(row).tolist() for row in rows]
         return self._open_roles[event_types]
+
+    @cached_property
+    def _between(self) -> dict[tuple[frozenset[str], frozenset[str]], list[int]]:
+        return {}
+
+    def relations_between(self, one: frozenset[str], other: frozenset[str]) -> list[int]:
+        """The numbers of the relations that join one of these types to one of those."""
+        if (one, other) not in self._between:
+            numbers = {r for pair in product(one, other) for r in self.related.get(pair, ())}
+            self._between[one, other] = sorted(numbers)
+        return self._between[one, other]
 
     def slot(self, event_type: str, role: str) -> Slot:
         """Nothing fills a role that the type doesn't have."""

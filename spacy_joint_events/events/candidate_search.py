@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,6 @@ def find_candidates(
     types = clue_types(table, clues, schema, settings)
     rows = list(zip((clues - firsts[clues]).tolist(), arguments, types, strict=True))
     own_sites = [(j - firsts[j].item(), table.entries[j].usual_site_type) for j in sites.tolist()]
-    joining = _joining(schema)
     for sentence, own, usual, is_complete in zip(
         table.sentences,
         _split(rows, clues, table.starts),
@@ -72,7 +71,7 @@ def find_candidates(
         )
         if settings.seen_types:
             found = found.without_idle_links()
-        yield with_pairs(found, joining) if schema.relations else found
+        yield with_pairs(found) if schema.relations else found
 
 
 def _split(items: list, tokens: Indices, starts: Indices) -> list[list]:
@@ -117,22 +116,10 @@ def _links(
     return i[kept], j[kept]
 
 
-def _joining(schema: Schema) -> Callable[[Types, Types], list[int]]:
-    """The numbers of the relations that join one of these types to one of those."""
-
-    @cache
-    def numbers(one: Types, other: Types) -> list[int]:
-        return sorted({r for each in product(one, other) for r in schema.related.get(each, ())})
-
-    return numbers
-
-
-def with_pairs(
-    found: Candidates, joining: Callable[[Types, Types], list[int]] | None = None
-) -> Candidates:
+def with_pairs(found: Candidates) -> Candidates:
     """Any two tokens whose types a relation joins, however the sentence was parsed."""
     schema, sentence = found.schema, found.sentence
-    joined, joining = schema.related_types, joining or _joining(schema)
+    joined = schema.related_types
     types = {j: joined & {kind} for j, kind in found.usual_site_types.items()}
     for i in found.arguments:
         own = joined & found.types_of(i)
@@ -146,6 +133,6 @@ def with_pairs(
             return replace(found, pairs=pairs, complete=False)
         for one, other in zip(ends, ends[apart:], strict=False):
             for i, j in ((one, other), (other, one)):
-                if numbers := joining(types[i], types[j]):
+                if numbers := schema.relations_between(types[i], types[j]):
                     pairs[i, j] = numbers
     return replace(found, pairs=pairs) if pairs else found

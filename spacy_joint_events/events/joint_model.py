@@ -122,7 +122,7 @@ class EventModel:
         return (self._across([next(decoded) for _ in own], weights) for own in by_document)
 
     def _decode(self, table: TokenTable, weights: Weights) -> list[Decoded]:
-        settings, penalties = self.settings, weights[: len(self.decoder.network.soft)].tolist()
+        settings, penalties = self.settings, self.decoder.penalties(weights)
         candidates, scores, observed = score_candidates(table, self.schema, settings, weights)
         predictions = self.ensemble(candidates, observed.facts()) if self.ensemble else []
         advice = []
@@ -148,9 +148,10 @@ class EventModel:
             for n, world in enumerate(worlds)
         ]
         spans = self._spans(table, decoded, weights) if self.whole_spans else repeat({})
-        for sentence, world, grown in zip(decoded, worlds, spans, strict=False):
-            sentence.relations, sentence.spans = weigh_relations(sentence, world.relations), grown
-        return decoded
+        return [
+            replace(each, relations=weigh_relations(each, world.relations), spans=grown)
+            for each, world, grown in zip(decoded, worlds, spans, strict=False)
+        ]
 
     def _spans(
         self, table: TokenTable, decoded: list[Decoded], weights: Weights

@@ -66,9 +66,7 @@ class Problem:
         return [gradient_of(rows, table, size) for rows, table in self._by_table(coefficients)]
 
     def solve(self, decoder: Decoder, weights: Weights, scores: Scores) -> Solution:
-        return decoder.decode(
-            self.candidates, scores, weights[: len(decoder.network.soft)].tolist()
-        )
+        return decoder.decode(self.candidates, scores, decoder.penalties(weights))
 
 
 class Groundings:

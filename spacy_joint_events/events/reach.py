@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -69,6 +70,10 @@ class Obstacles:
         for event in children_first(gold.events):
             self._blocked[event.id] = next(self._obstacles(event), None)
 
+    @cached_property
+    def _table(self) -> TokenTable:
+        return TokenTable(self._placement.sentences, self._model.lexicon)
+
     def reason(self, name: str) -> str:
         if name in self._relations:
             return next(self._relation_obstacles(self._relations[name]))
@@ -112,9 +117,10 @@ class Obstacles:
             precision = entry.site_precision if name in self._sites else entry.clue_precision
             if precision <= settings.min_precision:
                 yield "its trigger or a predicted entity is a word that is too seldom one"
-        arguments = np.array([places[name][1] for name in targets], np.intp)
-        table = TokenTable([sentence], self._model.lexicon)
-        if not table.are_within(np.full_like(arguments, clue), arguments, settings.max_path).all():
+        first = self._table.starts[number]
+        ends = first + np.array([places[name][1] for name in targets], np.intp)
+        clues = np.full_like(ends, first + clue)
+        if not self._table.are_within(clues, ends, settings.max_path).all():
             yield f"an argument is more than {settings.max_path} steps away in the parse"
         for name in (event.id, *(name for name in targets if name in self._sites)):
             mention = self._mentions[name]

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from thinc.api import Model, NumpyOps
 
 from .hashing import FeatureRows, Indices, Observed, expand, feature_keys
+from .layers import OPS
 
 Weights = NDArray[np.float32]
 Scores = NDArray[np.float64]
 
 # The first weights are never hashed to: a task can give them a meaning and a sign.
 RESERVED = 256
-_OPS = NumpyOps()
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ def score_observed(
             if feature.rows is None:
                 scores += products
             elif len(products):
-                counts: Any = np.bincount(feature.rows, minlength=size).astype(np.int32)
-                scores += _OPS.reduce_sum(products, counts)
+                counts = np.bincount(feature.rows, minlength=size).astype(np.int32)
+                scores += OPS.reduce_sum(products, counts)
     return scores.astype(np.float64)
 
 

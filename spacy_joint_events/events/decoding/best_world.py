@@ -8,7 +8,7 @@ import numpy as np
 from ...data.schema import Schema
 from ...inference.clauses import Atom
 from ...inference.cutting_planes import Grounding, Limits, Solution, map_state, violations
-from ...learning.weights import Scores
+from ...learning.weights import Scores, Weights
 from ..candidates import Candidates
 from ..formulae.network import GlobalFormula, Network
 from .branching import branch_and_bound
@@ -22,6 +22,10 @@ class Decoder:
         self.network, self.limits = network, limits
         self._closed_form = ClosedForm.of(schema, network)
         self._consequences = consequences_of(network)
+
+    def penalties(self, weights: Weights) -> list[float]:
+        """The soft formulae have the first weights."""
+        return weights[: len(self.network.soft)].tolist()
 
     def decode(
         self, candidates: Candidates, scores: Scores, penalties: Sequence[float]

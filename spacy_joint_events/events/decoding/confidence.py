@@ -24,7 +24,7 @@ _DOUBTS = 5
 _ClueScores = tuple[list[float], dict[tuple[int, str], float]]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Decoded:
     """A sentence's events, each after those that it contains.
 
